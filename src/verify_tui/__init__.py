@@ -1,0 +1,1 @@
+"""Check claims about contracts and traces, one verified step at a time."""

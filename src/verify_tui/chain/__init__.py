@@ -1,0 +1,29 @@
+"""The engine, the verifier and the confidence rules. They know nothing of contracts or traces."""
+
+from .confidence import FAILED, RELIABLE, is_reliable, level_of, needs_attention
+from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter
+from .engine import MAX_STEPS, run_chains
+from .report import build_report, with_marks
+from .verifier import Grounds, failed, passed, skipped, unchecked, verify
+
+__all__ = [
+    "FAILED",
+    "MAX_STEPS",
+    "RELIABLE",
+    "CannotDraft",
+    "Drafter",
+    "Grounds",
+    "Plan",
+    "PlannedDrafter",
+    "build_report",
+    "failed",
+    "is_reliable",
+    "level_of",
+    "needs_attention",
+    "passed",
+    "run_chains",
+    "skipped",
+    "unchecked",
+    "verify",
+    "with_marks",
+]

@@ -1,0 +1,172 @@
+"""From settled steps to a report. A pure function, so a report can be recomputed when an assumption is marked."""
+
+from collections.abc import Sequence
+
+from verify_tui.schema import (
+    AssumptionMark,
+    Downgrade,
+    Evidence,
+    Finding,
+    Level,
+    Part,
+    Question,
+    Report,
+    Step,
+    Verdict,
+)
+
+from .confidence import DECIDED, LEVELS, RELIABLE, claimed_level, level_of, rests_on_failure, settle
+
+ENOUGH_EVIDENCE = 3
+_SOURCE_TYPES = ("doc", "trace", "log", "code")
+_FEW = ("no piece of evidence takes a side", "one piece of evidence", "two pieces of evidence")
+
+
+def build_report(question: Question, steps: Sequence[Step], limitations: list[str], parts: Sequence[str]) -> Report:
+    """`parts` holds the claim of each chain."""
+    audit = question.mode == "audit"
+    conclusions = [steps[-1]] if audit else [step for step in steps if step.type == "conclusion"]
+    findings = [_audit_finding(steps)] if audit else [_finding(step, steps) for step in conclusions]
+    finding = _joint_finding(findings)
+    deciding = [step for step, own in zip(conclusions, findings, strict=True) if own == finding]
+    evidence = _audit_evidence(steps, finding) if audit else _gather(steps, {step.part for step in deciding})
+    conflict = {"pass", "fail"} <= {piece.supports for piece in evidence}
+
+    weakest = min(steps, key=lambda step: step.confidence)
+    claimed = claimed_level(min(1.0 if step.belief is None else step.belief for step in deciding))
+    reliability = level_of(weakest.confidence)
+    pieces = count_pieces(evidence)
+    caps: list[tuple[Level, str]] = [(reliability, f"step {weakest.number} stands at {weakest.confidence:.2f}")]
+    if pieces < ENOUGH_EVIDENCE:
+        caps.append(("medium", _FEW[pieces]))
+    if conflict:
+        caps.append(("low", "there is evidence on both sides"))
+    downgrades = [
+        Downgrade.model_validate({"from": claimed, "to": cap, "reason": reason})
+        for cap, reason in caps
+        if LEVELS.index(cap) < LEVELS.index(claimed)
+    ]
+
+    doubtful = conflict or weakest.confidence < DECIDED
+    return Report(
+        **{name: getattr(question, name) for name in Question.model_fields},
+        verdict=_verdict(finding, question.passing, doubtful and not audit),
+        finding=finding,
+        answer=deciding[0].answer if finding != "undecided" else None,
+        conclusion=_audit_conclusion(steps) if audit else _conclusion(deciding, finding),
+        confidence=min([claimed, *(cap for cap, _ in caps)], key=LEVELS.index),
+        claimed_confidence=claimed,
+        reliability=reliability,
+        chain_confidence=weakest.confidence,
+        downgrades=downgrades,
+        evidence=evidence,
+        reasoning_steps=list(steps),
+        parts=[Part(claim=claim, finding=own) for claim, own in zip(parts, findings, strict=True) if len(parts) > 1],
+        limitations=limitations,
+        warnings=[_warning(step) for step in steps if step.confidence < RELIABLE],
+        caveats=[f"Step {step.number} assumes: {text}" for step in steps for text in step.open_assumptions],
+    )
+
+
+def with_marks(report: Report, marks: Sequence[AssumptionMark]) -> Report:
+    """The report as it stands after these marks. The last mark on an assumption is the one that holds."""
+    verdicts = {(mark.step, mark.assumption): mark.verified for mark in marks}
+    steps: list[Step] = []
+    for step in report.reasoning_steps:
+        verification = step.verification.but(
+            verified_assumptions=[text for text in step.assumptions if verdicts.get((step.number, text)) is True],
+            refuted_assumptions=[text for text in step.assumptions if verdicts.get((step.number, text)) is False],
+        )
+        steps.append(settle(step.but(verification=verification), steps))
+    parts = [part.claim for part in report.parts] or [report.claim]
+    return build_report(report, steps, report.limitations, parts).but(
+        usage=report.usage, review_state=report.review_state
+    )
+
+
+def count_pieces(evidence: Sequence[Evidence]) -> int:
+    """Distinct pieces that take a side. A quote inside another quote is a repeat."""
+    sided = [piece for piece in evidence if piece.supports != "neutral" and piece.type != "step"]
+    quotes = {piece.content for piece in sided if piece.type == "doc"}
+    distinct_quotes = [quote for quote in quotes if not any(quote in other for other in quotes - {quote})]
+    return len(distinct_quotes) + len({piece.ref for piece in sided if piece.type != "doc"})
+
+
+def _finding(conclusion: Step, steps: Sequence[Step]) -> Finding:
+    return "undecided" if rests_on_failure(conclusion, steps) else conclusion.finding or "undecided"
+
+
+def _joint_finding(findings: Sequence[Finding]) -> Finding:
+    """One contradicted part sinks a compound claim, and only support for all of them carries it."""
+    order: tuple[Finding, ...] = ("contradicted", "undecided", "not_addressed", "supported")
+    return min(findings, key=order.index)
+
+
+def _verdict(finding: Finding, passing: list[Finding] | None, doubtful: bool) -> Verdict:
+    if doubtful or finding == "undecided":
+        return "uncertain"
+    if passing is not None:
+        return "pass" if finding in passing else "fail"
+    return "pass" if finding == "supported" else "fail" if finding == "contradicted" else "uncertain"
+
+
+def _conclusion(deciding: Sequence[Step], finding: Finding) -> str:
+    if finding == "undecided" and deciding[0].finding != "undecided":
+        return "No conclusion stands, because the chain rests on a step that failed its checks."
+    text = " ".join(step.claim for step in deciding)
+    return f"This rests on a refuted assumption: {text}" if any(step.stale for step in deciding) else text
+
+
+def _gather(steps: Sequence[Step], deciding_parts: set[int]) -> list[Evidence]:
+    """Each piece once, most decisive first: those that take a side, and of those the source's own words."""
+    gathered: dict[str, Evidence] = {}
+    for step in steps:
+        for piece in step.evidence:
+            if piece.supports != "neutral" and not step.verification.passed:
+                piece = piece.but(supports="neutral", note=f"cited by step {step.number}, which failed")
+            elif piece.supports != "neutral" and step.part not in deciding_parts:
+                piece = piece.but(supports="neutral", note="about a part of the claim that does not decide it")
+            # A later step may label what an earlier one only found, or say why it no longer counts.
+            if piece.type != "step" and (piece.ref not in gathered or piece.supports != "neutral" or piece.note):
+                gathered[piece.ref] = piece
+    return sorted(gathered.values(), key=lambda piece: (piece.supports == "neutral", piece.type not in _SOURCE_TYPES))
+
+
+def _warning(step: Step) -> str:
+    if step.stale:
+        return f"Step {step.number} is stale: it rests on a refuted assumption."
+    if not step.verification.passed:
+        return f"Step {step.number} failed the {' and '.join(step.verification.failed_checks)} check."
+    return f"Step {step.number} has confidence {step.confidence:.2f}."
+
+
+def _unchecked(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if step.stale or any(c.result == "unchecked" for c in step.verification.checks)]
+
+
+def _audit_finding(steps: Sequence[Step]) -> Finding:
+    if not all(step.verification.passed for step in steps):
+        return "contradicted"
+    return "undecided" if _unchecked(steps) else "supported"
+
+
+def _audit_conclusion(steps: Sequence[Step]) -> str:
+    for step in steps:
+        for check in step.verification.checks:
+            if check.result == "failed":
+                return f"The chain breaks at step {step.number}. {check.detail}"
+    if doubtful := _unchecked(steps):
+        return f"No step failed, but step {doubtful[0].number} could not be checked."
+    return f"All {len(steps)} steps stand."
+
+
+def _audit_evidence(steps: Sequence[Step], finding: Finding) -> list[Evidence]:
+    """An audit's claim is that the chain is sound, so a failed check is evidence against it."""
+    failures = [
+        Evidence(type="rule", ref=f"check:{step.number}:{check.name}", content=check.detail, supports="fail")
+        for step in steps
+        for check in step.verification.checks
+        if check.result == "failed"
+    ]
+    side = "pass" if finding == "supported" else "neutral"
+    return failures + [piece.but(supports=side) for piece in _gather(steps, set())]

@@ -1,0 +1,53 @@
+"""The types that every layer shares. Imports nothing else of ours."""
+
+from .errors import Cancelled, InputError, ModelError, ModelsMissing, PasswordNeeded, StoreError, VerifyError
+from .events import Drafted, Event, Finished, Progress, Started, Verified
+from .reports import Downgrade, Level, Outcome, Part, Question, Refusal, Report, ReviewState, SourceId, Usage, Verdict
+from .rulings import AssumptionMark, Ruling
+from .sources import Document, Passage, Source, Span, SpanEvent, Telemetry
+from .steps import Attempt, Check, CheckName, Draft, Evidence, Finding, Side, Step, StepType, Verification
+
+__all__ = [
+    "AssumptionMark",
+    "Attempt",
+    "Cancelled",
+    "Check",
+    "CheckName",
+    "Document",
+    "Downgrade",
+    "Draft",
+    "Drafted",
+    "Event",
+    "Evidence",
+    "Finding",
+    "Finished",
+    "InputError",
+    "Level",
+    "ModelError",
+    "ModelsMissing",
+    "Outcome",
+    "Part",
+    "Passage",
+    "PasswordNeeded",
+    "Progress",
+    "Question",
+    "Refusal",
+    "Report",
+    "ReviewState",
+    "Ruling",
+    "Side",
+    "Source",
+    "SourceId",
+    "Span",
+    "SpanEvent",
+    "Started",
+    "Step",
+    "StepType",
+    "StoreError",
+    "Telemetry",
+    "Usage",
+    "Verdict",
+    "Verification",
+    "Verified",
+    "VerifyError",
+]

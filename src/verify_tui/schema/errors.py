@@ -1,0 +1,32 @@
+"""Errors whose message is written for the user: one line that names the cause."""
+
+
+class VerifyError(Exception):
+    """The base of every error that is not a bug."""
+
+
+class InputError(VerifyError):
+    """A file, claim or option that cannot be used."""
+
+
+class PasswordNeeded(InputError):
+    """An encrypted PDF whose password is missing or wrong."""
+
+
+class ModelError(VerifyError):
+    """A model that cannot be fetched or loaded, or whose process crashed."""
+
+
+class ModelsMissing(ModelError):
+    """The starter models have not been pulled yet."""
+
+
+class StoreError(VerifyError):
+    """The database cannot be read or written."""
+
+
+class Cancelled(VerifyError):
+    """The user stopped the work."""
+
+    def __init__(self) -> None:
+        super().__init__("Cancelled.")

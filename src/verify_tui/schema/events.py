@@ -1,0 +1,34 @@
+"""What a run yields while it works."""
+
+from .base import Record
+from .reports import Outcome, Question
+from .steps import Attempt, Draft, Step
+
+
+class Progress(Record):
+    message: str
+
+
+class Started(Record):
+    question: Question
+
+
+class Drafted(Record):
+    """A draft is about to be checked. `failed` holds the earlier attempts at this step."""
+
+    number: int
+    draft: Draft
+    failed: list[Attempt]
+
+
+class Verified(Record):
+    """A step is settled, whether or not it passed."""
+
+    step: Step
+
+
+class Finished(Record):
+    outcome: Outcome
+
+
+Event = Progress | Started | Drafted | Verified | Finished

@@ -1,0 +1,85 @@
+"""What a run was asked, and how it ended."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from .base import Record
+from .steps import Evidence, Finding, Step
+
+Verdict = Literal["pass", "fail", "uncertain"]
+Level = Literal["high", "medium", "low"]
+ReviewState = Literal["pending", "adopted", "rejected", "doubtful", "overturned"]
+
+
+class SourceId(Record):
+    path: str
+    sha256: str  # of the file
+    text_id: str | None = None  # of a document's extracted text, which its refs point into
+
+
+class Usage(Record):
+    model_calls: int = 0
+    prompt_tokens: int = 0
+    output_tokens: int = 0
+    model_seconds: float = 0.0
+    seconds: float = 0.0
+
+
+class Question(Record):
+    """What a run is about. Known before its first step."""
+
+    id: str
+    claim: str
+    mode: Literal["check", "review", "audit"] = "check"
+    check: str | None = None
+    passing: list[Finding] | None = None  # the findings that pass, for a playbook check
+    party: list[str] = Field(default_factory=list)  # the names that "we" stands for
+    sources: list[SourceId]
+    project: str = "default"
+    created: str = ""
+
+
+class Downgrade(Record):
+    from_: Level = Field(alias="from")
+    to: Level
+    reason: str
+
+
+class Part(Record):
+    """The result for one part of a compound claim."""
+
+    claim: str
+    finding: Finding
+
+
+class Report(Question):
+    ok: Literal[True] = True
+    verdict: Verdict
+    finding: Finding
+    answer: str | None = None
+    conclusion: str
+    confidence: Level
+    claimed_confidence: Level
+    reliability: Level
+    chain_confidence: float
+    downgrades: list[Downgrade]
+    evidence: list[Evidence]
+    reasoning_steps: list[Step]
+    parts: list[Part] = Field(default_factory=list)
+    limitations: list[str] = Field(min_length=1)
+    warnings: list[str]
+    caveats: list[str]
+    review_state: ReviewState = "pending"
+    usage: Usage = Field(default_factory=Usage)
+
+
+class Refusal(Question):
+    ok: Literal[False] = False
+    reason: str  # why there is no verdict, and what to supply
+    bad_input: bool = False  # the file could not be read at all
+    reasoning_steps: list[Step] = Field(default_factory=list)
+    usage: Usage = Field(default_factory=Usage)
+
+
+Outcome = Report | Refusal

@@ -1,0 +1,115 @@
+"""What files are read into. Plain dataclasses, because there can be millions of spans."""
+
+import hashlib
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any
+
+from .reports import SourceId
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A clause, list item or table row: a stretch of `Document.text`."""
+
+    start: int
+    end: int
+    page: int  # where it starts, from 1
+    label: str = ""  # its clause number, such as "14.1(a)"
+    heading: str = ""  # of the section it stands in
+    lead_in: tuple[int, int] | None = None  # the words that a list item continues
+
+
+@dataclass
+class Document:
+    path: str
+    sha256: str
+    text: str
+    passages: list[Passage]
+    page_starts: list[int]  # one offset for each page
+    unread_pages: list[int] = field(default_factory=list)
+    ocr_pages: list[int] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.path).name
+
+    @cached_property
+    def text_id(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:16]
+
+    @property
+    def id(self) -> SourceId:
+        return SourceId(path=self.path, sha256=self.sha256, text_id=self.text_id)
+
+    def ref(self, start: int, end: int) -> str:
+        return f"doc:{self.text_id}:{start}-{end}"
+
+    def locate(self, ref: str) -> tuple[int, int] | None:
+        """The offsets that a ref names, if it points into this text."""
+        match = re.fullmatch(rf"doc:{self.text_id}:([0-9]{{1,9}})-([0-9]{{1,9}})", ref)
+        if match and int(match[1]) < int(match[2]) <= len(self.text):
+            return int(match[1]), int(match[2])
+        return None
+
+    def page_at(self, offset: int) -> int:
+        return bisect_right(self.page_starts, offset)
+
+    def passage_at(self, offset: int) -> Passage:
+        return self.passages[max(bisect_right(self.passages, offset, key=lambda passage: passage.start) - 1, 0)]
+
+
+@dataclass(frozen=True, slots=True)
+class SpanEvent:
+    name: str
+    time_ns: int
+    attributes: dict[str, Any]
+
+
+@dataclass(slots=True)
+class Span:
+    trace_id: str  # lower-case hex, 32 digits
+    span_id: str  # lower-case hex, 16 digits
+    parent_id: str | None
+    service: str
+    name: str
+    kind: str  # server, client, producer, consumer, internal or unspecified
+    start_ns: int
+    end_ns: int
+    error: bool
+    status_message: str = ""
+    attributes: dict[str, Any] = field(default_factory=dict)
+    events: list[SpanEvent] = field(default_factory=list)
+
+    @property
+    def ref(self) -> str:
+        return f"trace:{self.trace_id}:{self.span_id}"
+
+    @property
+    def duration_ns(self) -> int:
+        return self.end_ns - self.start_ns
+
+
+@dataclass
+class Telemetry:
+    path: str
+    sha256: str
+    format: str
+    spans: list[Span]  # one for each (trace id, span id)
+    log_count: int = 0
+    notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.path).name
+
+    @property
+    def id(self) -> SourceId:
+        return SourceId(path=self.path, sha256=self.sha256)
+
+
+Source = Document | Telemetry
