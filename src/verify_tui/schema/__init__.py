@@ -4,8 +4,9 @@ from .errors import Cancelled, InputError, ModelError, ModelsMissing, PasswordNe
 from .events import Drafted, Event, Finished, Progress, Started, Verified
 from .reports import Downgrade, Level, Outcome, Part, Question, Refusal, Report, ReviewState, SourceId, Usage, Verdict
 from .rulings import AssumptionMark, Ruling
-from .sources import Document, Passage, Source, Span, SpanEvent, Telemetry
+from .sources import Document, Passage, Source
 from .steps import Attempt, Check, CheckName, Draft, Evidence, Finding, Side, Step, StepType, Verification
+from .telemetry import PlainSpan, Span, SpanEvent, Telemetry, distinct_spans
 
 __all__ = [
     "AssumptionMark",
@@ -29,6 +30,7 @@ __all__ = [
     "Part",
     "Passage",
     "PasswordNeeded",
+    "PlainSpan",
     "Progress",
     "Question",
     "Refusal",
@@ -50,4 +52,5 @@ __all__ = [
     "Verification",
     "Verified",
     "VerifyError",
+    "distinct_spans",
 ]

@@ -1,4 +1,4 @@
-"""What files are read into. Plain dataclasses, because there can be millions of spans."""
+"""What documents are read into. Plain dataclasses, because there can be very many passages."""
 
 import hashlib
 import re
@@ -6,9 +6,9 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any
 
 from .reports import SourceId
+from .telemetry import Telemetry
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,55 +61,6 @@ class Document:
 
     def passage_at(self, offset: int) -> Passage:
         return self.passages[max(bisect_right(self.passages, offset, key=lambda passage: passage.start) - 1, 0)]
-
-
-@dataclass(frozen=True, slots=True)
-class SpanEvent:
-    name: str
-    time_ns: int
-    attributes: dict[str, Any]
-
-
-@dataclass(slots=True)
-class Span:
-    trace_id: str  # lower-case hex, 32 digits
-    span_id: str  # lower-case hex, 16 digits
-    parent_id: str | None
-    service: str
-    name: str
-    kind: str  # server, client, producer, consumer, internal or unspecified
-    start_ns: int
-    end_ns: int
-    error: bool
-    status_message: str = ""
-    attributes: dict[str, Any] = field(default_factory=dict)
-    events: list[SpanEvent] = field(default_factory=list)
-
-    @property
-    def ref(self) -> str:
-        return f"trace:{self.trace_id}:{self.span_id}"
-
-    @property
-    def duration_ns(self) -> int:
-        return self.end_ns - self.start_ns
-
-
-@dataclass
-class Telemetry:
-    path: str
-    sha256: str
-    format: str
-    spans: list[Span]  # one for each (trace id, span id)
-    log_count: int = 0
-    notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
-
-    @property
-    def name(self) -> str:
-        return PurePath(self.path).name
-
-    @property
-    def id(self) -> SourceId:
-        return SourceId(path=self.path, sha256=self.sha256)
 
 
 Source = Document | Telemetry

@@ -1,0 +1,133 @@
+"""What trace exports are read into. There can be millions of spans, so nothing is computed until it is asked for."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any, Protocol
+
+from .reports import SourceId
+
+
+@dataclass(frozen=True, slots=True)
+class SpanEvent:
+    name: str
+    time_ns: int
+    attributes: dict[str, Any]
+
+
+class Span(Protocol):
+    """One timed operation. A reader's own record can be a span, and decode each field only when it is read."""
+
+    @property
+    def trace_id(self) -> str:
+        """Lower-case hex, 32 digits."""
+
+    @property
+    def span_id(self) -> str:
+        """Lower-case hex, 16 digits."""
+
+    @property
+    def parent_id(self) -> str | None: ...
+    @property
+    def service(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def kind(self) -> str:
+        """server, client, producer, consumer, internal or unspecified."""
+
+    @property
+    def start_ns(self) -> int: ...
+    @property
+    def end_ns(self) -> int: ...
+    @property
+    def duration_ns(self) -> int: ...
+    @property
+    def status(self) -> str:
+        """error, ok or unset."""
+
+    @property
+    def error(self) -> bool: ...
+    @property
+    def status_message(self) -> str: ...
+    @property
+    def attributes(self) -> Mapping[str, Any]: ...
+    @property
+    def resource(self) -> Mapping[str, Any]:
+        """The attributes of the process that recorded it."""
+
+    @property
+    def events(self) -> Sequence[SpanEvent]: ...
+    @property
+    def ref(self) -> str: ...
+
+
+@dataclass(slots=True)
+class PlainSpan:
+    """A span that holds its values."""
+
+    trace_id: str
+    span_id: str
+    parent_id: str | None
+    service: str
+    name: str
+    kind: str
+    start_ns: int
+    end_ns: int
+    error: bool
+    status_message: str = ""
+    attributes: dict[str, Any] = field(default_factory=dict)
+    events: list[SpanEvent] = field(default_factory=list)
+    resource: dict[str, Any] = field(default_factory=dict)
+    ok: bool = False  # marked as a success, which few spans are
+
+    @property
+    def ref(self) -> str:
+        return f"trace:{self.trace_id}:{self.span_id}"
+
+    @property
+    def duration_ns(self) -> int:
+        return self.end_ns - self.start_ns
+
+    @property
+    def status(self) -> str:
+        return "error" if self.error else "ok" if self.ok else "unset"
+
+
+def distinct_spans(records: Iterable[Span]) -> list[Span]:
+    """One span for each (trace id, span id): the first, unless a later record of it reports an error."""
+    kept: dict[str, Span] = {}
+    for span in records:
+        first = kept.setdefault(span.ref, span)
+        if first is not span and span.error and not first.error:
+            kept[span.ref] = span
+    return list(kept.values())
+
+
+@dataclass(eq=False)
+class Telemetry:
+    path: str
+    format: str
+    records: Sequence[Span] = field(repr=False)  # as the file has them, repeats included
+    data: bytes = field(default=b"", repr=False)  # the file as it was read
+    log_count: int = 0
+    notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """One for each (trace id, span id)."""
+        return distinct_spans(self.records)
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.path).name
+
+    @property
+    def id(self) -> SourceId:
+        return SourceId(path=self.path, sha256=self.sha256)
