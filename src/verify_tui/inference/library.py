@@ -1,0 +1,118 @@
+"""The model folder: each model is NAME.gguf, with its checksums in NAME.json."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from verify_tui.paths import shipped
+from verify_tui.schema import InputError, ModelError, ModelsMissing
+
+from .catalogue import STARTERS, Entry, catalogue
+
+# Told what is happening, how much of it is done and the total. It may raise Cancelled.
+PullProgress = Callable[[str, int, int], None]
+State = Literal["installed", "missing", "outdated", "damaged"]
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _recipe(name: str) -> str:
+    """Changes whenever the same pull would give another model."""
+    entry = catalogue()[name]
+    return entry.revision + (f"+{sha256_of(shipped(entry.adapter))[:16]}" if entry.adapter else "")
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, name: str) -> Path:
+        return self.folder / f"{name}.gguf"
+
+    def record(self, name: str) -> dict[str, str | int]:
+        """What was noted when the model was installed; empty if it never was."""
+        try:
+            return dict(json.loads(self.path(name).with_suffix(".json").read_bytes()))
+        except (OSError, ValueError):
+            return {}
+
+    def state(self, name: str, thorough: bool = False) -> State:
+        """`thorough` reads the whole file to compare its checksum."""
+        record, path = self.record(name), self.path(name)
+        if not record or not path.is_file():
+            return "missing"
+        if path.stat().st_size != record.get("bytes") or (thorough and sha256_of(path) != record.get("sha256")):
+            return "damaged"
+        return "installed" if record.get("recipe") == _recipe(name) else "outdated"
+
+    def lacking(self) -> list[str]:
+        """The starter models that still have to be pulled."""
+        return [name for name in STARTERS if self.state(name) != "installed"]
+
+    def require(self, name: str) -> Path:
+        state = self.state(name)
+        if state != "installed":
+            argument = "" if name in STARTERS else f" {name}"
+            raise ModelsMissing(f"The {name} model is {state}. Run: verify-tui models pull{argument}")
+        return self.path(name)
+
+    def reasoner(self, choice: str) -> Path:
+        """A reasoner given as a catalogue name or as a file."""
+        if choice in catalogue():
+            return self.require(choice)
+        if not Path(choice).expanduser().is_file():
+            raise InputError(f"{choice}: no such reasoner. Give a GGUF file or a name from `verify-tui models list`.")
+        return Path(choice).expanduser()
+
+    def pull(self, name: str, progress: PullProgress, portable: bool = False) -> None:
+        """Fetch and convert one model. `portable` avoids a weight format that only this CPU runs fast."""
+        from .fetch import fetch_as_gguf
+
+        entry = self._entry(name)
+        scratch = self.folder / f"{name}.partial"
+        try:
+            scratch.mkdir(parents=True, exist_ok=True)
+            built = fetch_as_gguf(entry, scratch, progress, portable)
+            progress(f"Recording the checksum of {name}", 0, 0)
+            self._install(name, built, {"sha256": sha256_of(built), "bytes": built.stat().st_size, "repo": entry.repo})
+        except OSError as error:
+            raise ModelError(f"Cannot write the {name} model to {self.folder}: {error.strerror or error}") from error
+        shutil.rmtree(scratch, ignore_errors=True)
+
+    def import_from(self, folder: Path) -> list[str]:
+        """Copy the models from another machine's model folder, and return their names."""
+        other = Library(folder)
+        names = [name for name in catalogue() if other.state(name) != "missing"]
+        if not names:
+            raise InputError(f"{folder}: no models here. Copy each NAME.gguf together with its NAME.json.")
+        for name in names:
+            if (state := other.state(name, thorough=True)) != "installed":
+                raise InputError(f"{other.path(name)} is {state}. Pull it again with this version of verify-tui.")
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                copy = shutil.copyfile(other.path(name), self.folder / f"{name}.copying")
+                self._install(name, copy, other.record(name))
+            except OSError as error:
+                raise ModelError(f"Cannot write the {name} model to {self.folder}: {error.strerror}") from error
+        return names
+
+    def _install(self, name: str, built: Path, record: dict[str, str | int]) -> None:
+        # The record goes first and comes back last, so a kill at any point leaves "missing" and never a mismatch.
+        record_path = self.path(name).with_suffix(".json")
+        record_path.unlink(missing_ok=True)
+        built.replace(self.path(name))
+        record_path.write_text(json.dumps({**record, "recipe": _recipe(name)}, indent=1), encoding="utf-8")
+
+    @staticmethod
+    def _entry(name: str) -> Entry:
+        if name not in catalogue():
+            raise InputError(f"No model is called {name!r}. The catalogue has: {', '.join(catalogue())}.")
+        return catalogue()[name]

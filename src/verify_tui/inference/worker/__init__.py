@@ -1,0 +1,1 @@
+"""What runs inside the child process. Only this package drives llama.cpp."""

@@ -1,0 +1,54 @@
+"""Serves requests from the parent until its pipe closes."""
+
+import json
+import os
+import signal
+import sys
+import threading
+from queue import SimpleQueue
+from typing import Any
+
+from .engine import LlamaError
+from .reasoner import Reasoner
+from .scorers import Checker, Ranker
+
+_ROLES: dict[str, type[Checker | Ranker | Reasoner]] = {"checker": Checker, "ranker": Ranker, "reasoner": Reasoner}
+_loaded: dict[str, Checker | Ranker | Reasoner] = {}
+
+
+def _model(role: str, path: str) -> Checker | Ranker | Reasoner:
+    if role in _loaded and _loaded[role].path != path:
+        _loaded.pop(role).close()
+    if role not in _loaded:
+        _loaded[role] = _ROLES[role](path)
+    return _loaded[role]
+
+
+def _answer(role: str, path: str, method: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    try:
+        model = _model(role, path)
+        model.usage.clear()
+        return {"result": getattr(model, method)(**arguments), "usage": model.usage}
+    except LlamaError as error:
+        return {"error": f"{path}: {error}"}
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    for line in sys.stdin.buffer:
+        requests.put(line)
+    os._exit(0)  # the parent is gone, however it went; do not finish the work in hand
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # whatever llama.cpp prints must not pass for a reply
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    for role, path in json.loads(sys.argv[1]).items():
+        _answer(role, path, "run", {"pairs": [("Warm", "up")]})
+    while True:
+        print(json.dumps(_answer(**json.loads(requests.get()))), file=replies, flush=True)
+
+
+main()
