@@ -6,13 +6,13 @@ from itertools import groupby
 from .lines import Kind
 from .markers import read_attachment, read_marker
 from .paragraphs import Flow
-from .wording import is_prose
+from .wording import LEADER, is_prose
 
 MAX_ENTRIES = 1_000
 
 _HEADING = re.compile(r"(?:TABLE OF CONTENTS|Table [Oo]f [Cc]ontents)\b|^(?:CONTENTS|Contents|INDEX|Index|目 ?[录錄])$")
 _PAGE = re.compile(r"[\s.…](\d{1,3})$")
-_LEADER = re.compile(r"(?:\.{4}|(?:\. ){3}\.|…{2}) ?\d{1,3}$")
+
 _ENTRY_INSIDE = re.compile(r"[A-Za-z.] \d{1,3} (?:ARTICLE|Article|Section|SECTION|\d{1,2}\.)")
 
 
@@ -39,7 +39,7 @@ def mark_contents(flow: Flow) -> None:
 
 def _is_entry(text: str) -> bool:
     is_run_together = len(_ENTRY_INSIDE.findall(text)) > 3 + len(text) // 150 and not is_prose(text)
-    return is_run_together or (bool(_LEADER.search(text[-12:])) and not is_prose(text))
+    return is_run_together or (bool(LEADER.search(text[-12:])) and not is_prose(text))
 
 
 def _page_of(text: str) -> int:

@@ -1,13 +1,15 @@
-"""How large a document may be. Each limit is far above a 500-page contract; docs/documents.md lists them."""
+"""How large a document may be. Each limit is above a 500-page contract; docs/documents.md lists them."""
 
 MAX_PAGES = 5_000
 MAX_TEXT_CHARACTERS = 10_000_000
 MAX_LINES = 200_000
 MAX_MARKUP_BYTES = 50_000_000  # of an HTML or text file, or of the XML in a DOCX once unpacked
-MAX_MARKUP_TAGS = 2_000_000
-MAX_DEPTH = 250  # of nested elements
-MAX_PAGE_DRAWING_BYTES = 5_000_000  # of one PDF page's drawing instructions once unpacked
-MAX_PDF_EXPANSION = 30  # drawing instructions of all pages, against the size of the file
+MAX_MARKDOWN_CHARACTERS = 3_000_000
+MAX_TAGS = 1_500_000
+MAX_DEPTH = 200  # of nested elements
+MAX_PDF_STREAM_BYTES = 8_000_000  # of one page's drawing instructions once unpacked
+MAX_PDF_EXPANSION = 20  # beyond that, those of all pages against the size of the file
+MAX_OCR_PAGES = 200  # further scanned pages stay unread
 
 
 class Unreadable(Exception):

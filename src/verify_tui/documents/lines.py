@@ -5,6 +5,9 @@ import unicodedata
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+DELETIONS_NOTE = "Text that is struck through or marked as deleted was left out."
+HIDDEN_NOTE = "Hidden text was left out."
+
 CELL_BREAK = "\t"
 CJK = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 

@@ -30,6 +30,7 @@ _ATTACHMENT = re.compile(
     rf"|(?P<chinese>附[件录表錄]) ?(?P<number>{CHINESE_NUMBER}|\d{{1,2}})"
 )
 _ROMAN = re.compile("(?=.)(xl|l?x{0,3})(ix|iv|v?i{0,3})")
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50}
 _CHINESE_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"〇": 0, "两": 2}
 
@@ -63,6 +64,20 @@ def numeral_value(text: str) -> int:
         else:
             total, digit = total + (digit or 1) * (10 if character == "十" else 100), 0
     return total + digit
+
+
+def spell_number(number: int, series: str) -> str:
+    """A number in the series that starts with "1", "01", "a", "A", "i", "I" or "一"."""
+    if series in ("a", "A") and 0 < number < 200:
+        return chr(ord(series) + (number - 1) % 26) * ((number + 25) // 26)
+    tens, units = divmod(number, 10)
+    if series in ("i", "I") and 0 < number < 90:
+        roman = _ROMAN_UNITS[tens].translate(str.maketrans("iv", "xl")) + _ROMAN_UNITS[units]
+        return roman if series == "i" else roman.upper()
+    if series == "一" and 0 < number < 100:
+        digits = ["", *"一二三四五六七八九"]
+        return digits[tens] * (tens > 1) + "十" * (tens > 0) + digits[units]
+    return str(number).zfill(2 if series == "01" else 1)
 
 
 def read_marker(text: str, start: int = 0) -> list[Marker]:

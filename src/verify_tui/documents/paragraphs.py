@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from .lines import CELL_BREAK, Kind, Line
+from .lines import Kind, Line
 from .markers import BULLET, DECIMAL, NUMBER, continues_inline_list, is_bare_marker, read_attachment, read_marker
-from .wording import CHINESE, SMALL_WORDS, is_closed, is_phrase, is_title, last_mark, opening_title
+from .wording import CHINESE, LEADER, SMALL_WORDS, is_closed, is_phrase, is_title, last_mark, opening_title
 
 WIDEST_LINE = 220  # a longer line was not wrapped
 NARROWEST_LINE = 30
@@ -99,14 +99,15 @@ class _Joiner:
         """Whether this line goes on with the paragraph whose last words are `recent`."""
         above, line = self.lines[index - 1], self.lines[index]
         text = line.text
-        if {above.kind, line.kind} & {Kind.ROW, Kind.CONTENTS}:
+        if {above.kind, line.kind} & {Kind.ROW, Kind.CONTENTS} or LEADER.search(above.text[-12:]):
             return False
         markers = read_marker(text)
         if is_bare_marker(recent):
             return not markers
         printed = above.kind is line.kind is Kind.LOOSE
         if not printed and not (line.after_break and Kind.HEADING not in (above.kind, line.kind)):
-            return False
+            # Files converted from print have a paragraph for each printed line.
+            return text[0].islower() and not markers and len(above.text) > 50 and not is_closed(above.text)
         spaced = line.spaced and not line.after_break and not self.double_spaced
         closed = is_closed(above.text)
         last_word = above.text.rpartition(" ")[2]
@@ -133,7 +134,7 @@ class _Joiner:
             return False
         if spaced:
             return dangling and len(above.text) > 50 and last_mark(above.text) != "," and not closed
-        if CELL_BREAK in above.text or self._is_heading(recent, filled, text):
+        if self._is_heading(recent, filled, text):
             return False
         if (attachment := read_attachment(text)) and (not attachment[1] or is_title(attachment[1])) and not dangling:
             return False

@@ -2,121 +2,81 @@
 
 import io
 import logging
-import math
-import re
 from collections import Counter
-from typing import Any
 
-from pypdf import PageObject, PdfReader
+from pypdf import PdfReader, apply_configuration
 from pypdf.errors import LimitReachedError
 
+from . import ocr
 from .furniture import without_furniture
-from .limits import MAX_PAGES, Locked, Unreadable, require_at_most
-from .lines import Extract
-from .pdf_layout import Piece, Row, page_lines
+from .limits import MAX_OCR_PAGES, MAX_PAGES, MAX_PDF_STREAM_BYTES, Locked, Unreadable, require_at_most
+from .lines import Extract, Line
+from .pdf_layout import page_lines
+from .pdf_page import Budget, DrawnPage
 
-STAMP_LENGTH = 300  # a scanned page may carry this much real text: a stamp, a caption, a signing service's id
-SCAN_COVER = 0.25  # the share of a page that pictures must fill to be taken for a scan
-OUTLINE_STROKES = 500  # so many curves on a page without text are letters drawn as shapes
-
-Matrix = tuple[float, float, float, float, float, float]
-_IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
-_GARBLED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]|/[A-Za-z]{0,3}\\d{1,5}(?=/)")
+NO_OCR_NOTE = "Scanned pages can be read once the OCR extra is installed: verify-tui[ocr]."
+END_OF_FILE = 4_096  # how near the end a whole file has its end mark
 
 # pypdf logs every flaw that it works around, which would land in the middle of the screen.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def read_pdf(data: bytes, password: str | None) -> Extract:
+    pages, password = _drawn_pages(data, password)
+    sheets = [page_lines(page.rows, page.fields, number) for number, page in enumerate(pages, 1)]
+    lines = without_furniture(sheets)
+    lengths = _lengths(lines)
+    unread = [number for number, page in enumerate(pages, 1) if page.is_unread(lengths[number])]
+    recognised = {number for number, page in enumerate(pages, 1) if page.has_ocr_layer}
+    notes = []
+    scans = [number for number in unread if not pages[number - 1].is_empty][:MAX_OCR_PAGES]
+    if scans and not ocr.is_installed():
+        notes.append(NO_OCR_NOTE)
+    elif scans:
+        try:
+            found = ocr.recognise(data, password, scans)
+        except Exception as error:  # the pages that have text are still worth reading
+            found = {}
+            notes.append(f"OCR failed ({type(error).__name__}), so scanned pages were not read.")
+        for number, rows in found.items():
+            sheet = page_lines(rows, [], number)
+            # Recognising no more than the stamp again is not reading the page.
+            if _lengths(sheet)[number] > _lengths(sheets[number - 1])[number] * 1.1:
+                sheets[number - 1] = sheet
+                recognised.add(number)
+                unread.remove(number)
+        lines = without_furniture(sheets)
+    return Extract(lines, len(pages), unread, sorted(recognised.difference(unread)), notes)
+
+
+def _lengths(lines: list[Line]) -> Counter[int]:
+    lengths: Counter[int] = Counter()
+    for line in lines:
+        lengths[line.page] += len(line.text)
+    return lengths
+
+
+def _drawn_pages(data: bytes, password: str | None) -> tuple[list[DrawnPage], str | None]:
+    """The pages, and the password if it was needed."""
+    # pypdf would mend a cut-off file, and what it lost would pass for absent.
+    if b"%%EOF" not in data.rstrip(b"\0 \r\n")[-END_OF_FILE:]:
+        raise Unreadable("the PDF is cut off")
     try:
         reader = PdfReader(io.BytesIO(data))
-        if reader.is_encrypted and not reader.decrypt("") and not (password and reader.decrypt(password)):
+        if not reader.is_encrypted or reader.decrypt(""):
+            password = None
+        elif not password or not reader.decrypt(password):
             raise Locked("the password is wrong" if password else "it needs a password")
         require_at_most(len(reader.pages), MAX_PAGES, "pages")
-        drawings = [_Drawing(page) for page in reader.pages]
+        codecs = ("zlib", "lzw", "run_length", "brotli", "array_based_stream")
+        with apply_configuration(None, **{f"{name}_maximum_output_length": MAX_PDF_STREAM_BYTES for name in codecs}):
+            budget = Budget(len(data))
+            for page in reader.pages:  # before any is parsed, which is the slow part
+                budget.spend(page.get_contents())
+            return [DrawnPage(page, budget) for page in reader.pages], password
     except Unreadable:
         raise
     except (LimitReachedError, RecursionError, MemoryError) as error:
         raise Unreadable("the PDF expands or nests too far") from error
     except Exception as error:  # a damaged file can raise nearly anything in pypdf
-        raise Unreadable(f"the PDF is damaged or cut off ({str(error)[:80]})") from error
-    sheets = [page_lines(drawing.rows(), [], number) for number, drawing in enumerate(drawings, 1)]
-    lines = without_furniture(sheets)
-    lengths: Counter[int] = Counter()
-    for line in lines:
-        lengths[line.page] += len(line.text)
-    unread = [number for number, drawing in enumerate(drawings, 1) if drawing.is_unread(lengths[number])]
-    return Extract(lines, len(drawings), unread)
-
-
-def _times(one: Any, other: Any) -> Matrix:
-    a, b, c, d, e, f = one
-    g, h, i, j, k, m = other
-    return a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m
-
-
-class _Drawing:
-    """What one page draws: text with its place, and how much else."""
-
-    def __init__(self, page: PageObject) -> None:
-        self.turned: dict[int, list[Row]] = {}  # by quarter turns
-        self.in_row = False
-        self.frames: list[tuple[Matrix, int]] = [(_IDENTITY, 0)]  # pypdf gives places relative to the enclosing form
-        self.operations = self.curves = 0
-        self.picture_area = 0.0
-        page.extract_text(
-            visitor_text=self._text, visitor_operand_before=self._before, visitor_operand_after=self._after
-        )
-        self.cover = self.picture_area / (abs(page.mediabox.width * page.mediabox.height) or 1)
-
-    def _before(self, operator: bytes, _operands: Any, matrix: Any, _text_matrix: Any) -> None:
-        self.operations += 1
-        if operator == b"c":
-            self.curves += 1
-        elif operator in (b"Do", b"INLINE IMAGE"):
-            self.frames.append((_times(matrix, self.frames[-1][0]), self.operations))
-
-    def _after(self, operator: bytes, _operands: Any, _matrix: Any, _text_matrix: Any) -> None:
-        if operator in (b"Do", b"INLINE IMAGE"):
-            (a, b, c, d, _, _), operations = self.frames.pop()
-            if operations == self.operations:  # it drew nothing of its own, so it is a picture
-                self.picture_area += abs(a * d - b * c)
-
-    def _text(self, text: str, matrix: Any, text_matrix: Any, _font: Any, size: float) -> None:
-        if not text:
-            return
-        a, b, c, d, x, y = _times(_times(text_matrix, matrix), self.frames[-1][0])
-        turns = math.atan2(b, a) / (math.pi / 2)
-        if text.strip() and abs(turns - round(turns)) > 0.2:
-            return  # a watermark across the page
-        rows = self.turned.setdefault(round(turns) % 4, [])
-        x, y = [(x, -y), (y, x), (-x, y), (-y, -x)][round(turns) % 4]
-        size = abs(size) * math.hypot(c, d) or 1
-        for index, part in enumerate(text.split("\n")):
-            self.in_row = self.in_row and not index and bool(rows)
-            # A soft hyphen that is drawn is a hyphen.
-            piece = Piece(part.replace("\xad", "-"), x, y + index * size * 1.2, size)
-            if not part.strip():
-                if self.in_row:
-                    rows[-1][-1].text += part
-            elif self.in_row and not (x < rows[-1][0].x - size and x):
-                rows[-1].append(piece)
-            else:
-                rows.append([piece])
-                self.in_row = True
-
-    def rows(self) -> list[Row]:
-        rows = [row for turn in self.turned.values() for row in turn]
-        return [] if self._is_garbled(rows) else rows
-
-    @staticmethod
-    def _is_garbled(rows: list[Row]) -> bool:
-        """A font without a character map gives codes in place of letters."""
-        text = "".join(piece.text for row in rows for piece in row).replace(" ", "")
-        return len(_GARBLED.sub("", text)) < len(text) * 0.7
-
-    def is_unread(self, text_length: int) -> bool:
-        if text_length >= STAMP_LENGTH:
-            return False
-        is_drawn = self.cover > (SCAN_COVER if text_length else 0.02) or self.curves > OUTLINE_STROKES
-        return is_drawn or not self.rows()
+        raise Unreadable(f"the PDF is damaged ({str(error)[:80]})") from error

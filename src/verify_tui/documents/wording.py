@@ -12,6 +12,8 @@ DOCUMENT_KIND = re.compile(
     re.I,
 )
 
+LEADER = re.compile(r"(?:\.{4}|(?:\. ){3}\.|…{2})\s?\d{1,3}$")  # dots that lead to a page number
+
 _CLOSERS = "\"'”’)]）」"
 _SMALL_WORDS = (
     "a an and as at by for from in into of on or the to upon with without under between against per than that etc"
