@@ -4,21 +4,25 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from .limits import MAX_INLINE_NUMBERS, require_at_most
 from .lines import Kind
 from .markers import (
     ARTICLE,
+    ATTACHMENT_KINDS,
     BULLET,
     DECIMAL,
     NUMBER,
     Marker,
     continues_inline_list,
+    is_in_sentence,
     read_attachment,
     read_marker,
 )
 from .numbering import MAX_SKIP, Numbering
-from .paragraphs import CITING, Flow, Paragraph
+from .paragraphs import Flow, Paragraph
 from .wording import (
     CHINESE,
+    DOCUMENT_KIND,
     MAX_TITLE,
     SMALL_WORDS,
     is_abbreviation,
@@ -37,8 +41,9 @@ FRONT_MATTER = 1_500  # "Exhibit 10.2" this early is the file's own name
 CONTENTS_HEADING = "Contents"
 
 _INSIDE = re.compile(
-    r"(?<= )(?=\(\w{1,5}\) |\d{1,3}\.[\d ]|\w{1,4}[.)] |ARTICLE |Article |SECTION |Section |[•●▪] |WHEREAS|NOW,? THEREFORE"
-    r"|IN WITNESS|[\"“][^\"”]{1,60}[\"”] (?:shall mean|means|has the|shall have the))|(?<=[。；：])(?=第|（|\d)"
+    r"(?<= )(?=\(\w{1,5}\) |\d{1,3}\.[\d ]|\w{1,4}[.)] |ARTICLE |Article |SECTION |Section |[•●▪] |WHEREAS"
+    r"|NOW,? THEREFORE|IN WITNESS|[\"“][^\"”]{1,60}[\"”] (?:shall mean|means|has the|shall have the))"
+    r"|(?<=[。；：])(?=第|（|\d)"
 )
 _OPENS_SENTENCE = re.compile(r" ?[A-Z\"“‘(\[\u4e00-\u9fff]")
 _NOT_A_CLAUSE = re.compile(
@@ -47,7 +52,7 @@ _NOT_A_CLAUSE = re.compile(
 )
 _ENACTING = re.compile(r"(?i)agree|follow|therefore|如下|以下")
 _AFTER_THE_CLAUSES = re.compile(
-    r"IN WITNESS|In [Ww]itness|AS WITNESS|(?:SIGNED|Signed|EXECUTED|Executed) (?:by|for|as)"
+    r"IN WITNESS|In [Ww]itness|AS WITNESS|(?i:(?:signed|executed) (?:by|for|as)|accepted and)"
 )
 
 
@@ -72,14 +77,14 @@ class _Finder:
         self.paragraphs = flow.paragraphs
         self.numbering = Numbering()
         self.clauses: list[Clause] = []
+        self.candidates = 0
 
     def run(self) -> list[Clause]:
         for index, paragraph in enumerate(self.paragraphs):
             if paragraph.kind is Kind.CONTENTS:
                 self.clauses.append(Clause(paragraph.start, paragraph.end, "", CONTENTS_HEADING, is_scrap=True))
                 continue
-            start = paragraph.start
-            self._open(start, paragraph, index)
+            self._open(paragraph.start, paragraph, index)
             for cut in self._cuts(paragraph):
                 self._close(cut - (self.text[cut - 1] == " "))
                 self._open(cut, paragraph, index)
@@ -148,6 +153,8 @@ class _Finder:
             return None
         if words[: marker.end].isdecimal():  # "7 Notices", but not "7 Harbour Road"
             is_expected = self.numbering.follows(marker) is not None or marker.value == (1,)
+            if start == 0 and (read_attachment(rest) or DOCUMENT_KIND.search(rest[:MAX_TITLE])):
+                return None  # the first page's number
             is_address = re.search(r"\b(?:Street|Road|Avenue|Square|Place|Plaza|Way|Drive|Floor)\b", rest[:40])
             return marker if is_expected and not is_address and (opening_title(rest) or is_prose(rest)) else None
         if is_expected or marker.value[-1] == 1:
@@ -173,7 +180,8 @@ class _Finder:
         above, below = read_attachment(self._words(index - 1)), read_attachment(self._words(index + 1))
         if paragraph.end - start < 200 and (below or (above and above[0] < name and len(self._words(index - 1)) < 200)):
             return None
-        if start and self.text[start - 2] in ":：" and is_prose(self._words(index - 1)):
+        lead_in = self._words(index - 1) if start and self.text[start - 2] in ":：" else ""
+        if is_prose(lead_in) or re.search(f"(?i){ATTACHMENT_KINDS}|附件", lead_in):
             return None
         return name, opening_title(rest) or name
 
@@ -190,7 +198,8 @@ class _Finder:
         if not self.clauses or (above := self.clauses[-1]).is_heading:
             return None
         words = self.text[max(above.start, above.end - 80) : above.end]
-        if last_mark(words) not in ":：-–—," and (is_closed(words) or above.is_scrap):
+        is_cut = words.rpartition(" ")[2] in SMALL_WORDS
+        if last_mark(words) not in ":：-–—," and (is_closed(words) or (above.is_scrap and not is_cut)):
             return None
         floor = max(above.start, above.end - MAX_LEAD_IN)
         start = max(
@@ -205,6 +214,8 @@ class _Finder:
         if paragraph.kind is Kind.ROW:
             return
         for match in _INSIDE.finditer(self.text, paragraph.start + 1, paragraph.end):
+            self.candidates += 1
+            require_at_most(self.candidates, MAX_INLINE_NUMBERS, "numbers inside paragraphs")
             if self._starts_clause(match.start(), paragraph.end):
                 yield match.start()
 
@@ -216,7 +227,7 @@ class _Finder:
         if not markers:
             is_opener = words[0] in '"“' or words.startswith(("WHEREAS", "NOW", "IN WITNESS"))
             return is_opener and is_closed(before) and not self._is_only_title(start, at)
-        if CITING.search(before[-20:]):
+        if is_in_sentence(before, markers):
             return False
         marker = self.numbering.choose(markers, text[at + markers[0].end : at + 3_000])
         rest = words[marker.end :].lstrip()
@@ -225,10 +236,10 @@ class _Finder:
         opens_sentence = bool(_OPENS_SENTENCE.match(rest))
         if self._is_only_title(start, at):
             return (is_next or is_first) and (opens_sentence or marker.style.endswith(")"))
-        if is_first and opens_sentence and at - start < MAX_TITLE and (own := read_marker(before)):
-            if self.numbering.levels and is_title(title := before[own[0].end :].strip()):  # "5. Fees (a) The…"
-                self.numbering.levels[-1].title = title.rstrip(".:")
-                return True
+        own = read_marker(before) if is_first and opens_sentence and self.numbering.levels else []
+        if own and is_title(title := before[own[0].end :].strip()):  # "5. Fees (a) The…"
+            self.numbering.levels[-1].title = title.rstrip(".:")
+            return True
         after_stop = last_mark(before) in ".。" and not is_abbreviation(before, len(before))
         if marker.style in (NUMBER, DECIMAL, ARTICLE):
             if not opens_sentence or words[: marker.end].isdecimal():
@@ -242,7 +253,7 @@ class _Finder:
             return is_free and ((has_title and (is_next or is_first)) or (is_next and marker.style == DECIMAL))
         if not is_closed(before) or not (is_next or is_first) or continues_inline_list(before, markers):
             return False
-        if marker.style.endswith(".") and not (after_stop or last_mark(before) != "."):
+        if last_mark(before) == "." and marker.style.endswith(".") and not after_stop:  # initials
             return False
         if is_next or after_stop or marker.style == BULLET:
             return True

@@ -45,7 +45,7 @@ class _Builder(TreeBuilder):
 
     depth = 0
 
-    def start(self, tag: str, attributes: dict[str, str]) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attributes: dict[str, str]) -> Element:
         self.depth += 1
         require_at_most(self.depth, MAX_DEPTH, "levels of nesting")
         return super().start(_local(tag), {_local(name): text for name, text in attributes.items()})
@@ -118,11 +118,10 @@ class _Reader:
 
     def _blocks(self, parent: Element) -> list[Line]:
         lines: list[Line] = []
+        last = next((child for child in reversed(parent) if child.tag == "p"), None)
         for child in parent:
             if child.tag == "p":
-                lines += self._paragraph(
-                    child, is_last=child is parent[-1] or parent[-1].tag == "sectPr" and child is parent[-2]
-                )
+                lines += self._paragraph(child, is_last=child is last)
             elif child.tag == "tr":
                 if child.find("trPr/del") is None:
                     lines += row_lines([self._blocks(cell) for cell in _cells(child)])
@@ -140,19 +139,21 @@ class _Reader:
                 page, self.page_has_text = page or self.page, True
             parts.append(part)
         words, self.carried = "".join(parts), ""
-        if any(paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom")):
-            if not is_last or not words.strip():
-                self.carried = words
-                return []
+        end_is_deleted = any(paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom"))
+        if end_is_deleted and not (is_last and words.strip()):
+            self.carried = words
+            return []
         chain = list(self.styles.chain(paragraph))
-        number = self.numbers.next(chain)
+        ends_section = paragraph.find("pPr/sectPr") is not None
+        # An empty paragraph uses up a number, unless it only holds a section break.
+        number = "" if ends_section and not words.strip() else self.numbers.next(chain)
         kind = _kind(chain)
         texts = [text for text in map(clean, f"{number} {words.lstrip()}".split("\n")) if text] if words.strip() else []
         lines = [Line(text, page or self.page, kind) for text in texts]
         self.count += len(lines)
         require_at_most(self.count, MAX_LINES, "lines")
         lines += [line for box in boxes for line in self._blocks(box)]
-        if paragraph.find("pPr/sectPr") is not None and value(paragraph, "pPr/sectPr/type") != "continuous":
+        if ends_section and value(paragraph, "pPr/sectPr/type") != "continuous":
             self._turn_page()
         return lines
 

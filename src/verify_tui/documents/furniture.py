@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from .lines import Kind, Line
 from .markers import read_attachment, read_marker
-from .wording import DOCUMENT_KIND, is_closed, is_title
+from .wording import DOCUMENT_KIND, is_closed, is_prose, is_title
 
 EDGE_LINES = 6  # how deep a header or a footer can be
 SHORTEST_PAGE, LONGEST_PAGE = 600, 8_000  # in characters, where the file does not mark its pages
@@ -22,61 +22,123 @@ _TRAILING_NUMBER = re.compile(r" (?:- ?|Page )?(\d{1,3})(?: ?-| of \d{1,3})?$")
 _FILING_STAMP = re.compile(r"Source: .{3,100}, \d{1,2}/\d{1,2}/\d{4}")  # under each page of a filing with the SEC
 _RULE = re.compile(r"[-=*─━ ]{5,}")
 _NUMBER = re.compile(r"\d{1,9}")
+_COUNTED = re.compile(r"(?:business|working|day|week|month|year|hour|unit|per ?cent|dollar)s?\b|calendar days")
+
+Key = tuple[str, int]
 
 
 def without_furniture(sheets: list[list[Line]]) -> list[Line]:
     """The lines of these printed pages that belong to the text."""
     sheets = [[line for line in sheet if not _RULE.fullmatch(line.text)] for sheet in sheets]
-    seen = Counter(
-        key
-        for number, sheet in enumerate(sheets)
-        for key in {key for line in sheet[:EDGE_LINES] + sheet[-EDGE_LINES:] for key in _keys(line.text, number)}
-    )
-    # Odd and even pages may differ, and so may the parts of a long file.
-    often = 2 if len(sheets) <= 4 else min(max(3, len(sheets) // 3), 8)
-    everywhere = Counter(line.text for sheet in sheets for line in sheet)
-
-    def is_furniture(line: Line, number: int) -> bool:
-        text = line.text
-        if _PAGE_LABEL.fullmatch(text) or _FILING_STAMP.fullmatch(text) or (len(text) < 90 and _PAGE_OF.search(text)):
-            return True
-        if _PAGE_NUMBER.fullmatch(text):
-            return len(sheets) > 1 or text == "1"
-        repeats = max(seen[key] for key in _keys(text, number))
-        # Wording that also recurs inside the pages is a refrain of the contract itself.
-        if repeats < often or everywhere[text] > 2 * repeats or len(text) > 400:
-            return False
-        return not (read_marker(text) and (is_closed(text) or seen[text, 0] < often))
-
+    furniture = _Furniture(sheets)
     bodies = []
+    named = {line.text for line in sheets[0]} if sheets else set()
     for number, sheet in enumerate(sheets):
-        top, bottom = 0, len(sheet)
-        while top < min(bottom, EDGE_LINES) and is_furniture(sheet[top], number):
-            top += 1
-        while bottom > max(top, len(sheet) - EDGE_LINES) and is_furniture(sheet[bottom - 1], number):
-            bottom -= 1
-        bodies.append(sheet[top:bottom])
-        if number == 0 and not any(_names_document(line) for line in bodies[0][:EDGE_LINES]):
-            bodies[0][:0] = [line for line in sheet[:top] if _names_document(line)][-1:]
-        elif heading := next((line for line in sheet[:top] if read_attachment(line.text)), None):
-            # A schedule's name may head each of its pages, and counts on the first.
-            if number and everywhere.pop(heading.text, 0) and all(heading.text != line.text for line in sheets[0]):
-                bodies[-1].insert(0, heading)
+        top, bottom = furniture.body_of(sheet, number)
+        header, body = sheet[:top], sheet[top:bottom]
+        if number == 0 and not any(_names_document(line) for line in body[:EDGE_LINES]):
+            body[:0] = [line for line in header if _names_document(line)][-1:]
+        # A schedule's name may head each of its pages, and counts on the first.
+        body[:0] = [line for line in header if read_attachment(line.text) and line.text not in named][:1]
+        named.update(line.text for line in header)
+        bodies.append(body)
+    if not any(bodies):  # the pages are all alike
+        bodies = [[line for line in sheet if not _is_numbering(line.text)] for sheet in sheets]
     _trim_page_numbers(bodies)
     for body in bodies[1:]:
         if body:
             body[0].after_break = True
-    return [line for body in bodies for line in body]
+    return _without_stray_numbers([line for body in bodies for line in body])
+
+
+class _Furniture:
+    """The lines that recur at the same distance from the top or the bottom of the pages."""
+
+    def __init__(self, sheets: list[list[Line]]) -> None:
+        self.is_one_sheet = len(sheets) == 1
+        # Odd and even pages may differ, and so may the parts of a long file.
+        self.often = 2 if len(sheets) <= 4 else min(max(3, len(sheets) // 3), 8)
+        self.anywhere = Counter(line.text for sheet in sheets for line in sheet)
+        places: Counter[tuple[Key, int]] = Counter()
+        for number, sheet in enumerate(sheets):
+            texts = [line.text for line in sheet if not _PAGE_NUMBER.fullmatch(line.text)]
+            for depth in range(-min(len(texts), EDGE_LINES), min(len(texts), EDGE_LINES)):
+                places.update((key, depth) for key in _keys(texts[depth], number))
+        self.repeats: Counter[Key] = Counter()
+        for (key, _), count in places.items():
+            self.repeats[key] += count * (count >= self.often)
+
+    def body_of(self, sheet: list[Line], number: int) -> tuple[int, int]:
+        def depth(edge: list[Line]) -> int:
+            found = list(takewhile(lambda line: self._recurs(line.text, number), edge[: EDGE_LINES + 1]))
+            if len(found) > EDGE_LINES:  # too much for a header: the page is a copy of another
+                found = list(takewhile(lambda line: _is_numbering(line.text), found))
+            return len(found)
+
+        top = depth(sheet)
+        bottom = len(sheet) - depth(sheet[top:][::-1])
+        # A line that ends the sentence above it is text, even if another page ends the same way.
+        while top < bottom < len(sheet) and _ends_sentence(sheet[bottom - 1], sheet[bottom]):
+            bottom += 1
+        return top, bottom
+
+    def _recurs(self, text: str, number: int) -> bool:
+        if _is_page_label(text):
+            return True
+        if _PAGE_NUMBER.fullmatch(text):
+            return not self.is_one_sheet or text == "1"
+        repeats = max(self.repeats[key] for key in _keys(text, number))
+        # Wording that also recurs inside the pages is a refrain of the contract itself.
+        if not repeats or self.anywhere[text] > 2 * repeats + 1 or len(text) > 400:
+            return False
+        return not (read_marker(text) and (is_closed(text) or not self.repeats[text, 0]))
+
+
+def _ends_sentence(above: Line, line: Line) -> bool:
+    is_apart = line.spaced or line.kind is not Kind.LOOSE or _is_numbering(line.text)
+    return (
+        not is_apart
+        and len(above.text) > 40
+        and not is_closed(above.text)
+        and len(line.text) < 40
+        and is_closed(line.text)
+    )
+
+
+def _is_numbering(text: str) -> bool:
+    return _is_page_label(text) or bool(_PAGE_NUMBER.fullmatch(text))
+
+
+def _is_page_label(text: str) -> bool:
+    return bool(
+        _PAGE_LABEL.fullmatch(text) or _FILING_STAMP.fullmatch(text) or (len(text) < 90 and _PAGE_OF.search(text))
+    )
+
+
+def _without_stray_numbers(lines: list[Line]) -> list[Line]:
+    """A file that was printed afresh keeps its old page numbers, set apart in the middle of sentences."""
+    kept: list[Line] = []
+    numbers: list[Line] = []
+    for line in lines:
+        if (line.spaced or line.after_break) and _PAGE_NUMBER.fullmatch(line.text):
+            numbers.append(line)
+            continue
+        interrupts = numbers and kept and len(kept[-1].text) > 40 and not is_closed(kept[-1].text)
+        if interrupts and line.text[0].islower() and not _COUNTED.match(line.text):
+            numbers, line.after_break = [], True
+        kept += [*numbers, line]
+        numbers = []
+    return kept + numbers
 
 
 def _names_document(line: Line) -> bool:
     return is_title(line.text) and bool(DOCUMENT_KIND.search(line.text)) and not _PAGE_LABEL.search(line.text)
 
 
-def _keys(text: str, sheet: int) -> list[tuple[str, int]]:
+def _keys(text: str, sheet: int) -> list[Key]:
     """What stays the same from page to page: the words, and a number that counts along with the pages."""
     keys = [(text, 0)]
-    if len(text) < 200 and not read_attachment(text):
+    if len(text) < 200 and not (read_attachment(text) or is_prose(text) or re.match("[a-z]+ ", text)):
         for match in _NUMBER.finditer(text):
             keys.append((f"{text[: match.start()]}\0{text[match.end() :]}", int(match[0]) - sheet))
     return keys
@@ -109,11 +171,9 @@ def find_sheets(lines: list[Line]) -> list[list[Line]]:
     def a_page_apart(first: int, second: int) -> bool:
         return SHORTEST_PAGE < offsets[second] - offsets[first] < LONGEST_PAGE
 
-    def is_edge(text: str, indexes: list[int]) -> list[int]:
-        if _PAGE_LABEL.fullmatch(text) or _FILING_STAMP.fullmatch(text) or (len(text) < 90 and _PAGE_OF.search(text)):
+    def edges_among(text: str, indexes: list[int]) -> list[int]:
+        if _is_page_label(text):
             return indexes
-        if marked:
-            return []
         if _PAGE_NUMBER.fullmatch(text) and (digits := _NUMBER.search(text)):
             before, after = (places.get(text.replace(digits[0], str(int(digits[0]) + step), 1), []) for step in (-1, 1))
             return [
@@ -123,12 +183,12 @@ def find_sheets(lines: list[Line]) -> list[list[Line]]:
                 or any(a_page_apart(index, other) for other in after[:20])
             ]
         runs_through = len(indexes) > 2 and offsets[indexes[0]] + offsets[-1] - offsets[indexes[-1]] < LONGEST_PAGE
-        if runs_through and len(text) > 8 and not is_closed(text) and not text[0].islower():
+        if runs_through and not marked and len(text) > 8 and not is_closed(text) and not text[0].islower():
             is_printed = lines[indexes[0]].kind is Kind.LOOSE
             return indexes if is_printed and all(a_page_apart(*pair) for pair in pairwise(indexes)) else []
         return []
 
-    edges = {index for text, indexes in places.items() for index in is_edge(text, indexes)}
+    edges = {index for text, indexes in places.items() for index in edges_among(text, indexes)}
     sheets: list[list[Line]] = [[]]
     for index, line in enumerate(lines):
         # An edge close to another break is part of the same header or footer.

@@ -20,7 +20,7 @@ _VOID = {"br", "hr", "img", "input", "meta", "link", "col", "area", "base", "wbr
 _NOT_TEXT = {"script", "style", "title", "template", "nav", "svg", "xml"}
 _DELETED = {"del", "s", "strike"}
 _CLOSED_BY = {"p": {"p"}, "li": {"li"}, "td": {"td", "th"}, "th": {"td", "th"}, "tr": {"tr"}}
-_CLOSED_BY |= dict.fromkeys(("dt", "dd"), {"dt", "dd"})  # noqa: RUF024
+_CLOSED_BY |= {"dt": {"dt", "dd"}, "dd": {"dt", "dd"}}
 _LIST_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
 _LIST_STYLES |= {"lower-roman": "i", "upper-roman": "I", "none": ""}
 _PAGE_BREAK = re.compile(r"break-(before|after):(?:always|page)")
@@ -147,7 +147,10 @@ class _Parser(HTMLParser):
             self.silent -= element.is_silent
             if element.tag in ("td", "th"):
                 cell, row = self.outputs.pop(), self._innermost({"tr", "table"})
-                (row.cells.append(cell) if row else self.outputs[-1].extend(cell))
+                if row:
+                    row.cells.append(cell)
+                else:
+                    self.outputs[-1] += cell
             elif element.cells:
                 self.outputs[-1] += row_lines(element.cells)
             if element.tag == "li":

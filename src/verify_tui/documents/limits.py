@@ -3,8 +3,11 @@
 MAX_PAGES = 5_000
 MAX_TEXT_CHARACTERS = 10_000_000
 MAX_LINES = 200_000
+MAX_INLINE_NUMBERS = 100_000  # places inside paragraphs where a clause may start
 MAX_MARKUP_BYTES = 50_000_000  # of an HTML or text file, or of the XML in a DOCX once unpacked
 MAX_MARKDOWN_CHARACTERS = 3_000_000
+MAX_MARKDOWN_BRACKETS = 100_000
+MAX_MARKDOWN_DEPTH = 40
 MAX_TAGS = 1_500_000
 MAX_DEPTH = 200  # of nested elements
 MAX_PDF_STREAM_BYTES = 8_000_000  # of one page's drawing instructions once unpacked

@@ -5,10 +5,8 @@ import re
 from markdown_it import MarkdownIt
 
 from .html import read_html
-from .limits import MAX_LINES, MAX_MARKDOWN_CHARACTERS, require_at_most
+from .limits import MAX_LINES, MAX_MARKDOWN_BRACKETS, MAX_MARKDOWN_CHARACTERS, MAX_MARKDOWN_DEPTH, require_at_most
 from .lines import Extract
-
-MAX_MARKDOWN_DEPTH = 40
 
 _TAGS = "a|b|br|center|del|details|div|em|h[1-6]|hr|i|img|ins|li|ol|p|s|script|span|strong|style|su[bp]|summary|t[dhr]"
 # Redactions, blanks and <placeholders> are a contract's words, which Markdown would take for markup.
@@ -19,6 +17,7 @@ _FRONT_MATTER = re.compile(r"\A---\r?\n(?:[\w-]+:.*\n|[ -] .*\n){1,60}---\r?\n")
 def read_markdown(text: str) -> Extract:
     require_at_most(len(text), MAX_MARKDOWN_CHARACTERS, "characters of Markdown")
     require_at_most(text.count("\n"), MAX_LINES, "lines")
+    require_at_most(text.count("["), MAX_MARKDOWN_BRACKETS, "square brackets")
     # An indented clause is not code, and a line like "[1]: …" is not to vanish as a link's target.
     parser = MarkdownIt("js-default", {"html": True, "breaks": True}).disable(["code", "reference"])
     text = _LITERAL.sub(lambda match: "".join(f"&#{ord(mark)};" for mark in match[0]), _FRONT_MATTER.sub("", text))

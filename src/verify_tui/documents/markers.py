@@ -29,6 +29,14 @@ _ATTACHMENT = re.compile(
     rf"(?P<kind>(?i:{ATTACHMENT_KINDS})) (?:No\. ?)?[\"“]?(?P<id>{ATTACHMENT_ID})[\"”]?"
     rf"|(?P<chinese>附[件录表錄]) ?(?P<number>{CHINESE_NUMBER}|\d{{1,2}})"
 )
+_CITING = re.compile(
+    r"(?i)(?:\b(?:sub-?)?(?:section|clause|paragraph|article|schedule|exhibit|annex|appendix|item|rule|part)s?"
+    r"|§|\bnos?\.|\bversion)$"
+)
+_NUMBER_WORD = re.compile(
+    r"(?i)(?:\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)|teen"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)$"
+)
 _ROMAN = re.compile("(?=.)(xl|l?x{0,3})(ix|iv|v?i{0,3})")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50}
@@ -125,12 +133,18 @@ def read_attachment(text: str) -> tuple[str, str] | None:
     return name, text[match.end() :].lstrip(" \t.:：、-–—")
 
 
+def is_in_sentence(before: str, markers: list[Marker]) -> bool:
+    """Whether the words before a marker claim it, as in "Section 4" and "thirty (30)"."""
+    ending = before[-20:]
+    return bool(_CITING.search(ending) or (markers and markers[0].style == "(1)" and _NUMBER_WORD.search(ending)))
+
+
 def continues_inline_list(before: str, markers: list[Marker]) -> bool:
     """Whether the item before this one stands inside the sentence `before`, as (i) does in "if (i) x, or"."""
-    wanted = {(marker.style, marker.value[0] - 1) for marker in markers}
-    for match in re.finditer(r"(?<=\s)(?=\(?\w{1,5}\) )", before):
-        if re.search(r"(?i)(?:section|clause|paragraph|item)s? $", before[max(match.start() - 12, 0) : match.start()]):
-            continue
-        if any((marker.style, marker.value[0]) in wanted for marker in read_marker(before, match.start())):
-            return True
+    for marker in markers:
+        if marker.style.endswith(")") and marker.value > (1,):
+            series = marker.style.strip("()")
+            at = before.rfind(f" {marker.style.replace(series, spell_number(marker.value[0] - 1, series))} ")
+            if at >= 0 and not is_in_sentence(before[:at], markers):
+                return True
     return False

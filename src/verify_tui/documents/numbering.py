@@ -65,10 +65,9 @@ class Numbering:
             last = self.levels[depth].marker
             if marker.style == last.style == BULLET:
                 return depth
-            if marker.style == DECIMAL or last.style == DECIMAL:
-                if {marker.style, last.style} <= {DECIMAL, NUMBER, ARTICLE} and _is_next(
-                    last.value, marker.value, skip
-                ):
+            styles = {marker.style, last.style}
+            if DECIMAL in styles:
+                if styles <= {DECIMAL, NUMBER, ARTICLE} and _is_next(last.value, marker.value, skip):
                     return depth
             elif marker.style == last.style and 0 < marker.value[0] - last.value[0] <= skip:
                 return depth
@@ -140,7 +139,8 @@ class Numbering:
         same = [depth for depth, level in enumerate(levels) if level.marker.style == marker.style]
         if same and not (marker.value == (1,) and lead_in and same[-1] < len(levels) - 1):
             return same[-1]
-        if marker.style in ("I.", "一、") and title and not any(map(self._is_clause, levels)):
+        is_section = marker.style in ("I.", "一、") and (title or marker.value > (1,))
+        if is_section and (marker.value > (1,) or not any(map(self._is_clause, levels))):
             return 0
         return min(len(levels), MAX_LEVELS)
 
@@ -151,7 +151,7 @@ class Numbering:
             return 0
         top = levels[0]
         if marker.value == (1,):
-            if not top.label or not (self._is_clause(top) or top.title):
+            if not top.label or not (self._is_clause(top) or top.title or top.marker.style == "I."):
                 return 0
             if lead_in or (levels[-1].title and levels[-1].marker.style != DECIMAL):
                 return min(len(levels), MAX_LEVELS)

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from verify_tui.schema.sources import Document, Passage
 
-from .markers import ATTACHMENT_ID, ATTACHMENT_KINDS, CHINESE_NUMBER, numeral_value, read_attachment
+from .markers import ATTACHMENT_ID, ATTACHMENT_KINDS, CHINESE_NUMBER, numeral_value, read_attachment, read_marker
 from .numbering import ATTACHMENT_JOINT
 from .wording import CHINESE, DOCUMENT_KIND, SMALL_WORDS, is_title
 
@@ -19,7 +19,7 @@ _TERM = r"[\"“‘']([A-Z0-9\u4e00-\u9fff][^\"“”\n]{0,60}?)[,.]?[\"”’']
 _MEANS = r"(?:(?:shall|will) )?(?:means?|ha(?:s|ve) the (?:same )?meanings?|refers? to|includes?|(?:is|be) defined)\b"
 _DEFINITIONS = (  # the strongest form first
     rf"{_TERM}(?:,? (?:or|and) [\"“][^\"”]{{1,60}}[\"”])?(?:[^.;\"“\n]{{0,60}}? {_MEANS}|[:\t]| ?(?:是指|系指|指))",
-    rf"(?m)^(?:\S{{1,8}} )?((?:[A-Z][\w&/-]* ){{0,5}}[A-Z][\w&/-]*)[:\t ]+(?:shall mean|means)\b",
+    r"(?m)^(?:\S{1,8} )?((?:[A-Z][\w&/-]* ){0,5}[A-Z][\w&/-]*)[:\t ]+(?:shall mean|means)\b",
     rf"{_TERM}(?=[^()\n]{{0,120}}[)）])",
     rf"(?:referred to (?:herein )?(?:\w+ )?as|called|collectively,?|hereinafter|the terms?) (?:the |an? )?{_TERM}",
     r"(?:以下简称|以下称|下称|简称)为?[:：]?[“「]?([\u4e00-\u9fff]{1,12})[”」]?[）)]",
@@ -29,9 +29,10 @@ _ITEM = r"(?:\([a-zA-Z]{1,4}\)){1,3}"
 _CAPTION = r"(?: \([A-Z][^()]{3,60}\))?"
 _AND = r"(?:,? (?:and/or|and|or|to|through) |, | ?[-–] ?)"
 _UNIT = r"(?! (?:business |Business |calendar )?(?:days?|Days?|months?|years?)\b)"
+_NEXT = rf"{_CAPTION}{_AND}(?:{_NUMBER}{_UNIT}|{_ITEM}(?= ?[.,;)]| above| below| of))"
 _CLAUSES = (
     r"(?:\b(?i:(?:sub-?)?(?:sections?|clauses?|articles?|paragraphs?)) |§§? ?)"
-    rf"(?P<numbers>(?:{_NUMBER}|{_ITEM})(?:{_CAPTION}{_AND}(?:{_NUMBER}{_UNIT}|{_ITEM}(?= ?[.,;)]| above| below| of))){{0,20}})"
+    rf"(?P<numbers>(?:{_NUMBER}|{_ITEM})(?:{_NEXT}){{0,20}})"
 )
 _ATTACHMENTS = (
     rf"\b(?P<kind>(?i:{ATTACHMENT_KINDS}|Appendices))(?P<plural>(?i:e?s))? [\"“]?"
@@ -40,11 +41,16 @@ _ATTACHMENTS = (
 _ZH = rf"(?:{CHINESE_NUMBER}|\d{{1,3}}(?:\.\d{{1,3}}){{0,3}})"
 _CHINESE = rf"(?P<article>第 ?{_ZH} ?[条條](?:第[（(]?{_ZH}[）)]?[款项項]){{0,2}})|(?P<annex>附[件录表錄] ?{_ZH})"
 _REFERENCE = rf"{_CLAUSES}|{_ATTACHMENTS}|{_CHINESE}"
-_OWNER = rf"{_CAPTION},? (?i:of|to|under|in) (?!(?i:this|these)\b)(?:(?i:the|that certain) )?((?:[A-Z0-9][\w.&'’-]* ?){{1,8}})"
+_NAME = r"(?:[A-Z0-9][\w.&'’-]* ?){1,8}"
+_OWNER = rf"{_CAPTION},? (?i:of|to|under|in) (?!(?i:this|these)\b)(?:(?i:the|that certain) )?({_NAME})"
 _LAW_BEFORE = (
     r"(?:U\.?S\.?C\.?A?|C\.?F\.?R\.?|Code|Act|Regulations?|Reg\.|Ordinance|Statutes?|GDPR|FAR|UCC|Law),? $|[》法典例]$"
 )
-_INSTRUMENT = rf"{DOCUMENT_KIND.pattern}|\b(?:act|code|ordinance|regulations?|rules?|law|statutes?|directive|convention|title|plan)\b"
+_LAW = "act|code|ordinance|regulations?|rules?|law|statutes?|directive|convention|title|plan"
+_INSTRUMENT = rf"{DOCUMENT_KIND.pattern}|\b(?:{_LAW})\b"
+_FILING_LABEL = r"(?i)^(?:\d )?exhibits? \d\S* ?"
+_NAMED = r"\b(?:(?!THIS |This )[A-Z][A-Za-z&-]+ ){1,7}?(?:AGREEMENT|Agreement|CONTRACT|Contract)\b"
+_SEC_FORMS = ("Schedule 13D", "Schedule 13G", "Schedule 14A", "Schedule 14D-9", "Schedule 13E-3")
 _NOT_THERE = r"(?i)omitted|to be (?:attached|agreed|provided|inserted)|not attached|left blank|to follow|另附|略"
 
 Key = tuple[str, ...]  # the attachment, or "" for the body, then each part of the number
@@ -65,18 +71,17 @@ class Outline:
     @cached_property
     def title(self) -> str:
         """The name that the document gives itself, or else the file's."""
-        opening = self.document.text[:3_000]
-        lines = [line for line in opening.split("\n")[:40] if not read_attachment(line) or len(line) > 30]
-        for index, line in enumerate(lines):
-            if DOCUMENT_KIND.search(line) and is_title(line) and not re.match(r"(?i)this |\d+\.", line):
-                above = lines[index - 1] if index else ""
+        lines = [re.sub(_FILING_LABEL, "", line) for line in self.document.text[:3_000].split("\n")[:40]]
+        for above, line in zip(["", *lines], lines, strict=False):
+            line = re.split(r"(?:^| )(?:THIS|This) ", line)[0]  # the first sentence may have run into the title
+            if DOCUMENT_KIND.search(line) and is_title(line) and line[0].isalpha() and not read_marker(line):
                 is_second_half = above.rpartition(" ")[2].lower() in SMALL_WORDS or " " not in line
-                is_second_half = is_second_half and is_title(above.upper()) and above.isupper() and line.isupper()
+                is_second_half = is_second_half and is_title(above) and above.isupper() and line.isupper()
                 return f"{above} {line}" if is_second_half else line
-        named = re.search(
-            r"\b(?!THIS |This )(?:[A-Z][A-Za-z&-]+ ){1,7}(?:AGREEMENT|Agreement|CONTRACT|Contract)\b", opening
-        )
-        return named[0] if named else self.document.name
+        opening = "\n".join(lines)[:1_000]
+        named = re.search(_NAMED, opening)
+        is_cited = named and opening[: named.start()].endswith((" of the ", " to the ", " under the "))
+        return named[0] if named and not is_cited else self.document.name
 
     @cached_property
     def definitions(self) -> dict[str, Passage]:
@@ -153,9 +158,9 @@ class Outline:
 
     def _is_own_number(self, words: str, match: re.Match[str], passage: Passage) -> bool:
         """Whether this is the passage's own number or heading, or the label of a filing."""
-        if match["ids"] and re.fullmatch(r"(?i)exhibit (?:10|99|\d+\.\d+\w?)(?:\.\w+)*", match[0]):
-            if passage.start < 1_500 or match[0] in self.document.text[:200]:
-                return True
+        is_filing_label = re.fullmatch(r"(?i)exhibits? (?:10|99|\d+\.\d+\w?)(?:\.\w+)*", match[0])
+        if is_filing_label and match[0].lower() in self.document.text[:300].lower():
+            return True
         if match.start() and words[match.start() - 1] != "\n":
             return False
         own, named = _key(passage.label), _key(match[0])
@@ -167,23 +172,15 @@ class Outline:
             return True
         if re.match(r"\w*-\d| (?:et seq|thereof|thereto)|,? (?:GDPR|UCC)", words[match.end() :]):
             return True
-        if (match["kind"] or "").lower() == "schedule" and match["ids"] in (
-            "13D",
-            "13G",
-            "14A",
-            "14D",
-            "14D-9",
-            "13E-3",
-        ):
-            return True  # forms of the SEC
+        if match[0] in _SEC_FORMS:
+            return True
         owner = re.match(_OWNER, words[match.end() :])
         name = owner[1].strip(" .").lower() if owner else ""
         if not owner or read_attachment(owner[1]) or re.match(r"(?:section|clause|article|part) ", name):
             return False
-        if name in ("agreement", "contract"):
-            return bool(re.search(r"(?i)amendment|addendum|variation", self.title))
-        if name in self.title.lower() and not re.search(r"(?i)amendment|addendum|variation", self.title):
-            return False
+        if name in ("agreement", "contract") or name in self.title.lower():
+            # In an amendment, "the Agreement" is the one that it amends.
+            return bool(re.search(r"(?i)amendment|addendum|variation", self.title)) and "amendment" not in name
         is_owned = re.match(rf"{_CAPTION} (?i:of) ", owner[0]) and not match["ids"]
         return bool(is_owned or re.search(_INSTRUMENT, name))
 
@@ -203,10 +200,12 @@ class Outline:
         for label in _listed(match["numbers"]) if match["numbers"] else [match["article"]]:
             parts = _key(label)[1:]
             if label.startswith("("):  # "paragraph (b)" is the nearest (b)
-                keys = [here[:length] + parts for length in range(len(here), 0, -1)]
+                items = tuple(part.strip("()") for part in parts)
+                keys = [*(here[:length] + items for length in range(len(here), 1, -1)), (here[0], *parts)]
             else:  # an item that stands inside a sentence is found in its clause
                 least = max(len(parts) - label.count("(") - len(re.findall("[款项項]", label)), 1)
                 keys = [(scope, *parts[:length]) for scope in scopes for length in range(len(parts), least - 1, -1)]
+                keys.append((here[0], f"({parts[0]})", *parts[1:]))  # clauses may be numbered (1), (2)
             passages = next((self._index[key] for key in keys if key in self._index), [])
             if passages or not (label.startswith("(") or re.match(r"\d{3}", label)):
                 yield Reference(match[0], label, tuple(passages))
@@ -245,9 +244,10 @@ def _key(label: str) -> Key:
     if label.endswith("章"):
         return attachment, label
     parts = re.findall(rf"\d+|{CHINESE_NUMBER}|[A-Za-z]+", label.removesuffix(".0"))
-    is_number = [
-        not part.isascii() or part.isdecimal() or (index == 0 and label[0] in "IVX") for index, part in enumerate(parts)
-    ]
+    if label.startswith("(") and parts:  # party (1) is not clause 1
+        return attachment, f"({parts[0]})", *parts[1:]
+    is_roman = label[:1] in ("I", "V", "X")  # further down, "(i)" stays a letter
     return attachment, *(
-        str(numeral_value(part) or part) if number else part for part, number in zip(parts, is_number, strict=True)
+        part if part.isascii() and part.isalpha() and (index or not is_roman) else str(numeral_value(part) or part)
+        for index, part in enumerate(parts)
     )

@@ -5,17 +5,34 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .lines import Kind, Line
-from .markers import BULLET, DECIMAL, NUMBER, continues_inline_list, is_bare_marker, read_attachment, read_marker
-from .wording import CHINESE, LEADER, SMALL_WORDS, is_closed, is_phrase, is_title, last_mark, opening_title
+from .markers import (
+    BULLET,
+    DECIMAL,
+    NUMBER,
+    Marker,
+    continues_inline_list,
+    is_bare_marker,
+    is_in_sentence,
+    read_attachment,
+    read_marker,
+)
+from .wording import (
+    CHINESE,
+    LEADER,
+    SMALL_WORDS,
+    is_abbreviation,
+    is_closed,
+    is_phrase,
+    is_prose,
+    is_title,
+    last_mark,
+    opening_title,
+)
 
 WIDEST_LINE = 220  # a longer line was not wrapped
 NARROWEST_LINE = 30
 NEARBY = 12  # how many lines each way show the width of a column
 
-CITING = re.compile(
-    r"(?i)(?:\b(?:sub-?)?(?:section|clause|paragraph|article|schedule|exhibit|annex|appendix|item|rule|part)s?"
-    r"|§|\bnos?\.|\bversion)$"
-)
 _OPENER = re.compile(
     r"WHEREAS|NOW,? THEREFORE|IN WITNESS|[\"“‘][^\"”]{1,60}[\"”’],? (?:shall )?(?:means?|has the|have the|includes?)\b"
 )
@@ -98,63 +115,20 @@ class _Joiner:
     def continues(self, index: int, recent: str) -> bool:
         """Whether this line goes on with the paragraph whose last words are `recent`."""
         above, line = self.lines[index - 1], self.lines[index]
-        text = line.text
-        if {above.kind, line.kind} & {Kind.ROW, Kind.CONTENTS} or LEADER.search(above.text[-12:]):
+        kinds = {above.kind, line.kind}
+        if kinds & {Kind.ROW, Kind.CONTENTS} or LEADER.search(above.text[-12:]):
             return False
-        markers = read_marker(text)
+        markers = read_marker(line.text)
         if is_bare_marker(recent):
             return not markers
-        printed = above.kind is line.kind is Kind.LOOSE
-        if not printed and not (line.after_break and Kind.HEADING not in (above.kind, line.kind)):
+        if kinds != {Kind.LOOSE} and (Kind.HEADING in kinds or not line.after_break):
             # Files converted from print have a paragraph for each printed line.
-            return text[0].islower() and not markers and len(above.text) > 50 and not is_closed(above.text)
+            return line.text[0].islower() and not markers and len(above.text) > 50 and not is_closed(above.text)
         spaced = line.spaced and not line.after_break and not self.double_spaced
-        closed = is_closed(above.text)
-        last_word = above.text.rpartition(" ")[2]
-        dangling = last_word in SMALL_WORDS or last_mark(above.text) in ",，、"
-        filled = self._filled(index)
-        if markers:
-            rest = text[markers[0].end :].lstrip()
-            if CITING.search(above.text[-20:]) and not is_title(above.text):
-                return not spaced
-            if spaced or markers[0].style == BULLET:
-                return markers[0].style == BULLET and text[0] in "-–" and not spaced and not closed and filled > 0.9
-            if continues_inline_list(recent, markers):
-                return True
-            if closed or filled < 0.7 or is_title(above.text) or above.text.endswith((", and", ", or")):
-                return False
-            if markers[0].style in (NUMBER, DECIMAL):
-                return not (opening_title(rest) and not dangling) and (rest[:1].islower() or filled > 0.85)
-            opening = read_marker(recent)
-            is_sibling = any(one.style == other.style for one in opening for other in markers)
-            return not is_sibling and not (opening_title(rest) and not dangling)
-        if text[0].islower():
-            return not closed or (not spaced and (filled > 0.8 or last_mark(above.text) == "."))
-        if _OPENER.match(text) and (closed or last_word == "and" or filled < 0.8):
-            return False
-        if spaced:
-            return dangling and len(above.text) > 50 and last_mark(above.text) != "," and not closed
-        if self._is_heading(recent, filled, text):
-            return False
-        if (attachment := read_attachment(text)) and (not attachment[1] or is_title(attachment[1])) and not dangling:
-            return False
-        if closed:
-            return (
-                filled > 0.92
-                and not is_title(text.rstrip(":"))
-                and not _FIELD.match(text)
-                and not CHINESE.match(above.text[-1])
-            )
-        if _FIELD.match(text) and (_FIELD.match(above.text) or filled < 0.8):
-            return False
-        if line.after_break and len(above.text) > WIDEST_LINE // 2:
-            return not is_title(text)
-        return (
-            filled > 0.72 or (dangling and len(above.text) > NARROWEST_LINE) or (above.text.isupper() and filled > 0.55)
-        )
+        seam = _Seam(recent, above.text, line.text, spaced, self._filled(index))
+        return seam.runs_into_marker(markers) if markers else seam.runs_on()
 
     def _filled(self, index: int) -> float:
-        """How much of the column the line above would fill with this line's first word added."""
         nearby = sorted(self.widths[max(index - NEARBY, 0) : index + NEARBY])
         width = nearby[-1 - len(nearby) // 8]
         if nearby[-1] > WIDEST_LINE or width < NARROWEST_LINE or self.lines[index].kind is not Kind.LOOSE:
@@ -163,10 +137,70 @@ class _Joiner:
         first_word = 2 if CHINESE.match(text) else len(text.partition(" ")[0]) + 1
         return (self.widths[index - 1] + min(first_word, 20)) / width
 
-    @staticmethod
-    def _is_heading(paragraph: str, filled: float, below: str) -> bool:
-        markers = read_marker(paragraph)
-        words = paragraph[markers[0].end :].lstrip() if markers else paragraph
-        if words.isupper() and below.isupper():
-            return is_title(words) and filled < 0.7
-        return (is_title(words) and (filled < 0.9 or words.isupper())) or (is_phrase(words) and filled < 0.72)
+
+@dataclass(slots=True)
+class _Seam:
+    """The place between two printed lines."""
+
+    paragraph: str  # its last words so far
+    above: str
+    below: str
+    spaced: bool
+    filled: float  # how much of the column the line above would fill with the next word added
+
+    @property
+    def dangles(self) -> bool:
+        return self.above.rpartition(" ")[2] in SMALL_WORDS or last_mark(self.above) in ",，、"
+
+    def runs_into_marker(self, markers: list[Marker]) -> bool:
+        """Whether what looks like a clause's number is only a sentence's next word."""
+        above, style = self.above, markers[0].style
+        if self.spaced:
+            return False
+        if is_in_sentence(above, markers) and not is_title(above):
+            return True
+        if style == BULLET:
+            return self.below[0] in "-–" and not is_closed(above) and self.filled > 0.9
+        if continues_inline_list(self.paragraph, markers):
+            return True
+        if is_closed(above) or self.filled < 0.7 or is_title(above) or above.endswith((", and", ", or")):
+            return False
+        rest = self.below[markers[0].end :].lstrip()
+        if opening_title(rest) and not self.dangles:
+            return False
+        if style in (NUMBER, DECIMAL):
+            return rest[:1].islower() or self.filled > 0.85
+        return not any(one.style == other.style for one in read_marker(self.paragraph) for other in markers)
+
+    def runs_on(self) -> bool:
+        above, below, filled = self.above, self.below, self.filled
+        closed = is_closed(above)
+        if below[0].islower():
+            return not closed or (not self.spaced and (filled > 0.8 or last_mark(above) == "."))
+        if _OPENER.match(below) and (closed or above.endswith(" and") or filled < 0.8):
+            return False
+        if self.spaced:
+            return self.dangles and len(above) > 50 and last_mark(above) != "," and not closed
+        attachment = read_attachment(below)
+        if self._is_heading() or (attachment and is_title(attachment[1] or below) and not self.dangles):
+            return False
+        if closed:
+            starts_afresh = is_title(below.rstrip(":")) or _FIELD.match(below) or CHINESE.match(above[-1])
+            return filled > (0.72 if is_abbreviation(above, len(above)) else 0.92) and not starts_afresh
+        if _FIELD.match(below) and (_FIELD.match(above) or filled < 0.8):
+            return False
+        if filled > (0.55 if above[-25:].isupper() else 0.72):
+            return True
+        # A short line in mid-sentence: the block is indented, or the page ended.
+        in_sentence = len(self.paragraph) > 100 or is_prose(self.paragraph)
+        is_heading_next = not above.isupper() and (is_title(below) or is_phrase(below))
+        return len(above) > NARROWEST_LINE and (self.dangles or (in_sentence and not is_heading_next))
+
+    def _is_heading(self) -> bool:
+        markers = read_marker(self.paragraph)
+        words = self.paragraph[markers[0].end :].lstrip() if markers else self.paragraph
+        if ". " in words and len(words) > 50:  # a title and its first sentence
+            return False
+        if words.isupper() and self.below.isupper():
+            return is_title(words) and self.filled < 0.7
+        return (is_title(words) and (self.filled < 0.9 or words.isupper())) or (is_phrase(words) and self.filled < 0.72)

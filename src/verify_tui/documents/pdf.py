@@ -11,7 +11,7 @@ from . import ocr
 from .furniture import without_furniture
 from .limits import MAX_OCR_PAGES, MAX_PAGES, MAX_PDF_STREAM_BYTES, Locked, Unreadable, require_at_most
 from .lines import Extract, Line
-from .pdf_layout import page_lines
+from .pdf_lines import page_lines
 from .pdf_page import Budget, DrawnPage
 
 NO_OCR_NOTE = "Scanned pages can be read once the OCR extra is installed: verify-tui[ocr]."

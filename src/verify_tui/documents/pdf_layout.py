@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from .lines import CELL_BREAK, Kind, Line, clean
-from .markers import is_bare_marker, read_marker
+from .lines import clean
+from .markers import is_bare_marker
 from .wording import CHINESE
 
 MIN_COLUMN_LINES = 5
@@ -34,76 +34,18 @@ class Piece:
 Row = list[Piece]  # what is drawn in one go along a baseline
 
 
-def page_lines(rows: list[Row], fields: list[tuple[str, Piece]], page: int) -> list[Line]:
-    """The lines of a page. `fields` are filled form fields, each with its name."""
-    if len(rows) + len(fields) <= MAX_ROWS:
-        rows = _with_numbers_attached(rows)
-        for name, piece in fields:
-            _fill_in(rows, name, piece)
-        rows = _by_columns(rows) or _top_down(rows)
-    else:
-        rows = rows + [[piece] for _, piece in fields]
-    return _lines(rows, page)
-
-
-def _lines(rows: list[Row], page: int) -> list[Line]:
-    steps = sorted(step for above, row in pairwise(rows) if (step := row[0].y - above[0].y) > row[0].size * 0.8)
-    leading = steps[len(steps) // 4] if steps else 0
-    if len(steps) < 12 and rows:  # too few lines to tell double spacing from space between paragraphs
-        leading = min(leading, median(row[0].size for row in rows) * 1.5)
-    # Where one row shows a column clearly, a narrower gap is enough in the others.
-    stops = {round(cell[0].x) for row in rows for cell in _cells(row, set())[1:]}
-    lines: list[Line] = []
-    last_cell: Row = []
-    top = 0.0  # where the open table row, or the lines that may turn out to be its first cell, began
-    for index, row in enumerate(rows):
-        cells = _cells(row, stops)
-        texts = [text for cell in cells if (text := clean("".join(piece.text for piece in cell)))]
-        if len(texts) > 1 and (is_bare_marker(texts[0]) or texts[0].isdecimal()):
-            texts[:2] = [f"{texts[0]} {texts[1]}"]
-        if not texts:
-            continue
-        first = row[0]
-        step = first.y - rows[index - 1][-1].y if lines else 0
-        spaced = step > leading * 1.25
-        in_table = bool(lines) and lines[-1].kind is Kind.ROW
-        is_beside = (
-            bool(lines) and -6 * first.size < step < 0.5 * first.size and first.x > last_cell[0].x + 4 * first.size
-        )
-        if is_beside and first.y > top - first.size:  # the next cell, after one that wrapped
-            start = len(lines) - 1
-            while start and len(lines) - start < 6 and not lines[start].spaced and lines[start - 1].kind is Kind.LOOSE:
-                start -= 1
-            label = " ".join(line.text for line in lines[start:])
-            lines[start:] = [Line(CELL_BREAK.join([label, *texts]), page, Kind.ROW, spaced=True)]
-        elif in_table and not spaced and abs(first.x - last_cell[0].x) < first.size and not read_marker(texts[0]):
-            lines[-1].text += " " + CELL_BREAK.join(texts)  # the last cell wraps
-        else:
-            if in_table and not spaced and len(texts) == 1 and texts[0][0].islower() and not read_marker(texts[0]):
-                lines[-1].kind = Kind.LOOSE  # it was a sentence with a gap in it
-                lines[-1].text = lines[-1].text.replace(CELL_BREAK, " ")
-            is_row = len(texts) > 1 and not texts[0][0].islower() and (len(texts) > 2 or len(texts[0]) < 50)
-            text, kind = (CELL_BREAK.join(texts), Kind.ROW) if is_row else (" ".join(texts), Kind.LOOSE)
-            lines.append(Line(text, page, kind, spaced, after_break=step < -8 * first.size))
-            top = first.y if spaced or is_row or in_table or len(lines) == 1 else top
-        last_cell = cells[-1]
-    return lines
+def reading_order(rows: list[Row], fields: list[tuple[str, Piece]]) -> list[Row]:
+    """`fields` are filled form fields, each with its name."""
+    if len(rows) + len(fields) > MAX_ROWS:
+        return rows + [[piece] for _, piece in fields]
+    rows = _with_numbers_attached(rows)
+    for name, piece in fields:
+        _fill_in(rows, name, piece)
+    return _by_columns(rows) or _top_down(rows)
 
 
 def _level(one: Piece, other: Piece) -> bool:
     return abs(one.y - other.y) < 0.6 * max(one.size, other.size)
-
-
-def _cells(row: Row, stops: set[int]) -> list[Row]:
-    cells = [[row[0]]]
-    for left, piece in pairwise(row):
-        gap = piece.x - left.right
-        # The allowance grows with the text, as the error of the estimate does.
-        is_wide = gap > 2 * piece.size + (left.right - left.x) * 0.45
-        if is_wide or (round(piece.x) in stops and gap > 0 and (left.text[-1] == " " or piece.text[0] == " ")):
-            cells.append([])
-        cells[-1].append(piece)
-    return cells
 
 
 def _with_numbers_attached(rows: list[Row]) -> list[Row]:
@@ -211,14 +153,12 @@ def _gutter(rows: list[Row]) -> float | None:
         lefts = [part for row in rows if (part := [piece for piece in row if piece.x < gutter])]
         rights = [part for row in rows if (part := [piece for piece in row if piece.x >= gutter])]
         narrow = [part for part in lefts if part[-1].right < gutter + (gutter - margin) * 0.25]
-        aligned = sum(part[0].x < x + 4 * part[0].size for part in rights)
-        if (
-            len(narrow) > len(lefts) * 0.6
-            and aligned > len(rights) * 0.6
-            and _is_running(narrow)
-            and _is_running(rights)
-        ):
-            return gutter if len(narrow) > len(rights) * 0.6 else None
+        # Where each word is drawn apart, some start at one place by chance. In a column, most lines do.
+        aligned = sum(count for _, count in Counter(round(part[0].x) for part in rights).most_common(2))
+        gaps = [(b.x - a.right) / b.size for row in rows for a, b in pairwise(row) if a.x < gutter <= b.x]
+        is_clear = len(narrow) > 0.6 * max(len(lefts), len(rights)) and median(gaps or [1]) > 0.7
+        if is_clear and aligned > len(rights) * 0.6 and _is_running(narrow) and _is_running(rights):
+            return gutter
     return None
 
 

@@ -90,7 +90,7 @@ class DrawnPage:
                 self._picture_area += abs(placed[0] * placed[3] - placed[1] * placed[2])
             self._frames.append(_Frame(placed, _entry(drawn, "/Resources") or frame.resources))
 
-    def _enter_form(self, form: StreamObject) -> None:
+    def _enter_form(self, form: Any) -> None:
         try:
             self._budget.spend(form)
         except Exception as error:  # pypdf swallows what is raised inside a form, and goes on without its text

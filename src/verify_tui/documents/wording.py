@@ -23,6 +23,10 @@ _VERB = re.compile(r"\b(?:shall|will|must|may|is|are|means?|agrees?|has|have|her
 _WORD = re.compile(r"[^\W\d_][\w'’-]*")
 _RUN_IN = re.compile(rf"(.{{2,{MAX_TITLE}}}?)(?: ?[.:](?: |$)|：| [-–—] )")
 _CAPITALS_FIRST = re.compile(r"((?:[A-Z][A-Z&/,;'’-]+ |& ){1,10})(?=[A-Z][a-z]|A [a-z]|\(?[a1]\)|\d+\.\d)")
+_BEFORE_SENTENCE = re.compile(
+    r"((?:[A-Z][\w/&-]+ (?:(?:of|and|to|on|or) )?){1,6}?)"
+    r"(?=(?:The|This|Each|Either|Neither|All|Any|If|In|Upon|Nothing) )"
+)
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]{0,2}(?=\s[\"“‘(\[]?[A-Z0-9])|[。！？][”’）」]?")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:nos?|inc|ltd|co|corp|mrs?|ms|dr|st|ste|art|sec|secs|para|cl|vs?|messrs|pty|pte|reg|cap|approx|fig"
@@ -74,11 +78,13 @@ def opening_title(text: str) -> str:
     """The title that a clause's words start with, as in "Governing Law. This Agreement…"."""
     if (match := _RUN_IN.match(text)) and not is_abbreviation(text, match.end(1) + 1):
         title = match[1]
+        if CHINESE.search(title) and len(title) > 10:
+            return ""
         if is_title(title) or (is_phrase(title) and title.count(" ") < 4 and match[0].endswith(". ")):
             return title
     if is_title(text) or is_phrase(text):
         return text
-    match = _CAPITALS_FIRST.match(text)
+    match = _CAPITALS_FIRST.match(text) or _BEFORE_SENTENCE.match(text)
     return match[1].rstrip(" ,;") if match and len(match[1]) > 4 and is_title(match[1].strip()) else ""
 
 
