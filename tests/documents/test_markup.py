@@ -40,3 +40,10 @@ def test_markdown_keeps_typed_numbers_blanks_and_redactions():
 
 def test_markdown_clauses_on_adjacent_lines():
     assert labels(read("a.md", "1.1 The fee is $5.\n1.2 The Buyer shall:\n    (a) pay it.")) == ["1.1", "1.2", "1.2(a)"]
+
+
+def test_invisible_characters_do_not_change_markdown():
+    assert (
+        read("a.md", "\x1b[1m#\xa0Fees\x1b[0m\n\nThe fee\x00 is $5 for each unit.").text
+        == "Fees\nThe fee is $5 for each unit."
+    )

@@ -48,10 +48,14 @@ class Extract:
     notes: list[str] = field(default_factory=list)
 
 
+def visible(text: str) -> str:
+    """Without terminal escapes, control characters and other marks that do not print."""
+    return _INVISIBLE.sub("", _ESCAPES.sub("", text))
+
+
 def clean(text: str) -> str:
     """One line of visible characters with single spaces."""
     if not (text.isascii() and text.isprintable()):
-        text = _INVISIBLE.sub("", _ESCAPES.sub("", text))
-        text = _GLYPH_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+        text = _GLYPH_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), visible(text))
         text = unicodedata.normalize("NFC", text).translate(_SYMBOLS)
     return " ".join(text.split())
