@@ -1,0 +1,198 @@
+"""The services and operations in the spans, and which of them a typed name stands for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Literal
+
+from ..rules import SpanIndex
+from ..rules import tree as t
+from ..rules.fields import peer, service_key, squash
+from ..wording import listed, printable
+from .text import SPACE
+
+_SYNONYMS = {"authentication": "auth", "database": "db", "postgre": "postgresql", "mail": "email"}
+_SEGMENT_BREAK = re.compile(r"[\s/.:#]+")
+_MAX_COMPARED = 2000  # names, when looking for near spellings
+
+
+@dataclass(frozen=True)
+class Name:
+    label: str
+    # A remote service recorded no spans: only its callers' spans name it.
+    kind: Literal["service", "operation", "remote", "unknown"]
+    condition: t.Condition
+    remote: t.Condition | None = None  # for a service, the spans of others that say they call it
+    assumptions: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+
+def one_of(field: str, values: Iterable[str]) -> t.Condition:
+    return t.any_of(*(t.Compare(field, "=", value) for value in sorted(values)))
+
+
+class Vocabulary:
+    def __init__(self, index: SpanIndex) -> None:
+        self.index = index
+
+    @cached_property
+    def services(self) -> list[str]:
+        return sorted({span.service for span in self.index.spans})
+
+    @cached_property
+    def operations(self) -> list[str]:
+        return sorted({span.name for span in self.index.spans})
+
+    @cached_property
+    def many_traces(self) -> bool:
+        return len({span.trace_id for span in self.index.spans}) > 1
+
+    @cached_property
+    def peers(self) -> dict[str, dict[t.Compare, set[str]]]:
+        """For the key of each callee that spans name: the tests that find those spans, and their services."""
+        peers: dict[str, dict[t.Compare, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for span in self.index.spans:
+            if (named := peer(span)) and (key := service_key(named[0])) != service_key(span.service):
+                peers[key][named[1]].add(span.service)
+        return dict(peers)
+
+    @cached_property
+    def _by_last_segment(self) -> dict[str, list[str]]:
+        operations = defaultdict(list)
+        for name in self.operations:
+            operations[(_segments(name) or [""])[-1]].append(name)
+        return dict(operations)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        operations = defaultdict(list)
+        for name in self.operations:
+            for stem in set(_stems(name)):
+                operations[stem].append(name)
+        return dict(operations)
+
+    def has(self, spans: t.Spanset) -> bool:
+        return bool(self.index.select(spans))
+
+    def hosts(self, condition: t.Condition) -> set[str]:
+        return {self.index.spans[row].service for row in self.index.select(t.Selector(condition))}
+
+    def outgoing(self, keys: Iterable[str]) -> t.Condition | None:
+        """The spans that say they call one of these."""
+        tests = [test for key in keys for test in self.peers.get(key, ())]
+        if not tests:
+            return None
+        return t.all_of(t.any_of(*tests), t.Compare("kind", "!=", "server"), t.Compare("kind", "!=", "consumer"))
+
+    def find(self, typed: str) -> list[Name]:
+        """What a name may stand for, by the closest kind of match that has any. More than one is ambiguous."""
+        typed = typed.strip('"').replace(SPACE, " ")
+        if not squash(typed):
+            return []
+        if same := [name for name in self.services if name.casefold() == typed]:
+            return [self._service(name) for name in same]
+        if same := [name for name in self.operations if name.casefold() == typed]:
+            return [_operation(same)]
+        if "/" in typed:  # a path, even if a service has the same word for a name
+            return self._operations(typed) or self._parts_of_operations(typed)
+        key = service_key(typed.rpartition(".")[2] if re.search(r"\.\w+service$", typed) else typed)
+        if same := [name for name in self.services if service_key(name) == key]:
+            return [self._service(name) for name in same]
+        operations = [] if typed.endswith(" service") else self._operations(typed)
+        found = operations or self._other_services(typed, key)
+        if not found and not typed.endswith(" service"):
+            found = self._parts_of_operations(typed)
+        return found or (self.find(_SYNONYMS[key]) if key in _SYNONYMS else [])
+
+    def unknown(self, typed: str) -> Name:
+        typed = typed.strip('"').replace(SPACE, " ")
+        absent = f"No service or operation is called “{typed}”"
+        near = self._near(typed)
+        return Name(
+            typed,
+            "unknown",
+            t.any_of(t.Compare(t.SERVICE, "=", typed), t.Compare("name", "=", typed)),
+            assumptions=(f"{absent}, and it does not go by another name here (services: {listed(self.services)}).",),
+            doubts=(f"{absent}, but the spans have {listed(near)}.",) if near else (),
+        )
+
+    def _near(self, typed: str) -> list[str]:
+        key = service_key(typed)
+        names = [*self.services, *self.peers, *self.operations[:_MAX_COMPARED]]
+        spellings = {part: name for name in reversed(names) for part in (service_key(name), *_words(name))}
+        near = [spellings[part] for part in get_close_matches(key, spellings, cutoff=0.75)]
+        near += [name for part, name in spellings.items() if len(part) > 3 and (key in part or part in key)]
+        if near:
+            return sorted(set(near))
+        for span in self.index.spans:  # it may be named only in a URL, a query or an event
+            texts = [span.status_message, *span.attributes.values(), *(event.name for event in span.events)]
+            if text := next((text for text in texts if isinstance(text, str) and key in squash(text)), None):
+                return [f"“{text}”"]
+        return []
+
+    def _service(self, name: str, *assumptions: str) -> Name:
+        condition = t.Compare(t.SERVICE, "=", name)
+        remote = self.outgoing([service_key(name)])
+        return Name(
+            printable(name), "service", condition, remote and t.all_of(remote, t.negate(condition)), assumptions
+        )
+
+    def _other_services(self, typed: str, key: str) -> list[Name]:
+        """Services that have the name as part of theirs, and callees that recorded no spans."""
+        partly = [name for name in self.services if key in _runs(name)]
+        found = [self._service(name, f"“{typed}” means {printable(name)}.") for name in partly]
+        callers = {service for services in self.peers.get(key, {}).values() for service in services}
+        if callers - set(partly) and (remote := self.outgoing([key])):
+            unseen = f"{typed} recorded no spans, so its callers' spans stand for it."
+            found.append(Name(typed, "remote", remote, assumptions=(unseen,)))
+        return found
+
+    def _operations(self, typed: str) -> list[Name]:
+        """Those whose name ends as typed: Charge for shop.PaymentService/Charge."""
+        wanted, whole = _segments(typed), squash(typed)
+        same = [name for name in self._by_last_segment.get(wanted[-1], ()) if _segments(name)[-len(wanted) :] == wanted]
+        same = same or self._by_last_segment.get(whole) or self._by_last_segment.get(whole.removesuffix("s"), [])
+        # The two halves of one call may spell its name differently, but Get of two services is two things.
+        owners = defaultdict(list)
+        for name in same:
+            owners[next((part for part in _segments(name)[:-1] if part.endswith("service")), "")].append(name)
+        return [_operation(names) for names in (owners.values() if len(owners.keys() - {""}) > 1 else [same]) if names]
+
+    def _parts_of_operations(self, typed: str) -> list[Name]:
+        wanted = _stems(typed)
+        groups = defaultdict(list)
+        for name in self._by_stem.get(wanted[0], ()) if wanted else ():
+            if f" {' '.join(wanted)} " in f" {' '.join(_stems(name))} ":
+                groups[_segments(name)[-1]].append(name)
+        return [_operation(names, typed) for names in groups.values()]
+
+
+def _operation(names: list[str], guessed_from: str = "") -> Name:
+    label = printable(min(names, key=len))
+    if not guessed_from:
+        return Name(label, "operation", one_of("name", names))
+    doubt = f"“{guessed_from}” is only a part of the name {label}."
+    return Name(label, "operation", one_of("name", names), None, (f"“{guessed_from}” means {label}.",), (doubt,))
+
+
+def _segments(name: str) -> list[str]:
+    return [part for segment in _SEGMENT_BREAK.split(name) if (part := squash(segment))]
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name).casefold())
+
+
+def _runs(name: str) -> set[str]:
+    """The key of each run of words in a name."""
+    words = [word for word in _words(name)[:12] if word not in ("service", "svc")]
+    return {service_key("".join(words[start:end])) for end in range(len(words) + 1) for start in range(end)}
+
+
+def _stems(name: str) -> list[str]:
+    import Stemmer
+
+    return list(Stemmer.Stemmer("english", 0).stemWords(_words(name)))
