@@ -1,0 +1,1 @@
+"""What code, and never a model, decides about a contract."""
