@@ -1,30 +1,22 @@
 """One clause: a subject, then a verb phrase. Tense plays no part, since the spans are all in the past."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ..rules import tree as t
 from ..translation import Reading, Translation
 from . import conditions, relations
 from . import subjects as s
+from .manner import AUXILIARY, Manner, manners, tails
 from .phrases import Phrases
-from .quantify import Manner, occurs, quantify, translation
+from .quantify import occurs, quantify, translation
 from .subjects import Subject
 from .text import COUNT, Amount, amount, splits
 
-AUXILIARY = r"do|does|did|is|are|was|were|be|been|being|has|have|had|gets?|got|should|must|shall|will"
-_ADVERBS = {word: word for word in ("not", "never", "always", "sometimes", "only")} | {"ever": "sometimes"}
-_COMBINED = {("not", "always"): "not always", ("not", "sometimes"): "never", ("only", "sometimes"): "only"}
-_DIRECTLY = {"directly": True, "directly or indirectly": False, "indirectly": False, "transitively": False}
-_TAIL = re.compile(
-    rf"(.+?) (?:(?P<times>{COUNT}) times?(?: (?P<more>or more|or less|or fewer|at most|at least))?"
-    rf"|(?P<direct>{'|'.join(_DIRECTLY)})|(?P<sum>in total|in all|altogether|overall|total|combined)"
-    r"|(?P<avg>on average)|(?P<always>every time|each time|all the time)|at all|anywhere|too|as well|either|each)"
-)
 _CALL = (
     r"call(?:s|ed|ing)?(?: out to| into)?|invok(?:es?|ed|ing)|quer(?:y|ies|ied|ying)|hit(?:s|ting)?"
-    r"|contact(?:s|ed|ing)?|(?:talk(?:s|ed|ing)?|connect(?:s|ed)?|sp(?:eaks?|oke)) (?:directly )?(?:to|with)|access(?:es|ed)?"
+    r"|contact(?:s|ed|ing)?|access(?:es|ed)?"
+    r"|(?:talk(?:s|ed|ing)?|connect(?:s|ed)?|communicate[sd]?|sp(?:eaks?|oke)) (?:directly )?(?:to|with)"
 )
 _REACH = (
     r"trigger(?:s|ed|ing)?|reach(?:es|ed|ing)?|(?:depend(?:s|ed)?|rel(?:y|ies|ied)) on|us(?:es?|ed|ing)"
@@ -39,7 +31,8 @@ _PRESENT = (
     rf"{_HAPPEN}|exists?|appear(?:s|ed)?|present|involved|found|seen|recorded|reported|there|shows? up|showed up"
     r"|returned|thrown|raised|participate[sd]?|t(?:akes?|ook) part|observed"
 )
-_STARTS, _ENDS = r"start(?:s|ed)?|beg[iau]ns?", r"finish(?:es|ed)?|end(?:s|ed)?|complete[sd]?|return(?:s|ed)?|done"
+_STARTS, _FAILS = r"start(?:s|ed)?|beg[iau]ns?", r"fail(?:s|ed)?"
+_ENDS = rf"finish(?:es|ed)?|end(?:s|ed)?|complete[sd]?|return(?:s|ed)?|done|{_FAILS}"
 _FAMILY = (
     (r"(?:an? |the )?(?:direct )?child(?:ren| spans?)? of", ">"),
     (r"(?:an? |the )?(?:direct )?parent(?: span)? of", "<"),
@@ -60,13 +53,13 @@ class Clauses:
             return ("", found) if found else None
         for words, rest in splits(text):
             if subject := self.phrases.subject(words):
-                for manner, verb in _manners(rest):
+                for manner, verb in manners(rest):
                     if found := self._verb_phrase(subject, manner, verb):
                         return words, found
         return None
 
     def existence(self, text: str) -> Translation | None:
-        for manner, words in _tails(Manner(), text):
+        for manner, words in tails(Manner(), text):
             if subject := self.phrases.subject(words):
                 return occurs(subject, manner, self.vocabulary)
         return None
@@ -79,7 +72,8 @@ class Clauses:
             return quantify(subject, manner, said, self.vocabulary)
         if re.fullmatch(_PRESENT, text):
             called = s.calls_to(subject, None, self.vocabulary) if subject.kind == "service" else subject
-            return occurs(replace(called, quantifier=subject.quantifier), manner, self.vocabulary)
+            vague = subject.vague and not re.fullmatch(rf"{_CALL}|{_REACH}|{_MAKE}", text)
+            return occurs(replace(called, quantifier=subject.quantifier, vague=vague), manner, self.vocabulary)
         if text in ("absent", "missing", "skipped") and manner == Manner():
             return occurs(subject, Manner("never"), self.vocabulary)
         readers = (self._order, self._calls, self._called_by, self._has, self._located, self._compared)
@@ -93,12 +87,15 @@ class Clauses:
         if not callee:
             return None
         if "directly" in text:
-            manner = replace(manner, direct=True)
+            manner = replace(manner, direct="directly")
         if subject.kind in ("traces", "requests") and not subject.filtered:
             return self._contains(subject, manner, callee) if match[2] or not match[1] else None
         # "Runs Charge" and "issues a refund" may be the service's own work, but "makes a call to" is direct.
         direct = bool(match[1]) or (not match[2] and (callee.kind == "calls" or not callee.name))
-        return relations.calls(subject, callee, manner, direct, self.vocabulary)
+        found = relations.calls(subject, callee, manner, direct, self.vocabulary)
+        if re.match(r"\w+ (?:directly )?with ", text) and subject.name and callee.name:
+            return relations.either_way(found, relations.calls(callee, subject, manner, direct, self.vocabulary))
+        return found
 
     def _all_of(self, text: str, manner: Manner) -> Subject | None:
         """After "only", a list is one set: "only calls cart and payment"."""
@@ -116,7 +113,7 @@ class Clauses:
             manner = replace(manner, times=amount(match[2]))
             if not manner.times:
                 return None
-        manner = replace(manner, direct=True) if match[3] == "directly" else manner
+        manner = replace(manner, direct="directly") if match[3] == "directly" else manner
         every = subject.quantifier == "all" or manner.adverb == "always"
         if match[3] == "only" or every or (manner.adverb == "only" and not manner.times):
             if (
@@ -202,11 +199,13 @@ class Clauses:
         verb, rest, edges = (match[1] or "").removesuffix(" only"), match[3], ["", ""]
         caller = None
         if calling := re.fullmatch(rf"(?:{_CALL}) (.+)", verb):
-            caller, callee = self.phrases.plain(calling[1]) and subject, self.phrases.plain(calling[1])
+            caller, callee = subject, self.phrases.plain(calling[1])
             if not callee or not subject.name or subject.quantifier:
                 return None
             subject = s.calls_to(callee, subject, self.vocabulary)
             rest = re.sub(rf"^(?:it )?(?:{_CALL}) ", "", rest)
+        elif re.fullmatch(_FAILS, verb):
+            subject = subject.having(conditions.FAILED)
         elif verb and not re.fullmatch(rf"{_HAPPEN}|{_STARTS}|{_ENDS}", verb):
             return None
         if ending := re.fullmatch(rf"(.+?)(?: (?:{AUXILIARY}))*(?: ({_HAPPEN}|{_STARTS}|{_ENDS}))?", rest):
@@ -217,6 +216,8 @@ class Clauses:
         other = self.phrases.subject(rest)
         if not other:
             return None
+        if ending and re.fullmatch(_FAILS, ending[2] or ""):
+            other = other.having(conditions.FAILED)
         if caller and other.name and not other.quantifier:
             other = s.calls_to(other, caller, self.vocabulary)
         return relations.order(subject, other, not match[2], (edges[0], edges[1]), manner)
@@ -242,46 +243,3 @@ def in_each_trace(found: Translation) -> Translation | None:
     if found.scope != t.EVERY_SPAN:
         rivals.append(Reading(t.Each(found.scope, found.rule), "only the traces that have its subject"))
     return replace(found, rule=t.Each(t.EVERY_SPAN, found.rule), rivals=tuple(rivals))
-
-
-def _manners(text: str) -> Iterator[tuple[Manner, str]]:
-    """Each way to take auxiliaries and adverbs off the two ends of a verb phrase."""
-    manner = Manner()
-    while True:
-        yield from _tails(manner, text)
-        word, _, text = text.partition(" ")
-        if not text:
-            return
-        if word in _ADVERBS:
-            adverb = _COMBINED.get((manner.adverb, _ADVERBS[word])) if manner.adverb else _ADVERBS[word]
-            if not adverb:
-                return
-            manner = replace(manner, adverb=adverb)
-        elif word in _DIRECTLY or word == "eventually":
-            manner = replace(manner, direct=_DIRECTLY.get(word, False))
-        elif word in ("all", "each") and not manner.adverb:
-            manner = replace(manner, adverb="always")
-        elif not re.fullmatch(rf"{AUXILIARY}|also|actually|really|still|both", word):
-            return
-
-
-def _tails(manner: Manner, text: str) -> Iterator[tuple[Manner, str]]:
-    yield manner, text
-    while match := _TAIL.fullmatch(text):
-        text = match[1]
-        if match["times"]:
-            more = (match["more"] or "").replace("at most", "or less").replace("at least", "or more")
-            times = amount(f"{match['times']} {more}".strip())
-            if manner.times or not times:
-                return
-            manner = replace(manner, times=times)
-        elif match["direct"]:
-            manner = replace(manner, direct=_DIRECTLY[match["direct"]])
-        elif match["sum"] or match["avg"]:
-            manner = replace(manner, total=match.lastgroup or "")
-        elif match["always"]:
-            adverb = {"": "always", "not": "not always"}.get(manner.adverb)
-            if not adverb:
-                return
-            manner = replace(manner, adverb=adverb)
-        yield manner, text

@@ -31,6 +31,8 @@ _LEAVES = t.Join(t.EVERY_SPAN, "!<", t.EVERY_SPAN)
 
 
 def statistic(text: str, phrases: Phrases) -> Translation | None:
+    if asked := re.fullmatch(rf"what {_IS} (?:the {METRIC} (?:of|for) (.+)|(.+?)(?: 's)? {METRIC})", text):
+        text = f"how long is {asked[1] or asked[2]}"
     if asked := re.fullmatch(rf"what {_IS} (.+)", text):
         return _statistic(asked[1], None, phrases) or _rate(asked[1], "how many", phrases)
     if asked := re.fullmatch(

@@ -96,9 +96,11 @@ class Vocabulary:
             return [self._service(name) for name in same]
         if same := [name for name in self.operations if name.casefold() == typed]:
             return [_operation(same)]
+        if not all(squash(word) for word in typed.split()):
+            return []  # the looser matches below ignore punctuation, and a sign on its own means something
         if "/" in typed:  # a path, even if a service has the same word for a name
             return self._operations(typed) or self._parts_of_operations(typed)
-        key = service_key(typed.rpartition(".")[2] if re.search(r"\.\w+service$", typed) else typed)
+        key = service_key(typed.rpartition(".")[2] if re.fullmatch(r"[\w.]+\.\w+service", typed) else typed)
         if same := [name for name in self.services if service_key(name) == key]:
             return [self._service(name) for name in same]
         operations = [] if typed.endswith(" service") else self._operations(typed)

@@ -44,7 +44,8 @@ _KINDS = {kind: t.Compare("kind", "=", kind) for kind in t.KEYWORDS["kind"]}
 _ADJECTIVES = _KINDS | {"root": conditions.ROOT, "http": conditions.HAS_HTTP_STATUS}
 # Words that say something, so they must never be taken for the name of a thing that is absent.
 _NOT_NAMES = re.compile(
-    r"\w+(?:ly|ed)|[0-9].*|.|an|the|it|its|they|them|that|this|those|these|there|here|and|or|but|not?|never|always|ever"
+    r"\w+(?:ly|ed|ous|ful|est|able)|un\w+|non-.+|bad|broken|wrong|incomplete|invalid|missing|critical|fatal|https?|grpc"
+    r"|[0-9].*|.|an|the|it|its|they|them|that|this|those|these|there|here|and|or|but|not?|never|always|ever"
     r"|all|any|some|every|each|both|only|of|in|on|at|to|by|for|from|with|without|as|than|then|if|when|is|are|was|were"
     r"|be|been|has|have|had|do|does|did|out|up|down|back|again|first|last|late|early|too|more|less|most|fast|slow"
     r"|well|ok|fine|long|often|before|after|itself|others?|else|downstream|upstream|external|internal|backends?"
@@ -88,7 +89,7 @@ class Phrases:
             t.any_of(*remotes) if remotes and services else None,
         )
         return (
-            replace(s.named(name), units=t.union(first.units, second.units), other_units=())
+            replace(s.named(name, self.vocabulary), units=t.union(first.units, second.units), other_units=())
             .noting(first)
             .noting(second)
         )
@@ -137,10 +138,10 @@ class Phrases:
         found = self.vocabulary.find(text)
         # A word such as "the" or "failed" may be part of an operation's name, but does not stand for it.
         if all(_NOT_NAMES.fullmatch(word) for word in text.split()):
-            found = [name for name in found if name.label.casefold() == text]
+            found = [name for name in found if not name.assumptions or (name.kind == "service" and len(text) > 2)]
         if len(found) > 1:
             self.ambiguous[text] = found
-        return s.named(found[0]) if len(found) == 1 else None
+        return s.named(found[0], self.vocabulary) if len(found) == 1 else None
 
     def _absent(self, text: str) -> Subject | None:
         match = re.fullmatch(r'("[^"]+")|([\w/.:-]+)|([\w-]+(?: [\w-]+){0,2}) service', text)
@@ -149,15 +150,18 @@ class Phrases:
         typed = match[1] or match[2] or match[3]
         if any(_NOT_NAMES.fullmatch(word) for word in typed.split()):
             return None
-        return s.named(self.vocabulary.unknown(typed))
+        return replace(s.named(self.vocabulary.unknown(typed), self.vocabulary), vague=bool(match[2]))
 
     def _compound(self, text: str) -> Subject | None:
         if subject := self._calls(text):
             return subject
-        if (match := re.fullmatch(rf"(?:service|{_SPANS})(?: named| called)? (.+)", text)) and (
-            subject := self.plain(match[1])
-        ):
-            return subject if text.startswith("service") else subject.as_spans()
+        match = re.fullmatch(rf"(?:service|{_SPANS})( named| called)? (.+)", text)
+        if match and (subject := self.plain(match[2])) and (match[1] or not subject.vague):
+            return replace(subject, vague=False) if text.startswith("service") else subject.as_spans()
+        if match := re.fullmatch(r"(.+) (?:except(?: for)?|other than|apart from|besides) (.+)", text):
+            rest, left_out = self._core(match[1]), self.plain(match[2])
+            if rest and left_out and left_out.name and rest.kind not in ("traces", "services"):
+                return rest.where(t.negate(left_out.name.condition), f"other than {left_out.label}").noting(left_out)
         for left, right in splits(text):
             if subject := self._described(left, right) or self._placed(left, right):
                 return subject
@@ -210,8 +214,10 @@ class Phrases:
             inner, place = self._core(left), self.plain(match[1])
         else:
             inner, place = self._core(right.removeprefix("'s ")), self._core(left)
-            if place and place.name and re.fullmatch(r"operations?|endpoints?|handlers?|methods?|steps?|flow", right):
+            if place and place.name and re.fullmatch(r"operations?|endpoints?|handlers?|methods?|steps?", right):
                 return place
+            if place and place.name and re.fullmatch(r"flows?|traces?", right):
+                return s.flow(place)
         if not inner or not place or not place.name or inner.kind in ("traces", "services", "calls", "unknown"):
             return None
         if inner.kind == "spans" and not inner.name:
@@ -221,8 +227,8 @@ class Phrases:
             return replace(found.noting(place), scope=place.whole if inner != s.SPANS else t.EVERY_SPAN)
         if inner.kind == "requests":
             return s.calls_to(place, None, self.vocabulary) if inner == s.REQUESTS else None
-        if inner.name and inner.name.kind != "service" and place.kind in ("service", "remote"):
+        if inner.name and inner.name.kind in ("operation", "remote") and place.kind in ("service", "remote"):
             name = replace(inner.name, condition=t.all_of(place.name.condition, inner.name.condition))
-            found = s.named(replace(name, label=f"{place.name.label} {name.label}"))
+            found = s.named(replace(name, label=f"{place.name.label} {name.label}"), self.vocabulary)
             return replace(found.as_spans() if inner.kind == "spans" else found, scope=place.whole).noting(place)
         return None

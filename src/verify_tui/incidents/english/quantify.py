@@ -1,25 +1,16 @@
 """Any against every, and negation: a subject, its adverbs and a predicate become one rule."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..rules import tree as t
 from ..translation import Reading, Translation
 from .conditions import Predicate
+from .manner import Manner
 from .names import Vocabulary
 from .subjects import CLIENT, REQUESTS, Quantifier, Subject
 from .text import Amount
 
 _SOME, _NONE = Amount(((">=", 1),)), Amount((("=", 0),))
-
-
-@dataclass(frozen=True)
-class Manner:
-    """What the words around a verb add to it."""
-
-    adverb: str = ""  # not, never, always, not always, sometimes or only
-    times: Amount | None = None
-    direct: bool | None = None
-    total: str = ""  # sum or avg
 
 
 def translation(rule: t.Rule, subject: Subject, about: str, scope: t.Spanset, *rivals: Reading) -> Translation:
@@ -42,7 +33,7 @@ def opposite(limits: Amount) -> Amount | None:
 
 
 def quantify(subject: Subject, manner: Manner, said: Predicate, vocabulary: Vocabulary) -> Translation | None:
-    if manner.direct is not None:
+    if manner.direct:
         return None
     if manner.times:
         return _times(subject, manner, said, vocabulary)
@@ -205,7 +196,10 @@ def timing(function: str, subject: Subject, said: Predicate | None) -> Translati
 def occurs(subject: Subject, manner: Manner, vocabulary: Vocabulary) -> Translation | None:
     """That the subject is there at all, or so many times."""
     quantifier, adverb = subject.quantifier, manner.adverb
-    if manner.direct is not None or manner.total == "avg":
+    if subject.vague and subject.name:
+        doubt = f"“{subject.name.label}” may describe something, and not name a service or operation."
+        subject = replace(subject, doubts=(*subject.doubts, doubt))
+    if manner.direct or manner.total == "avg":
         return None
     if manner.times:
         if quantifier not in (None, "some") or adverb not in ("", "not", "never", "only"):

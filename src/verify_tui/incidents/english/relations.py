@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from ..rules import tree as t
 from ..translation import Reading, Translation
+from .manner import Manner
 from .names import Vocabulary
-from .quantify import Manner, opposite, per_trace, translation
+from .quantify import opposite, per_trace, translation
 from .subjects import Subject, calls_between
 from .text import Amount
 
@@ -29,12 +30,12 @@ def calls(caller: Subject, callee: Subject, manner: Manner, direct: bool, vocabu
     def rule(directly: bool) -> t.Rule | None:
         return _call_rule(caller, callee, manner, calls_between(source, target, vocabulary, directly), vocabulary)
 
-    direct = direct if manner.direct is None else manner.direct
+    direct = manner.direct == "directly" if manner.direct else direct
     main = rule(direct)
     if main is None:
         return None
     rivals = []
-    if manner.direct is None and source and target and (other := rule(not direct)):
+    if not manner.direct and source and target and (other := rule(not direct)):
         rivals.append(Reading(other, "calls through other services too" if direct else "direct calls only", ()))
     if (
         source
@@ -45,6 +46,11 @@ def calls(caller: Subject, callee: Subject, manner: Manner, direct: bool, vocabu
     ):
         own = t.union(main.spans, t.Selector(t.all_of(source.condition, target.condition)))
         rivals.append(Reading(replace(main, spans=own), f"{target.label} that {source.label} serves itself"))
+    if manner.direct == "indirectly":
+        if not isinstance(main, t.Exists | t.Never):
+            return None
+        distant = t.Join(caller.whole, "!>", main.spans)
+        rivals.append(Reading(replace(main, spans=distant), "only calls that pass through another service"))
     if isinstance(main, t.Bound) and isinstance(main.measure, t.Count):
         if main.measure.group == "callees":
             recorded = (
@@ -62,6 +68,14 @@ def calls(caller: Subject, callee: Subject, manner: Manner, direct: bool, vocabu
     if source and source.kind == "remote":
         result = replace(result, doubts=(*result.doubts, f"{source.label} recorded no spans, so its calls are unseen."))
     return replace(result, callee=callee.whole if target or not source else t.Selector(t.negate(source.condition)))
+
+
+def either_way(found: Translation | None, back: Translation | None) -> Translation | None:
+    """Two services talk to each other whichever of them makes the call."""
+    if found and back and isinstance(found.rule, t.Exists | t.Never) and isinstance(back.rule, t.Exists | t.Never):
+        both = replace(found.rule, spans=t.Join(found.rule.spans, "||", back.rule.spans))
+        return replace(found, rivals=(*found.rivals, Reading(both, "calls in the other direction too")))
+    return found
 
 
 def _call_rule(

@@ -10,12 +10,15 @@ from ..rules import parse_rule
 from ..rules import tree as t
 from ..translation import EITHER_WAY, Reading, Translation
 from ..wording import listed
-from .clauses import AUXILIARY, Clauses, in_each_trace
+from .clauses import Clauses, in_each_trace
 from .conditions import ERROR, ERROR_SIGNS
+from .manner import AUXILIARY
 from .measures import METRIC, statistic, superlative
 from .names import Vocabulary
+from .paraphrases import paraphrase
 from .phrases import Phrases
-from .text import normalise
+from .subjects import CACHE, DATABASE
+from .text import SPACE, normalise
 
 MAX_WORDS = 60
 MAX_CHARACTERS = 1000
@@ -47,13 +50,14 @@ def translate(claim: str, vocabulary: Vocabulary) -> list[Translation]:
     text = normalise(claim)
     for guess in (False, True):
         reader = _Reader(Phrases(vocabulary, guess))
-        if parts := reader.parts(text):
+        reworded = paraphrase(_statement(text))
+        if parts := reader.parts(text) or (reworded != _statement(text) and reader.parts(reworded)):
             return [_finish(found, claim if len(parts) == 1 else words) for words, found in parts]
         for typed, names in reader.phrases.ambiguous.items():
             options = listed([name.label for name in names])
             raise CannotDraft(f"“{typed}” could mean any of {options}. Supply the full name.")
     hint = next(hint for pattern, hint in _HINTS if re.search(pattern, text))
-    unread = reader.unread.replace("␣", " ") if reader.unread != text else claim
+    unread = reader.unread.replace(SPACE, " ") if reader.unread in text and reader.unread != text else claim
     raise CannotDraft(f"No rule says all of “{unread}”. {hint} The services here: {listed(vocabulary.services)}.")
 
 
@@ -72,13 +76,16 @@ def _typed_rule(claim: str, vocabulary: Vocabulary) -> Translation:
 
 
 def _finish(found: Translation, claim: str) -> Translation:
-    """Add the reading in which a span can fail without an error status, unless the claim is about the status."""
+    """Add the readings in which a span can fail without an error status, and a cache is not a database."""
     wider = t.substitute(found.rule, {ERROR: ERROR_SIGNS, replace(ERROR, op="!="): t.Not(ERROR_SIGNS)})
     rivals = found.rivals
     if wider != found.rule and not re.search(r"\b(status|marked|flagged)\b", claim.casefold()):
         unsettles = EITHER_WAY if isinstance(wider, t.Exists | t.Never | t.All | t.Each) else ()
         rivals += (Reading(wider, "exceptions, 5xx responses and error tags on spans with no error status", unsettles),)
-    return replace(found, rivals=rivals, claim=claim.replace("␣", " ").replace(" 's", "'s"))
+    stores = t.substitute(found.rule, {DATABASE: t.all_of(DATABASE, t.Not(CACHE))})
+    if stores != found.rule:
+        rivals += (Reading(stores, "databases other than caches"),)
+    return replace(found, rivals=rivals, claim=claim.replace(SPACE, " ").replace(" 's", "'s"))
 
 
 class _Reader:
@@ -99,7 +106,7 @@ class _Reader:
         prefix = frame[0] if frame else ""
         if re.search(rf" {_EACH}$", text) and not re.search(rf"{_EACH} .* {_EACH}$", text):
             return None  # at the end, it may govern one part or all
-        pieces = _JOINT.split(_statement(text.removeprefix(prefix)).removeprefix("both "))
+        pieces = _JOINT.split(re.sub(r"(?<!\S)both (?=.+ and )", "", _statement(text.removeprefix(prefix))))
         return self._compound(prefix, pieces)
 
     def _compound(self, prefix: str, pieces: list[str]) -> list[tuple[str, Translation]] | None:

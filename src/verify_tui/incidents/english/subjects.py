@@ -13,9 +13,12 @@ Quantifier = Literal["all", "some", "none", "not all", "only"] | Amount | None
 Kind = Literal["service", "operation", "remote", "unknown", "spans", "calls", "requests", "traces", "services"]
 CLIENT = t.Compare("kind", "=", "client")
 SERVER = t.Compare("kind", "=", "server")
-_DB_KEYS = ("db.system.name", "db.system", "db.statement", "db.query.text", "db.type", "sql.query")
-_CACHES = "redis|valkey|memcached"
-_DATABASES = r"(?i)(.*[-_.])?(db|database|mysql|postgres(ql)?|mariadb|mongo(db)?|sqlite|cassandra)([-_.].*)?"
+_DB_SYSTEMS = ("span.db.system.name", "span.db.system", "span.db.type")
+DATABASE = t.any_of(
+    *(t.Compare(field, "!=", None) for field in (*_DB_SYSTEMS, "span.db.statement", "span.sql.query")),
+    t.Compare(t.SERVICE, "=~", r"(?i)(.*[-_.])?(db|database|mysql|postgres(ql)?|mariadb|mongo(db)?)([-_.].*)?"),
+)
+CACHE = t.any_of(*(t.Compare(field, "=~", "(?i).*(redis|valkey|memcached).*") for field in (*_DB_SYSTEMS, t.SERVICE)))
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Subject:
     scope: t.Spanset = t.EVERY_SPAN  # where to look for it: payment, for "errors in payment"
     quantifier: Quantifier = None
     filtered: bool = False  # it says something by itself, as "errors" does
+    vague: bool = False  # a word that is in no span, and that may not be a name at all
     assumptions: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
 
@@ -50,7 +54,7 @@ class Subject:
 
     def as_spans(self) -> "Subject":
         """Each span on its own, as in "every payment span"."""
-        return replace(self, kind="spans", units=self.whole, other_units=())
+        return replace(self, kind="spans", units=self.whole, other_units=(), vague=False)
 
     def noting(self, other: "Subject") -> "Subject":
         assumptions = tuple(dict.fromkeys(self.assumptions + other.assumptions))
@@ -70,30 +74,33 @@ REQUESTS = Subject(
 )
 
 
-def named(name: Name) -> Subject:
+def named(name: Name, vocabulary: Vocabulary) -> Subject:
     spans = t.Selector(name.condition)
-    # Where one span of it stands under another, such as the two halves of a call, the outer one is the unit.
-    units = spans if name.kind == "unknown" else t.Join(spans, "!>" if name.kind == "service" else "!>>", spans)
+    units = outermost(spans, ">" if name.kind == "service" else ">>", vocabulary)
     inner = t.Join(spans, "!<<", spans), f"the innermost span of each {name.label} call"
-    others = (inner,) if name.kind == "operation" else ()
+    others = (inner,) if name.kind == "operation" and units != spans else ()
     label = f"{name.label} spans"
     return Subject(label, name.kind, spans, units, others, name, assumptions=name.assumptions, doubts=name.doubts)
 
 
+def outermost(spans: t.Spanset, relation: str, vocabulary: Vocabulary) -> t.Spanset:
+    """Where one span stands under another, as the two halves of a call do, only the outer one counts."""
+    return t.Join(spans, f"!{relation}", spans) if vocabulary.has(t.Join(spans, relation, spans)) else spans
+
+
+def flow(part: Subject) -> Subject:
+    """The whole of each request that passes through something."""
+    roots = t.Join(t.Join(part.whole, "<<", t.Selector(ROOT)), "||", t.narrow(part.whole, ROOT))
+    whole = t.Join(roots, "||", t.Join(roots, ">>", t.EVERY_SPAN))
+    others = ((part.units, f"{part.label} alone"),)
+    return Subject(f"spans in traces with {part.label}", "calls", whole, roots, others, scope=whole).noting(part)
+
+
 def database(vocabulary: Vocabulary, cache: bool) -> Subject:
-    systems = [f"span.{key}" for key in ("db.system.name", "db.system", "db.type")]
-    caches = t.any_of(*(t.Compare(field, "=~", f"(?i).*({_CACHES}).*") for field in (*systems, t.SERVICE)))
-    if cache:
-        return named(Name("cache", "operation", caches))
-    marked = t.any_of(
-        *(t.Compare(f"span.{key}", "!=", None) for key in _DB_KEYS), t.Compare(t.SERVICE, "=~", _DATABASES)
-    )
-    if not vocabulary.has(t.Selector(marked)):
-        absent = "No span is marked as a database call, so none was made."
-        return named(Name("database", "operation", marked, assumptions=(absent,)))
-    subject = named(Name("database", "operation", marked))
-    stores = t.narrow(subject.units, t.negate(caches))
-    return replace(subject, other_units=((stores, "databases other than caches"),))
+    label, marked = ("cache", CACHE) if cache else ("database", DATABASE)
+    found = vocabulary.has(t.Selector(marked))
+    absent = () if found else (f"No span is marked as a {label} call, so none was made.",)
+    return named(Name(label, "operation", marked, assumptions=absent), vocabulary)
 
 
 def unanswered(callee: Name, vocabulary: Vocabulary, caller: t.Condition = t.TRUE) -> t.Spanset | None:
@@ -111,7 +118,7 @@ def calls_between(caller: Name | None, callee: Name | None, vocabulary: Vocabula
         return _calls_from(caller, vocabulary, direct)
     target = t.Selector(callee.condition)
     if caller is None and callee.kind != "service":
-        return named(callee).units
+        return named(callee, vocabulary).units
     source = t.Selector(caller.condition if caller else t.negate(callee.condition))
     inside = caller and caller.kind == "operation" and vocabulary.hosts(caller.condition)
     if inside and direct:  # an operation calls through the client spans of its own service
@@ -122,11 +129,12 @@ def calls_between(caller: Name | None, callee: Name | None, vocabulary: Vocabula
     if callee.kind == "remote" and direct and not inside:
         return t.Selector(t.all_of(source.condition, callee.condition))
     if callee.kind != "service":
-        if not direct and caller and caller.kind == "service":
-            spans = t.Join(spans, "||", t.narrow(source, callee.condition))
-        return t.Join(spans, "!>>", spans) if vocabulary.has(t.Join(spans, ">>", spans)) else spans
+        own = t.narrow(source, callee.condition)
+        if not direct and caller and caller.kind == "service" and vocabulary.has(t.Join(source, "!>>", own)):
+            spans = t.Join(spans, "||", own)
+        return outermost(spans, ">>", vocabulary)
     if not direct:
-        spans = t.Join(target, "!>", spans)
+        spans = outermost(spans, ">", vocabulary)
     lost = unanswered(callee, vocabulary, t.TRUE if inside or not direct else source.condition)
     if lost and (inside or not direct):
         lost = t.Join(t.Join(source, ">>", lost), "||", t.narrow(lost, source.condition))
@@ -159,6 +167,8 @@ def calls_to(callee: Subject, caller: Subject | None, vocabulary: Vocabulary) ->
         clients = t.Join(units, "<", t.Selector(t.all_of(CLIENT, t.negate(callee.name.condition))))
         whole: t.Spanset = t.Join(units, "||", clients)
         others: tuple[tuple[t.Spanset, str], ...] = ((clients, "the calls as their caller saw them"),)
+        if not vocabulary.has(clients):
+            whole, others = units, ()
     else:
         whole, others = (units, ()) if source else (callee.whole, callee.other_units)
     subject = Subject(label, "calls", whole, units, others, target=None if source else callee).noting(callee)

@@ -208,10 +208,10 @@ def nodes(node: object) -> Iterator[object]:
             yield from nodes(getattr(node, field.name))
 
 
-def substitute(node: T, swaps: Mapping[Compare, Condition]) -> T:
+def substitute(node: T, swaps: Mapping[Any, Condition]) -> T:
     changed: Any = node
-    if isinstance(node, Compare):
-        changed = swaps.get(node, node)
+    if isinstance(node, Condition) and node in swaps:
+        changed = swaps[node]
     elif isinstance(node, tuple):
         changed = tuple(substitute(item, swaps) for item in node)
     elif is_dataclass(node) and not isinstance(node, type):
