@@ -3,10 +3,10 @@
 from .errors import Cancelled, InputError, ModelError, ModelsMissing, PasswordNeeded, StoreError, VerifyError
 from .events import Drafted, Event, Finished, Progress, Started, Verified
 from .reports import Downgrade, Level, Outcome, Part, Question, Refusal, Report, ReviewState, SourceId, Usage, Verdict
-from .rulings import AssumptionMark, Ruling
+from .rulings import AssumptionMark, Precedent, Ruling
 from .sources import Document, Passage, Source
 from .steps import Attempt, Check, CheckName, Draft, Evidence, Finding, Side, Step, StepType, Verification
-from .telemetry import PlainSpan, Span, SpanEvent, Telemetry, distinct_spans
+from .telemetry import LogRecord, PlainSpan, Span, SpanEvent, Telemetry, distinct_spans
 
 __all__ = [
     "AssumptionMark",
@@ -24,6 +24,7 @@ __all__ = [
     "Finished",
     "InputError",
     "Level",
+    "LogRecord",
     "ModelError",
     "ModelsMissing",
     "Outcome",
@@ -31,6 +32,7 @@ __all__ = [
     "Passage",
     "PasswordNeeded",
     "PlainSpan",
+    "Precedent",
     "Progress",
     "Question",
     "Refusal",

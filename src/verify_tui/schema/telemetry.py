@@ -96,6 +96,32 @@ class PlainSpan:
         return "error" if self.error else "ok" if self.ok else "unset"
 
 
+@dataclass(slots=True)
+class LogRecord:
+    time_ns: int  # 0 when it was not recorded
+    service: str
+    level: str  # trace, debug, info, warn, error, fatal, or "" when it was not recorded
+    body: str
+    attributes: dict[str, Any] = field(default_factory=dict)
+    trace_id: str | None = None
+    span_id: str | None = None
+    number: int = 0  # its place in its file, which tells identical lines apart
+
+    @property
+    def ref(self) -> str:
+        text = f"{self.number} {self.time_ns} {self.service} {self.body}".encode(errors="replace")
+        return f"log:{self.trace_id or '-'}:{self.span_id or '-'}:{hashlib.blake2s(text, digest_size=6).hexdigest()}"
+
+    @property
+    def span_ref(self) -> str | None:
+        """The ref of the span that wrote it."""
+        return f"trace:{self.trace_id}:{self.span_id}" if self.trace_id and self.span_id else None
+
+    @property
+    def error(self) -> bool:
+        return self.level in ("error", "fatal")
+
+
 def distinct_spans(records: Iterable[Span]) -> list[Span]:
     """One span for each (trace id, span id): the first, unless a later record of it reports an error."""
     kept: dict[str, Span] = {}
@@ -112,8 +138,9 @@ class Telemetry:
     format: str
     records: Sequence[Span] = field(repr=False)  # as the file has them, repeats included
     data: bytes = field(default=b"", repr=False)  # the file as it was read
-    log_count: int = 0
+    logs: Sequence[LogRecord] = field(default=(), repr=False)
     notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
+    has_status: bool = True  # False for a format that cannot say whether a span failed
 
     @cached_property
     def spans(self) -> list[Span]:

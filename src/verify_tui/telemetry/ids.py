@@ -5,6 +5,7 @@ import base64
 TRACE_DIGITS = 32
 SPAN_DIGITS = 16
 UNKNOWN_SERVICE = "unknown_service"  # what OpenTelemetry calls a process that gave no name
+_NO_ID = frozenset({"", "-", "-1", "root", "null", "none", "nil", "nan", "n/a", "undefined"})
 
 
 def hex_id(text: str, digits: int) -> str:
@@ -14,12 +15,16 @@ def hex_id(text: str, digits: int) -> str:
             text = base64.urlsafe_b64decode(text).hex()
         except ValueError:
             return text  # still serves to tell one span from another
-    return text.lower().zfill(digits)
+    return text.lower().removeprefix("0x").replace("-", "").zfill(digits)
 
 
-def parent_id(text: str | None) -> str | None:
-    """Roots have no parent id, an empty one, or one of zeros."""
-    if not text:
+def optional_id(text: object, digits: int) -> str | None:
+    """Exports write "no id" as nothing, zeros or a word."""
+    if not text or str(text).strip().lower() in _NO_ID:
         return None
-    parent = hex_id(text, SPAN_DIGITS)
-    return parent if parent.strip("0") else None
+    found = hex_id(str(text).strip(), digits)
+    return found if found.strip("0") else None
+
+
+def parent_id(text: object) -> str | None:
+    return optional_id(text, SPAN_DIGITS)

@@ -47,7 +47,7 @@ def read_json(path: str, name: str, data: bytes, utf8: bytes | bytearray) -> Tel
     notes = [f"{name}: {logs:,} log records were counted but not searched."] if logs else []
     if any(doc.resource_metrics for doc in documents):
         notes.append(f"{name}: its metrics were not read.")
-    return Telemetry(path, "+".join(formats) or "otlp-json", records, data, logs, notes)
+    return Telemetry(path, "+".join(formats) or "otlp-json", records, data, [], notes)
 
 
 def _documents(utf8: bytes | bytearray) -> Iterator[_Document]:

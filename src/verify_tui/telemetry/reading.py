@@ -34,6 +34,10 @@ def read_telemetry(path: Path) -> Telemetry:
         raise InputError(f"{path.name} cannot be read: {error.strerror or error}.") from None
     if not data or data.isspace():
         raise InputError(f"{path.name} is empty.")
+    if path.suffix == ".csv":
+        from .csv_exports import read_csv
+
+        return read_csv(str(path), path.name, data, data.decode())
     return read_json(str(path), path.name, data, _as_utf8(data, path.name))
 
 
@@ -61,7 +65,7 @@ def summary(telemetry: Telemetry) -> dict[str, Any]:
         "traces": len({span.trace_id for span in spans}),
         "spans": len(spans),
         "error_spans": sum(span.error for span in spans),
-        "logs": telemetry.log_count,
+        "logs": len(telemetry.logs),
         "services": sorted({span.service for span in spans}),
         "notes": telemetry.notes,
     }
