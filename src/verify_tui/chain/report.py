@@ -80,7 +80,7 @@ def with_marks(report: Report, marks: Sequence[AssumptionMark]) -> Report:
         steps.append(settle(step.but(verification=verification), steps))
     parts = [part.claim for part in report.parts] or [report.claim]
     return build_report(report, steps, report.limitations, parts).but(
-        usage=report.usage, review_state=report.review_state
+        usage=report.usage, review_state=report.review_state, suspects=report.suspects
     )
 
 

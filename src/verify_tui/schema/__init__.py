@@ -2,7 +2,20 @@
 
 from .errors import Cancelled, InputError, ModelError, ModelsMissing, PasswordNeeded, StoreError, VerifyError
 from .events import Drafted, Event, Finished, Progress, Started, Verified
-from .reports import Downgrade, Level, Outcome, Part, Question, Refusal, Report, ReviewState, SourceId, Usage, Verdict
+from .reports import (
+    Downgrade,
+    Level,
+    Outcome,
+    Part,
+    Question,
+    Refusal,
+    Report,
+    ReviewState,
+    SourceId,
+    Suspect,
+    Usage,
+    Verdict,
+)
 from .rulings import AssumptionMark, Precedent, Ruling
 from .sources import Document, Passage, Source
 from .steps import Attempt, Check, CheckName, Draft, Evidence, Finding, Side, Step, StepType, Verification
@@ -48,6 +61,7 @@ __all__ = [
     "Step",
     "StepType",
     "StoreError",
+    "Suspect",
     "Telemetry",
     "Usage",
     "Verdict",

@@ -31,9 +31,12 @@ class Question(Record):
 
     id: str
     claim: str
-    mode: Literal["check", "review", "audit"] = "check"
+    mode: Literal["check", "review", "audit", "diagnose", "docs", "recurrence", "compare", "alert"] = "check"
     check: str | None = None
     passing: list[Finding] | None = None  # the findings that pass, for a playbook check
+    severity: Level | None = None
+    guidance: str = ""
+    models: dict[str, str] = Field(default_factory=dict)  # the SHA-256 of each model that the run could use
     party: list[str] = Field(default_factory=list)  # the names that "we" stands for
     sources: list[SourceId]
     project: str = "default"
@@ -53,6 +56,16 @@ class Part(Record):
     finding: Finding
 
 
+class Suspect(Record):
+    """Where a diagnosis would look first."""
+
+    service: str
+    ref: str  # of the span or log line that shows it best
+    reason: str
+    signal: str = ""  # its kind, such as "timeout" or "n_plus_one"
+    fault: bool = True  # False if it is worth a look but fails nothing
+
+
 class Report(Question):
     ok: Literal[True] = True
     verdict: Verdict
@@ -67,6 +80,7 @@ class Report(Question):
     evidence: list[Evidence]
     reasoning_steps: list[Step]
     parts: list[Part] = Field(default_factory=list)
+    suspects: list[Suspect] = Field(default_factory=list)  # likeliest first
     limitations: list[str] = Field(min_length=1)
     warnings: list[str]
     caveats: list[str]
