@@ -21,7 +21,8 @@ _TARGET = re.compile(
 _DONE = "amended|deleted|replaced|restated|modified|revised|changed|superseded|struck|stricken|removed|varied|added"
 _ORDER = re.compile(
     rf"\b(?:is|are|be)(?: and (?:hereby )?is)?,? (?:hereby |further |each )*(?:{_DONE}|supplemented|inserted)\b"
-    r"|\b(?:shall|will) (?:now |henceforth )?read\b|(?:^|(?<=[.,:] )|(?<=agree to )|(?<=hereby ))(?:delete|replace|amend)\b"
+    r"|\b(?:shall|will) (?:now |henceforth )?read\b|(?:^|(?<=[.,:] )|(?<=agree to )|(?<=hereby ))(?:delete|replace"
+    r"|amend)\b"
     r"|修改|变更|调整|改为|删除|删去|增加|补充如下|不再(?:执行|适用)",
     re.IGNORECASE,
 )
@@ -30,6 +31,9 @@ _NOT_AN_ORDER = re.compile(
 )
 _ELSEWHERE = re.compile(r"(?i) (?:of|to) this (?:\w+ )?(?:amendment|addendum)| (?:hereto|hereof|below|above)\b")
 _OLD, _NEW = (rf"[\"“](?P<{name}>[^\"“”]{{1,400}})[\"”]" for name in ("old", "new"))
+_VALUE = (
+    r"(?:[a-z-]+ \(\d+\)|\d+) (?:business )?(?:day|week|month|year)s?|[A-Z]{0,3}[$£€] ?\d(?:[\d,.]*\d)?(?! [mb]illion)"
+)
 _GAP = r"[^\"“”.]{0,70}"
 _SWAPS = [
     re.compile(form, re.IGNORECASE)
@@ -37,7 +41,9 @@ _SWAPS = [
         rf"\bsubstitut\w+ {_GAP}{_NEW} (?:for|in place of) {_GAP}{_OLD}",
         rf"\b(?:replac(?:e|ing)|chang(?:e|ing)|from) {_GAP}{_OLD}{_GAP}\b(?:with|by|to) {_GAP}{_NEW}",
         rf"\b(?:delet(?:e|ing)|strik(?:e|ing)) {_GAP}{_OLD}{_GAP}\b(?:replac|insert|substitut){_GAP}{_NEW}",
-        rf"(?:words?|phrase|reference to|number|figure|date|amount|[,:]) {_OLD}{_GAP}\b(?:replaced|changed) {_GAP}{_NEW}",
+        rf"(?:words?|phrase|reference to|number|figure|date|amount|[,:]) {_OLD}{_GAP}\b(?:replaced"
+        rf"|changed) {_GAP}{_NEW}",
+        rf"\bfrom (?P<old>{_VALUE}) to (?P<new>{_VALUE})",
         rf"{_OLD}，?(?:修改|变更|调整|改)为[：:]?{_NEW}",
     )
 ]

@@ -1,5 +1,6 @@
 """When a contract starts, ends and renews, and the last day for giving notice."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -10,9 +11,9 @@ from dateutil.relativedelta import relativedelta
 from ..clauses import Clause
 from .dates import NO_YEAR, spell
 from .derivation import Derivation
-from .edits import find_edits
+from .edits import Edit, find_edits
 from .quantities import Quantity, find_quantities
-from .term_wording import Fact, Stated, read_stated
+from .term_reading import Fact, Stated, read_stated
 
 __all__ = ["Fact", "Term", "day_of", "find_term"]
 
@@ -34,6 +35,7 @@ class Term:
     automatic: bool = False
     perpetual: Clause | None = None
     extensions: tuple[Fact, ...] = ()  # periods that amendments add to the term
+    renewals: int | None = None  # how often it can renew, if there is a limit
 
     def end_date(self) -> Derivation | None:
         """The last day of the term, before any renewal."""
@@ -55,9 +57,9 @@ class Term:
         step = _step(self.renewal.quantity) if self.renewal and self.automatic else None
         last, renewals = first, 0
         while (deadline := _before(last, self.notice.quantity)) and deadline < as_of:
-            if not step or last.year > date.max.year - 2 * MAX_YEARS:
-                return None
             renewals += 1
+            if not step or renewals == self.renewals or last.year > date.max.year - 2 * MAX_YEARS:
+                return None
             last = first + _DAY + step * renewals - _DAY  # from the first end, so that short months do not add up
         if not deadline:
             return None
@@ -109,19 +111,27 @@ def day_of(quantity: Quantity) -> date | None:
 
 def _edited(term: Term, amendment: list[Clause]) -> Term:
     """Follows orders that name a clause and need not say what it is about: "14.2 is deleted"."""
+    facts = {name: getattr(term, name) for name in ("start", "length", "end", "renewal", "notice")}
     for clause in amendment:
         for edit in find_edits(clause.body):
-            facts = {name: fact for name, fact in vars(term).items() if isinstance(fact, Fact) and name != "made"}
             for name, fact in facts.items():
-                if not edit.names(fact.clause.passage.label):
-                    continue
-                if edit.kind in ("deleted", "replaced") and name != "start":
-                    term = replace(term, **{name: None}, automatic=term.automatic and name != "renewal")  # type: ignore[arg-type]
-                for old, new in edit.swaps:
-                    for before, after in zip(find_quantities(old), find_quantities(new), strict=False):
-                        if str(before) == str(fact.quantity) and after.kind == before.kind:
-                            term = replace(term, **{name: Fact(after, clause)})  # type: ignore[arg-type]
-    return term
+                if fact and edit.names(fact.home or fact.clause.passage.label):
+                    facts[name] = _after(edit, fact, clause) if name != "start" or edit.swaps else fact
+    ended = term.renewal and not facts["renewal"]
+    return replace(term, **facts, automatic=term.automatic and not ended)
+
+
+def _after(edit: Edit, fact: Fact, clause: Clause) -> Fact | None:
+    """None if the edit removes the fact, or may change it in a way that code cannot follow."""
+    for old, new in edit.swaps:
+        for before in find_quantities(old):
+            if str(before) in (str(fact.quantity), str(fact.quantity.value)):
+                after = [quantity for quantity in find_quantities(new) if quantity.kind == fact.quantity.kind]
+                return Fact(after[0], clause, fact.home or fact.clause.passage.label) if len(after) == 1 else None
+    if edit.swaps or edit.kind == "added to" or (edit.kind == "edited" and re.search("(?i)exten|延", clause.body)):
+        return fact
+    has_value = any(quantity.kind == fact.quantity.kind for quantity in find_quantities(clause.body))
+    return fact if edit.kind == "edited" and not has_value else None
 
 
 def _restated(term: Term, new: Stated) -> Term:
@@ -133,6 +143,7 @@ def _restated(term: Term, new: Stated) -> Term:
         renewal=new.renewal or term.renewal,
         notice=new.notice or term.notice,
         automatic=new.automatic or (term.automatic and not new.renewal),
+        renewals=new.renewals if new.renewal else term.renewals,
         extensions=term.extensions + new.extensions,
     )
 

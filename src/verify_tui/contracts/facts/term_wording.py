@@ -1,288 +1,189 @@
 """The ways in which contracts word their dates, term and renewal.
 
-Each sentence is first reduced to a skeleton, with <D0> for a date and <P1> for a period, which the patterns then match.
+The patterns match a sentence's skeleton, which has <D0> for a date and <P1> for a period.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from functools import cached_property, lru_cache
 
-from ..clauses import Clause
-from ..sentences import sentences
-from .dates import NO_YEAR
-from .quantities import Quantity, find_quantities
-
-_OPENING = 5_000  # characters from the first mention of the parties in which a contract dates itself
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
-_MONTH = r"(?:January|February|March|April|May|June|July|August|September|October|November|December)"
-_BLANK = r"(?:\[[^\]]{0,25}\]|_{2,}|\*{2,})"
-_BLANK_DATE = re.compile(
-    rf"(?:(?:{_BLANK} ?(?:th )?)?day of )?(?:{_BLANK}|{_MONTH}(?= ?(?:{_BLANK}|,)))(?: ?{_BLANK})?,? ?(?:19|20)(?:\d\d|\d? ?{_BLANK})"
-    rf"|{_BLANK} ?(?:th )?day of (?:{_MONTH}|{_BLANK})(?:,? \d{{4}})?|_+ ?年 ?_+ ?月 ?_+ ?日",
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+MONTH = r"(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+BLANK = r"(?:\[[^\]]{0,25}\]|_{2,}|\*{2,})"
+BLANK_DATE = re.compile(
+    rf"(?:{BLANK}|(?<=this)|(?<=the)) ?(?:th )?day of (?:{MONTH}|{BLANK})?(?: ?,? ?(?:\d{{4}}|\d*{BLANK}))?"
+    rf"|(?:(?:{MONTH} )?{BLANK}(?: ?{BLANK})?|(?<!of )(?<!\d ){MONTH} ) ?,? ?(?:19|20)(?:\d\d|\d? ?{BLANK})"
+    r"(?<![a-z] \d{4})"
+    rf"|{MONTH} \d\d?, (?:19|20)\d? ?{BLANK}|_+ ?年 ?_+ ?月 ?_+ ?日",
     re.IGNORECASE,
 )
-_ANNIVERSARY = re.compile(
-    rf"(?i)\b(?:(?P<word>{'|'.join(_ORDINALS)})|(?P<figure>\d\d?) ?(?:st|nd|rd|th)|{_BLANK}|(?<=\bthe ))"
-    r"(?: ?\((?P<echo>\d\d?) ?\w\w\))? ?(?:year |annual )?anniversary(?: date)?"
+ANNIVERSARY = re.compile(
+    rf"(?i)(?:\b(?P<word>{'|'.join(ORDINALS)})|\b(?P<figure>\d\d?) ?(?:st|nd|rd|th)|{BLANK})"
+    r"(?: ?\(\d\d? ?\w\w\))? (?:year |annual )?anniversary"
 )
-_D, _P = r"(?:the |this )?<D(?P<value>\d+)>", r"<P(?P<value>\d+)>"
-_ANY_D, _ANY_P = r"(?:the |this )?<D\d+>", r"<P\d+>"
-_ON = r"(?:(?:as of|as at|as from|on|from|upon|at|with effect from|on and from|as|of)[ :]+)"
-_CONTRACT = r"(?:agreement|contract|lease|amendment|addendum|licen[sc]e|nda|deed)"
-_SUBJECT = (
-    rf"(?:\bthis (?:[\w-]+ ){{0,4}}?{_CONTRACT}|\bthe (?:agreement|contract|lease)|"
-    r"(?:\bthe|\bits|\ban?|^) ?[\"“]?(?:(?:initial|original|primary|contract|agreement|lease) )?[\"“]?(?:term|duration)|"
-    r"\b(?:initial|contract) period)\b[\"”]?"
+DATE, PERIOD = r"(?:the |this )?<D(?P<value>\d+)>", r"<P(?P<value>\d+)>"
+ANY_PERIOD = r"<P\d+>"
+ON = r"(?:(?:as of|as at|as from|on|from|upon|at|with effect from|on and from|as|of)[ :]+)"
+CONTRACT = r"(?:agreement|contract|lease|amendment|addendum|licen[sc]e|nda|deed)"
+SUBJECT = (
+    rf"(?:\bthis (?:[\w-]+ ){{0,4}}?{CONTRACT}|\bthe (?:agreement|contract|lease)|"
+    r"(?:\bthe|\bits|\ban?|^[\d.]*) ?[\"“]?(?:(?:initial|original|primary|contract|agreement|lease) )?[\"“]?"
+    r"(?:term|duration)|"
+    r"\b(?:initial|contract) period|^(?:\S+ )?terms?(?=:))\b[\"”]?"
 )
-_RUNS = r"\b(?:continu|remain|be\b|is\b|run|last|expir|end|terminat|commenc|begin|start|extend|ha(?:ve|s)\b|mean|becom|take|come)"
+RUNS = (
+    r"\b(?:continu|remain|be\b|is\b|run|last|expir|end|terminat|commenc|begin|start|extend|ha(?:ve|s)\b|mean|becom"
+    r"|take|come)|(?=: (?:from )?<)"
+)
 
 
-def _forms(*forms: str) -> list[re.Pattern[str]]:
+def forms(*forms: str) -> list[re.Pattern[str]]:
     return [re.compile(form, re.IGNORECASE) for form in forms]
 
 
-_MADE = _forms(
-    rf"\b(?:made|entered|dated|executed|signed|concluded)\b(?:,? (?:and|into|in|to|effective|is|entered|made|delivered|for reference))*[ ,:]+{_ON}*{_D}",
-    rf"(?:^|\b(?:agreement|contract) )date ?: ?{_D}|^(?:as of )?<D(?P<alone>\d+)>$",
-    rf"\b(?:made|entered into)\b[^<]{{0,400}}\b(?:as of|on|this) {_D}",
-    rf"(?:签订|签署|签约|订立)(?:日期|时间)[：:] ?{_D}|本(?:补充)?(?:合同|协议)[^<。]{{0,20}}于<D(?P<alone>\d+)>[^。]{{0,12}}(?:签订|签署|订立)",
+MADE = forms(
+    r"\b(?:made|entered|dated|executed|signed|concluded)\b(?:,? (?:and|into|in|to|effective|is|entered|made"
+    r"|delivered))*"
+    rf"[ ,:]+{ON}*{DATE}",
+    rf"\b(?:made|entered into)\b[^<]{{0,400}}(?<!effective)(?<!commencing) (?:as of|on|(?=this))\b ?{DATE}",
 )
-_SIGNED = _forms(rf"\b(?:executed|signed)\b[^<]{{0,150}}\b(?:as of|on|this) {_D}")
-_EFFECTIVE = _forms(
-    rf"\b(?:effective|takes? effect|into (?:force|effect))(?: date)?[ ,:]+{_ON}*{_D}", rf"本(?:合同|协议)自{_D}起?生效"
+HEADED = forms(
+    rf"(?:^|(?:agreement|contract)\W{{1,3}})(?:(?:dated?|made)\b[ :]*{ON}*|as of )?{DATE}(?=\W*$| (?-i:[A-Z])"
+    r"|,? (?:by|between))"
 )
-_ANOTHER_CONTRACT = re.compile(
-    rf"(?i)whereas|\b(?:that certain|entered into an?|parties to|pursuant to|amends|under the|(?:a|an|the) (?:[\w-]+ ){{1,5}}{_CONTRACT},? (?=dated))"
+SIGNED = forms(
+    rf"^in witness[^<]{{0,250}}\b(?:as of|on|(?=this))\b ?{DATE}",
+    rf"(?:签订|签署|签约|订立)(?:日期|时间)[：:] ?{DATE}",
+    rf"本(?:补充)?(?:合同|协议)[^<。《]{{0,20}}于{DATE}[^。《]{{0,12}}(?:签订|签署|订立)(?!的|了)",
 )
-_TERM = re.compile(
-    rf"{_SUBJECT}(?P<between>[^.;]{{0,110}}?){_RUNS}|(?:租赁|合同|协议|服务|合作)(?:的)?(?:有效)?期限?|有效期|租期",
+EFFECTIVE = forms(rf"\b(?:effective|takes? effect|into (?:force|effect))(?: date)?[ ,:]+{ON}*{DATE}")
+EFFECTIVE_ZH = forms(rf"本(?:补充)?(?:合同|协议)自{DATE}起?生效")
+ITSELF = re.compile(
+    rf"(?i)\bthis (?:\S+ ){{0,9}}?[\"“]?{CONTRACT}\b|[\"“]{CONTRACT}[\"”]|^(?:\S+ ){{0,8}}(?-i:AGREEMENT)"
+    r"|^(?:made|dated|effective)"
+)
+ANOTHER_CONTRACT = re.compile(
+    rf"(?i)\b(?:that certain|(?:to|of|under|amends|into|supersedes|in) (?:the|an?) (?:\S+ ){{0,8}}?{CONTRACT}"
+    r"|by letter|schedule 13)"
+)
+RECITAL = re.compile(r"(?i)\bwhereas\b|\bmeans?\b|\breference is\b|\bsupersedes\b|\b(?:previous|prior) agreement")
+TERM = re.compile(
+    rf"{SUBJECT}(?P<between>(?:[^.;]|\.\d){{0,170}}?)(?:{RUNS})|(?:租赁|合同|协议|服务|合作)(?:的)?(?:有效)?期限?"
+    r"|有效期|租期",
     re.IGNORECASE,
 )
-_NOT_THE_TERM = re.compile(
-    r"(?i)\b(?:during|under|of|after|following|upon|within|throughout|in|to|for|by|with|if|event|that|from|terminate|beyond|until)\s*$"
+NOT_THE_TERM = re.compile(
+    r"(?i)\b(?:during|under|of|after|following|upon|within|throughout|in|to|for|by|with|if|event|that|from|terminate"
+    r"|beyond|until|while|long as)\s*$"
 )
-_BREAKS_OFF = re.compile(
-    r"(?i)\b(?:renew|thereafter (?!for <P\d+> ?(?:\(|[.,]|$))|provided\b|surviv|(?:be|automatically) extend|extended|option|"
-    r"may\b|if\b|in the event|successive|additional|after which|following which)|续"
+BREAKS_OFF = re.compile(
+    r"(?i)\b(?:renew|thereafter\b(?! for (?:a period of )?<P\d+> ?(?:\(|[.,]|$)| until)"
+    r"|(?<!as )(?<!otherwise )provided\b|surviv|(?:be|automatically) extend|(?<!mutually )(?<!or )(?<!unless )extended"
+    r"|option|"
+    r"(?:later|longer|last) (?:to occur )?of|may\b|if\b|in the event|successive|additional|after which"
+    r"|following which)|续"
 )
-_LENGTH = _forms(
-    rf"\b(?:for|of|be|is|until|through|on|upon|expires?|terminates?|ends?|ending|expiring|continue|means?)[ :]+"
-    rf"(?:(?:an?|the) (?:(?:initial|original|fixed|minimum|full) )?(?:(?:period|term) (?:of )?)?|the (?:date|day) (?:that|which) is )?{_P}"
-    r"(?!['’]?s?['’]? (?:\w+ ){0,3}(?:notice|prior|before|in advance))",
-    rf"(?:期限?|有效期|租期)[为是：:共]+{_P}",
+LENGTH = forms(
+    rf"\b(?:for|of|be|is|until|through|on|upon|expires?|terminates?|ends?|ending|expiring|continue|means?|(?=: ))[ :]+"
+    r"(?:the earlier of:? (?:\(\w\) )?)?(?:(?:an?|the) (?:(?:initial|original|fixed|minimum|full) )?"
+    rf"(?:(?:period|term) (?:of )?)?|the (?:date|day) (?:(?:that|which) is )?)?{PERIOD}"
+    r"(?!['’]?s?['’]? (?:\w+ ){0,3}(?:notice|prior|before|in advance)| thereafter| (?:after|following) (?:\w+ ){0,3}"
+    r"(?:termin|expir|notice|receipt))",
+    rf"(?:期限?|有效期|租期)[为是：:共]+{PERIOD}",
 )
-_END = _forms(
-    rf"\b(?:until|through|thru|till|(?:expir|end|terminat|conclud)\w*(?: automatically)?(?: on| at| as of)?|(?<=> )to)"
-    rf"(?: and including)?(?: (?:midnight|the close of business|[\d:]+ ?[ap]\.?m\.?)[^<]{{0,30}})?,? {_D}",
-    rf"[至到] ?{_D}",
+END = forms(
+    r"\b(?:until|through|thru|till|(?:expir|end|terminat|conclud)(?:e|es|s|ing)?(?: automatically)?(?: on| at"
+    r"| as of)?|(?<=> )to)"
+    r"(?: and including)?(?: the earlier (?:to occur )?of:? (?:\(\w\))?)?(?: ?(?:midnight|the close of business"
+    rf"|[\d:]+ ?[ap]\.?m\.?)[^<]{{0,30}})?,? ?{DATE}",
+    rf"[至到] ?{DATE}",
 )
-_NAMED_DAY = r"(?:the )?[\"“]?(?P<name>(?-i:(?:[A-Z][\w-]+ ){1,4}Date)|effective date|commencement date)"
-_OWN_DATE = (
-    r"(?P<own>its (?:date|execution|sign\w+)|(?:the )?(?:date|day)(?: and year)? (?:hereof|of this|first|(?:set forth|written) above|above)"
+NAMED_DAY = r"(?:the )?[\"“]?(?P<name>(?-i:(?:[A-Z][\w-]+ ){1,4}Date)|effective date|commencement date)"
+OWN_DATE = (
+    r"(?P<own>its (?:date|execution|sign\w+)|(?:the )?(?:date|day)(?: and year)? (?:hereof|of this|first"
+    r"|(?:set forth|written) above|above)"
     r"|(?:the )?(?:date of )?(?:its )?(?:execution|signing|signature))"
 )
-_FROM = _forms(
-    rf"(?:{_ANY_P}(?: period| term)?(?: \([^()]*\))?,? (?:from(?: and after)?|after|following|of))"
-    rf" (?:{_D}|{_NAMED_DAY}|{_OWN_DATE}|(?P<event>[^,.;(]{{3,60}}))",
-    rf"\b(?:(?:commenc|begin|start)\w*|effective(?! date)|takes? effect|(?:force|effect|run|be|is|period|valid)(?= from| on| as of)) {_ON}*"
-    rf"(?:{_D}|{_NAMED_DAY}|{_OWN_DATE}|(?:(?<=on )|(?<=as of )|(?<=from )|(?=when ))(?P<event>[^,.;(]{{3,60}}))",
-    rf"[自从](?:{_D}|(?P<event>[^，。]{{2,20}}?)起)",
+FROM = forms(
+    rf"(?:{ANY_PERIOD}(?: period| term| anniversary(?: date)?)?(?: \([^()]*\))?,? (?:from(?: and after)?|after"
+    r"|following|of))(?! (?:that|such) date)"
+    rf" (?:{DATE}|{NAMED_DAY}|{OWN_DATE}|(?P<event>[^,.;(]{{3,60}}))",
+    r"\b(?:(?:commenc|begin|start)\w*|effective(?! date)|takes? effect|(?:force|effect|run|be|is|period|time|valid)"
+    rf"(?= from| on| as of)) {ON}*"
+    rf"(?:{DATE}|{NAMED_DAY}|{OWN_DATE}|(?:(?<=on )|(?<=as of )|(?<=from )|(?=when ))(?P<event>[^,.;(]{{3,60}}))",
+    rf"(?:from|:) {DATE}(?=,? (?:to|through|until))",
+    rf"[自从](?:{DATE}|(?P<event>[^，。]{{2,20}}?)起)",
 )
-_PERPETUAL = re.compile(
-    r"(?i)\b(?:in perpetuity|perpetual(?:ly)?\b(?!,| licen)|indefinite|(?<!unless and )until (?:it is |otherwise )?terminated)|长期有效|无固定期限"
+PERPETUAL = re.compile(
+    r"(?i)\b(?:in perpetuity|perpetual(?:ly)?\b(?!,| licen)|indefinite|(?<!unless and )(?<!or )until "
+    r"(?:it is |otherwise )?terminated)|长期有效|无固定期限"
 )
-_RENEWS = re.compile(
-    r"(?i)\brenew|\bexten(?:d|sion)|\bthereafter\b|\bsuccessive|year[- ]to[- ]year|month[- ]to[- ]month|续[租约签期展]|[顺自]动?延"
+RENEWS = re.compile(
+    r"(?i)\brenew|\bexten(?:d|sion)|\bthereafter\b|\bsuccessive|year[- ]to[- ]year|month[- ]to[- ]month|续[租约签期展]"
+    r"|[顺自]动?延"
 )
-_AUTOMATIC = re.compile(
-    r"(?i)automatic\w* (?:\w+ ){0,2}(?:renew|exten|continu)|(?:renew|extend|continu)\w* (?:\w+ ){0,3}automatic|auto-?renew|"
+AUTOMATIC = re.compile(
+    r"(?i)automatic\w* (?:\w+ ){0,2}(?:renew|exten|continu)|(?:renew|extend|continu)\w* (?:\w+ ){0,3}automatic"
+    r"|auto-?renew|"
     r"\b(?:shall|will) (?:thereafter |then )?(?:be (?:deemed )?)?(?:renew|extended)|\brenews\b|自动(?:续|顺延|延)|"
     r"continu\w+ [^.;]{0,60}(?:successive|year[- ]to[- ]year|month[- ]to[- ]month)"
 )
-_NOT_AUTOMATIC = re.compile(
+NOT_AUTOMATIC = re.compile(
     r"(?i)\b(?:not|no|never) (?:be )?(?:automatic|renew\w* automatic)|(?:shall|will|does) not (?:be )?renew\w*\.|不自动"
 )
-_MORE = r"(?:additional|successive|further|consecutive|subsequent|renewal|another|extension|like|new|separate)"
-_RENEWAL = _forms(
-    rf"\b(?:renew|exten[ds]|continu)[^;]{{0,140}}?\b(?:for|by|in|on) (?:(?:an?|one|two|three|four|five|up to|or more|\(\d\)|\d|the|{_MORE}),? ){{0,6}}"
-    rf"(?:(?:terms?|periods?)(?:\(s\))? (?:of |equal to )(?:up to )?)?{_P}(?!['’]?s?['’]? (?:\w+ ){{0,2}}(?:notice|prior|before))",
-    rf"\b{_MORE} (?:(?:terms?|periods?) of )?{_P}",
-    rf"\brenewal (?:term|period)s?[\"”]? (?:shall be|will be|is|of) (?:for )?{_P}",
-    rf"(?:续[租约签期展]|顺延|延长|延续)(?:期限?)?为?{_P}",
+MORE = r"(?:additional|successive|further|consecutive|subsequent|renewal|another|extension|like|new|separate)"
+COUNTS = {"one": 1, "a single": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+COUNT = rf"(?:{'|'.join(COUNTS)}|\d)"
+RENEWAL = forms(
+    rf"\b(?:renew|exten[ds]|automatic|thereafter,? (?:\w+ ){{0,4}}continu)[^;<]{{0,140}}?\b(?:for|by|in|on) "
+    rf"(?:(?:an?|{COUNT}|up to|or more|\(\d\)|the|{MORE}),? ){{0,6}}(?:(?:terms?|periods?)(?:\(s\))?(?: of| equal to"
+    r"|,) (?:up to )?)?"
+    rf"{PERIOD}(?!['’]?s?['’]? (?:\w+ ){{0,2}}(?:notice|prior|before))",
+    rf"\b(?:{MORE}|automatic) (?:(?:terms?|periods?) of )?{PERIOD}",
+    rf"\brenewal (?:term|period)s?[\"”]? (?:shall be|will be|is|of) (?:for )?{PERIOD}",
+    rf"(?:续[租约签期展]|顺延|延长|延续)(?:期限?)?为?{PERIOD}",
 )
-_RECURS = re.compile(
-    r"(?i)year[- ]to[- ]year|month[- ]to[- ]month|(?:successive|additional) annual|(?<=renew )annually|(?<=renewed )annually|(?<=on an )annual(?= basis)"
+RECURS = re.compile(
+    r"(?i)(?:year[- ]to[- ]year|month[- ]to[- ]month)|(?:(?<=successive )|(?<=additional ))annual(?= (?:period|term))"
+    r"|(?:(?<=renew )|(?<=renews )|(?<=renewed )|(?<=renewing )|(?<=automatically ))(?:annually|(?:each|every) year)"
 )
-_NOTICE = _forms(
-    rf"{_P}['’]?s?['’]?(?: (?:prior|advance|written|notice|in writing|or more|of))*,? (?:prior to|before|in advance of|preceding|to) "
-    r"[^.;<]{0,45}?\b(?:end|expir|terminat|renewal|anniversary|then|term|conclusion|commencement)",
-    rf"{_P}['’]?s?['’]?(?: (?:prior|advance|written))* (?:notice|notification)|\bnotice (?:period )?of (?:at least |not less than )?<P(?P<alone>\d+)>",
-    rf"(?:[届期]满|到期)(?:日|之日)?前(?:至少)?{_P}|提前<P(?P<alone>\d+)>",
+RENEWS_TIMES = re.compile(rf"(?i)\b(?P<count>{COUNT})(?: \(\d\))? (?:{MORE}\b|<P|(?:times|terms|periods)\b)")
+RENEWS_AGAIN = re.compile(
+    r"(?i)successive|consecutive|\b(?:terms|periods|each|every|annual\w*)\b(?! and cond)|then[- ](?:current|existing"
+    r"|appl)|-to-| to (?:year|month)"
+    r"|\(s\)|any (?:renewal|exten|subsequent)|or more|每|以此类推|依此类推"
 )
-_NO_RENEWAL = re.compile(r"(?i)non-?renewal|not (?:to |be |wish to |intend to )?(?:renew|extend)|不再?续")
-_EXTENDED = _forms(rf"\bextended (?:for|by) (?:(?:an?|{_MORE}|period|term|of) )*{_P}", rf"延长{_P}")
-_EXTENDED_TO = _forms(
-    rf"\bextend[^.;]{{0,120}}?\b(?:to|until|through|(?:end|expir)\w+(?: on)?)(?: and including)? {_D}",
-    rf"延[长期]?至{_D}",
+RANGE = r"(?:['’]?,? (?:nor|and|but)(?: not?)? more than <P\d+>)?"
+NOTICE_BEFORE_END = forms(
+    rf"(?<!more than ){PERIOD}{RANGE}['’]?s?['’]?(?: (?:prior|advance|written|notice|in writing|or more|of))*,? "
+    r"(?:prior to|before|in advance of|preceding) [^.;<]{0,45}?\b(?:end|expir|terminat|renewal|anniversary|then|term"
+    r"|conclusion|commencement)",
+    rf"(?:[届期]满|到期)(?:日|之日)?前(?:至少)?{PERIOD}",
+    rf"提前{PERIOD}",
 )
-_HINT = re.compile(
-    r"(?i)\bterm\b|renew|expir|continu|remain|duration|exten[ds]|in (?:full )?(?:force|effect)|commenc|期|续"
+NOTICE = forms(
+    rf"{PERIOD}['’]?s?['’]?(?: (?:prior|advance|written))* (?:notice|notification)",
+    rf"\bnotice (?:period )?(?:of|is|to) (?:at least |not less than )?{PERIOD}",
 )
-
-
-@dataclass(frozen=True)
-class Fact:
-    quantity: Quantity
-    clause: Clause
-
-
-@dataclass
-class Stated:
-    """What one document says. The fields are those of `Term`."""
-
-    made: Fact | None = None
-    start: Fact | None = None
-    length: Fact | None = None
-    end: Fact | None = None
-    renewal: Fact | None = None
-    notice: Fact | None = None
-    automatic: bool = False
-    perpetual: Clause | None = None
-    extensions: tuple[Fact, ...] = ()
-
-
-@dataclass(frozen=True)
-class _Sentence:
-    text: str
-    clause: Clause
-
-    @cached_property
-    def quantities(self) -> list[Quantity]:
-        found = [
-            Quantity("date", None, text=m[0], start=m.start(), end=m.end()) for m in _BLANK_DATE.finditer(self.text)
-        ]
-        for quantity in [*_anniversaries(self.text), *find_quantities(self.text)]:
-            free = all(quantity.end <= other.start or other.end <= quantity.start for other in found)
-            if free and quantity.kind in ("date", "period"):
-                found.append(quantity)
-        return sorted(found, key=lambda quantity: quantity.start)
-
-    @cached_property
-    def skeleton(self) -> str:
-        text = self.text
-        for index, quantity in reversed(list(enumerate(self.quantities))):
-            text = f"{text[: quantity.start]}<{quantity.kind[0].upper()}{index}>{text[quantity.end :]}"
-        return text
-
-    def fact(self, match: re.Match[str]) -> Fact:
-        return Fact(self.quantities[int(match["value"] or match["alone"])], self.clause)
-
-    def find(self, forms: list[re.Pattern[str]], start: int = 0, end: int = 100_000) -> Fact | None:
-        match = next((match for form in forms if (match := form.search(self.skeleton, start, end))), None)
-        return self.fact(match) if match else None
-
-
-def _anniversaries(text: str) -> Iterator[Quantity]:
-    for match in _ANNIVERSARY.finditer(text):
-        years = _ORDINALS.index(match["word"].lower()) + 1 if match["word"] else match["figure"] or match["echo"]
-        value = Decimal(years) if years else None
-        if years or not match[0].lower().startswith("anniversary"):
-            yield Quantity("period", value, "year", text=match[0], start=match.start(), end=match.end())
-
-
-def _sentences(clauses: Sequence[Clause], hint: str | re.Pattern[str] = "") -> Iterator[_Sentence]:
-    for clause in clauses:
-        if re.search(hint, clause.quote):
-            yield from (_Sentence(text[:1_500], clause) for text in sentences(clause.body) if re.search(hint, text))
-
-
-def read_stated(clauses: Sequence[Clause], amending: bool = False) -> Stated:
-    """Of an amendment, only what it says about the agreement: its own dates are not the agreement's."""
-    stated = Stated() if amending else read_dates(clauses)
-    for sentence in _sentences(clauses, _HINT):
-        if amending and re.search(
-            r"(?i)\bthis (?:\w+ )?(?:amendment|addendum) (?:shall|will|is)|whereas", sentence.text
-        ):
-            continue
-        if (
-            amending
-            and re.search(r"(?i)\b(?:is|be|hereby) extend|agree to extend|延[长期]", sentence.text)
-            and not _AUTOMATIC.search(sentence.text)
-        ):
-            stated.end = sentence.find(_EXTENDED_TO) or stated.end
-            if not stated.end and (extension := sentence.find(_EXTENDED)):
-                stated.extensions += (extension,)
-            continue
-        if not (stated.length or stated.end):
-            _read_term(sentence, clauses, stated)
-        _read_renewal(sentence, stated)
-    return stated
-
-
-def read_dates(clauses: Sequence[Clause]) -> Stated:
-    """The day that a document was made and the day that it takes effect."""
-    stated = Stated()
-    opening = [clause for clause in clauses if clause.passage.start < _OPENING]
-    for sentence in _sentences(opening, r"\d|_"):
-        other = _ANOTHER_CONTRACT.search(sentence.skeleton)
-        end = other.start() if other else len(sentence.skeleton)
-        stated.made = stated.made or sentence.find(_MADE, end=end)
-        stated.start = stated.start or sentence.find(_EFFECTIVE, end=end)
-    for sentence in _sentences(clauses, "(?i)in witness|签[订署约]"):
-        stated.made = stated.made or sentence.find(_MADE[-1:] + _SIGNED)
-    stated.start = _defined("Effective Date", clauses, stated.made) or stated.start
-    return stated
-
-
-def _defined(name: str, clauses: Sequence[Clause], made: Fact | None) -> Fact | None:
-    """The date that a defined term stands for."""
-    forms = _forms(
-        rf"{_D},? ?\((?:[^()\"“]{{0,40}})[\"“]?{name}[,.]?[\"”]?\)",
-        rf"(?:^|[\"“]|\bthe |\d ){name}[\"”]?(?: of this \w+)?:?(?: (?:shall|will))?(?: (?:means?|be|is))? {_ON}?{_D}",
-    )
-    own = re.compile(
-        rf"(?i){name}[\"”]? (?:shall )?(?:means?|is|be) {_OWN_DATE}|date (?:hereof|first \w+ \w+) \((?:the )?[\"“]{name}"
-    )
-    for sentence in _sentences(clauses, rf"(?i){name}(?:[,.]?[\"”):]| (?:of this \w+ )?(?:shall|will|means|is)\b)"):
-        if fact := sentence.find(forms) or (made if own.search(sentence.skeleton) else None):
-            return fact
-    return None
-
-
-def _read_term(sentence: _Sentence, clauses: Sequence[Clause], stated: Stated) -> None:
-    if not _TERM.search(sentence.text):
-        return
-    text = sentence.skeleton
-    subject = next((m for m in _TERM.finditer(text) if not _NOT_THE_TERM.search(text[: m.start()])), None)
-    if not subject:
-        return
-    start = subject.end("between") if subject["between"] is not None else subject.start()
-    stop = _BREAKS_OFF.search(text, start)
-    end = stop.start() if stop else len(text)
-    stated.length, stated.end = sentence.find(_LENGTH, start, end), sentence.find(_END, start, end)
-    if stated.length or stated.end:
-        stated.perpetual = None
-        match = next((match for form in _FROM if (match := form.search(text, start, end))), None)
-        if match and match["value"]:
-            stated.start = sentence.fact(match)
-        elif match and (words := match.groupdict().get("name") or match["event"]):
-            unknown = Fact(Quantity("date", None, text=words), sentence.clause)
-            stated.start = _defined(re.escape(words), clauses, stated.made) or unknown
-    elif _PERPETUAL.search(text, start, end):
-        stated.perpetual = stated.perpetual or sentence.clause
-
-
-def _read_renewal(sentence: _Sentence, stated: Stated) -> None:
-    if not _RENEWS.search(sentence.text) or _NOT_AUTOMATIC.search(sentence.text):
-        return
-    if not stated.renewal and re.search(r"(?i)renew|automatic|续", sentence.text):
-        stated.renewal = sentence.find(_RENEWAL)
-        stated.automatic = stated.automatic or bool(_AUTOMATIC.search(sentence.text))
-    if not stated.notice and (
-        _NO_RENEWAL.search(sentence.text)
-        or "续" in sentence.text
-        or (stated.renewal and stated.renewal.clause is sentence.clause)
-    ):
-        stated.notice = sentence.find(_NOTICE)
+OTHER_RENEWAL = re.compile(
+    r"(?i)insur|refusal|\bpolic(?:y|ies)\b|\bprices?\b[^.]{0,40}(?:increas|adjust)|\b(?:increase|adjust)"
+)
+NO_RENEWAL = re.compile(r"(?i)non-? ?renewal|not (?:to |be |wish to |intend to )?(?:renew|extend)|不再?续")
+BY_AGREEMENT = (
+    r"(?i)\bmay (?:\w+ ){0,2}(?:renew|extend)|(?:upon|by|subject to|with) (?:the )?(?:mutual|written) (?:\w+ )?"
+    r"(?:agreement|consent)(?! of termin)"
+)
+OPTION = r"(?i)\brenew(?:s|ed|able)?\b|renewal (?:term|period)|(?:may|option to|right to) (?:be )?extend|续[租约签]"
+OF_THE_CONTRACT = rf"(?i)\b(?:{CONTRACT}|terms?|it)\b|合同|协议|期"
+EXTENDS = re.compile(r"(?i)\b(?:is|be|hereby) (?:further )?extend|to extend|延[长期至]")
+EXTENDED = forms(rf"\bextended (?:for|by) (?:(?:an?|{MORE}|period|term|of) )*{PERIOD}", rf"延长{PERIOD}")
+EXTENDED_TO = forms(
+    rf"\bextend[^.;]{{0,120}}?\b(?:to|until|through|(?:end|expir)\w+(?: on)?)(?: and including)? {DATE}",
+    rf"延[长期]?至{DATE}",
+)
+HINT = re.compile(
+    r"(?i)\b(?:term\b|renew|expire|continue|remain|duration|extend|(?:force|effect|effective|valid) (?:for|until|from"
+    r"|through)"
+    r"|commence|lasts? for|runs? (?:for|from)|ends? on|terminates? on|contract period)|期|续"
+)
+HAS_VALUE = re.compile(
+    r"(?i)\b(?:year|month|week|day|annual|anniversary|perpetu|indefinite|until|automatic)|\d{4}|/\d\d|[年月日天]|长期"
+)

@@ -1,0 +1,113 @@
+"""The ways in which contracts name their parties."""
+
+import re
+
+SUFFIX = (
+    r"(?i:Inc|Incorporated|Corp|Corporation|P?L\.?L\.?C|L\.?L\.?P|L\.?P|Ltd|Limited|P\.?L\.?C|GmbH|AG|S\.?A\.?S?"
+    r"|S\.?p\.?A|"
+    r"B\.?V|N\.? ?[VA]|Pty|Pte|Pvt|Co|Company|A/S|AB|K\.?K|S\.?r\.?l|Ltda|Sdn|Bhd)\b(?<!, CO)\.?"
+)
+DESCRIBES = (
+    r"(?i:an? (?!&)|as\b|this\b|having\b|with\b|whose\b|located\b|here(?:in)?after\b|d/?b/?a\b|and\b|of the \w+ part)"
+)
+WORD = (
+    rf"(?!{DESCRIBES}|(?<=[.CD] )OF )(?:[A-ZÀ-Þ\d][\w&'’!/+-]*(?:\.\w+)*\.?|[a-z]{{1,4}}-?[A-Z][\w.-]*|[a-z]+\.com"
+    r"|[a-z][\w.]+(?=(?: [A-Z]\w+)?,? (?i:inc|llc)\b))"
+)
+LINK = (
+    r"(?: (?:(?<!Ltd. )(?<!Inc. )(?<!Ltd )(?<!LLC )(?<!Limited )of(?! \d)|de|do|the|for|van|von|&"
+    r"|\((?!Reg|No)[A-Z][A-Za-z. ]{1,20}\)(?= [A-Z])))*"
+)
+NAME = rf"{WORD}(?:{LINK} (?!\d{{3}}){WORD}| ?,? {SUFFIX}){{0,9}}"
+BLANK = r"[_…]{2}|\.{4}|\[[^\]]*\]|<"
+BRACKETS = r"\((?:[^()]|\([^()]{0,80}\)){0,400}\)"
+CALLED = r"(?i:here(?:in)?after|referred to|known as|called)"
+DEFINES = re.compile(
+    rf"{BRACKETS}|{CALLED}[^\"“.;()]{{0,50}}(?:[\"“][^\"”]{{1,40}}[\"”](?:,? or (?:the )?|, )?)+"
+    rf"|{CALLED} (?:[a-z]+ ){{0,5}}[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]*)?"
+)
+QUOTED = re.compile(r"(?:[\"“]|(?<!\w)[‘']+) ?([^\W_][^\"“”()]{0,45}?) ?[,.]? ?(?:[\"”]|[’']+(?!\w))")
+UNQUOTED = re.compile(rf"\(?(?:(?:{CALLED}|herein|as|the|to) )*([A-Z][A-Za-z&-]{{1,20}}(?: [A-Z][A-Za-z]*)?)\)?")
+SHARED = re.compile(r"(?i)\b(?:together|collectively|jointly|each|individually|both|either)\b")
+NOT_A_PARTY = re.compile(
+    r"(?i)agreement|contract\b|amendment|addendum|\bdate\b|^(?:the |a )?party$|parties|\bterms?$|purpose|information$|"
+    r"^products?$|^services$|\bact$|territory|schedule|exhibit|\bplan$|\bm?nda\b|project$|^software$|transaction|site$|"
+    r"affiliates$| affiliate$|representatives$|subsidiaries|materials?$|period$|^(?:the|registration|year|seal|name"
+    r"|address|print|signature|pty|private)$"
+)
+NOT_A_NAME = re.compile(
+    r"(?i)(?:(?:this|the$|and|between|among|by|whereas|each|it|in|on|of|to|dated?|effective|now|recitals?|background"
+    r"|dear|"
+    r"parties|party|witnesseth|january|february|march|july|september|october|november|december)(?: |$)|[\d.]+$)+"
+)
+INTRODUCES = re.compile(
+    r"(?im)\b(?:b ?e ?t ?w ?e ?e ?n|among(?:st)?)\b(?! the parties (?:on|below))"
+    r"(?: the (?:following |undersigned )?parties)?"
+    r"|^(?:the )?parties(?=:|\n(?!\d+\.\d)| \(1\))|\b(?:made|into) by\b(?! and)"
+)
+RECITALS = re.compile(
+    r"(?i)\b(?:whereas|recitals?|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|now,? therefore|table of contents|background)\b"
+)
+MARKER = r"[\s:,;●•-]*(?:(?:\(?(?:\d|[A-Ca-c]|i{1,3})\)|\d\.?(?= ))\s*)?(?:on the (?:one|other) hand, )?"
+CAPTION = r"(?P<caption>Party [A-D1-4]|[A-Z][a-z]+(?: Name)?): ?"
+BYSTANDER = re.compile(
+    r"^(?:Chief |Director|President|Manager|Secretary|Section |Article |Conditions|YOU )|Exchange Commission"
+    r"|Federal Deposit|Stock Exchange"
+)
+JOINT = re.compile(r"(?i:\band\b)|[;\n]|(?<=#),|(?<=#)(?= \(?\d[).])|,(?= [A-Z])")
+FULL_STOP = re.compile(
+    r"(?:(?<=#)\.?|\.)\s+(?=(?:The|This|Each|In|For|It|All|As|If|Both|Capitalized|Such|You|We|Collectively|Together)\b)"
+    r"|\n[A-Z ]{6,}(?<!INC)(?<!LTD)(?<!CORP)(?<! CO)(?<!LLC)\.\n|\b(?:This|THIS|between|BETWEEN)\b|(?<=[a-z]{5})\.\s+"
+    r"(?=[A-Z][a-z]+ [a-z])(?!Here|And|With)"
+    r"|(?<=#)\.\s+(?!(?i:and)\b|\(?\d\)|#)|\b(?:agrees?|wish(?:es)?|desires?|in connection with|for the purpose)\b"
+)
+UNNAMED = re.compile(
+    rf"{BLANK}|,|#|you\b|the (?:\w+ )?(?:undersigned|individual|person|entity|party|company|organi[sz]ation|customer)\b"
+)
+ROLE = (
+    r"Party [A-D]|(?:Disclosing|Receiving) Party|Buyer|Seller|Purchaser|Supplier|Vendor|Customer|Client"
+    r"|Licens(?:or|ee)|"
+    r"Landlord|Tenant|Less(?:or|ee)|Employe[re]|Contractor|Consultant|Distributor|Discloser|Recipient|Lender|Borrower"
+)
+LIKE_A_ROLE = re.compile(
+    r"(?i)(?:[eo]rs?|ees?|[ae]nts?|ist|ary|ive|al|ian|ate|co|company|corporation|bank|fund|trust|group|agency|firm"
+    r"|club|university|"
+    r"institut\w+|association|foundation|city|county|state|college|hospital|school|council|authority|athlete|celebrity|"
+    r"party(?: \w)?|company \w|^we|^us|^our|^you)$"
+)
+DESCRIPTION = r"(?: ?,? (?:an?|with|having|located|whose)\b(?:(?! and [A-Z_\[]| and (?:the|you))[^()\n;]){0,200}?)?,? ?"
+ANYWHERE = [
+    rf"(?m)^(?:\S{{1,4}} )?(?:The )?(?P<label>(?i:{ROLE}))(?: ?\((?P<role>[\w ]{{3,20}})\))?[:：]\s?(?P<name>{NAME})"
+    r"(?![\w ]{0,12}:)",
+    rf"[\"“](?P<label>{ROLE}|Company|[Ww]e)[,.]?[\"”][^.;\n]{{0,40}}? (?:means?|refers? to) (?P<name>{NAME})(?<!\bthe)",
+    rf"(?P<name>{NAME}(?:(?<!\.) and {NAME})??)(?P<description>{DESCRIPTION})(?P<bracket>{BRACKETS})",
+]
+COMMON = frozenset(
+    [
+        "the",
+        "american",
+        "national",
+        "international",
+        "global",
+        "first",
+        "general",
+        "united",
+        "new",
+        "group",
+        "holdings",
+        "bank",
+        "company",
+        "services",
+        "systems",
+        "technologies",
+        "technology",
+        "data",
+        "software",
+        "energy",
+        "capital",
+        "health",
+        "medical",
+        "you",
+        "mount",
+    ]
+)

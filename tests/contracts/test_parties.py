@@ -1,0 +1,110 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from verify_tui.contracts.facts.parties import find_parties, our_party, party_key
+from verify_tui.documents import read_document
+
+SAMPLES = Path(__file__).parents[2] / "sample_contracts"
+
+
+def read(text):
+    return [(party.name, *party.labels) for party in find_parties(text)]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        (
+            "hk_supply_agreement.pdf",
+            [("Harbour Lantern Trading Limited", "Buyer"), ("Shenzhen Brightforge Electronics Co., Ltd.", "Supplier")],
+        ),
+        (
+            "mutual_nda.pdf",
+            [("Alderwick Analytics Limited", "Alderwick"), ("Corrieburn Robotics Limited", "Corrieburn")],
+        ),
+        (
+            "saas_agreement.pdf",
+            [("Cloudmere Systems, Inc.", "Provider"), ("Tallgrass Freight Partners LLC", "Customer")],
+        ),
+        ("lease_zh.txt", [("上海澄湾置业有限公司", "甲方", "出租方"), ("上海青岚数据科技有限公司", "乙方", "承租方")]),
+    ],
+)
+def test_samples(name, expected):
+    path = SAMPLES / name
+    assert read(read_document(path, path.read_bytes()).text) == expected
+
+
+@pytest.mark.parametrize(
+    ("parties", "expected"),
+    [
+        (
+            'Acme, Inc., a Delaware corporation, and Jane Q. Roe ("Consultant").',
+            [("Acme, Inc.",), ("Jane Q. Roe", "Consultant")],
+        ),
+        ('Acme Ltd, of Leeds, and ________ ("Recipient").', [("Acme Ltd",), ("Recipient", "Recipient")]),
+        ("Acme Ltd and Birch GmbH.", [("Acme Ltd",), ("Birch GmbH",)]),
+        ('Jane Roe and Birch Ltd ("Client").', [("Jane Roe",), ("Birch Ltd", "Client")]),
+        (
+            'Oak Research and Design Company ("Oak") and Birch LLC ("Buyer").',
+            [("Oak Research and Design Company", "Oak"), ("Birch LLC", "Buyer")],
+        ),
+        (
+            'Acme Ltd, registered in England and Wales ("Seller"), Birch LLC ("Buyer") and Cedar AG ("Guarantor").',
+            [("Acme Ltd", "Seller"), ("Birch LLC", "Buyer"), ("Cedar AG", "Guarantor")],
+        ),
+        (
+            'Acme Ltd ("Disclosing Party") and Birch LLC ("Receiving Party").',
+            [("Acme Ltd", "Disclosing Party"), ("Birch LLC", "Receiving Party")],
+        ),
+        (
+            'Acme Ltd and Birch LLC (each a "Disclosing Party" and a "Receiving Party").',
+            [("Acme Ltd",), ("Birch LLC",)],
+        ),
+        (
+            'Acme Ltd ("Acme") and Birch LLC ("Birch" and, together with Acme, the "Partners").',
+            [("Acme Ltd", "Acme"), ("Birch LLC", "Birch")],
+        ),
+        ('Acme Ltd ("we" or "us") and the person who signs below ("you").', [("Acme Ltd", "we", "us"), ("you", "you")]),
+        (
+            "\nParty A: Acme Co., Ltd.\nParty B: Birch Limited\n",
+            [("Acme Co., Ltd.", "Party A"), ("Birch Limited", "Party B")],
+        ),
+        (
+            "Acme Ltd (hereinafter referred to as Party A) and Birch LLC, hereinafter called Party B.",
+            [("Acme Ltd", "Party A"), ("Birch LLC", "Party B")],
+        ),
+    ],
+)
+def test_each_label_goes_to_its_own_party(parties, expected):
+    assert read(f"This Agreement is made between {parties}") == expected
+
+
+def test_a_letter_has_no_list():
+    assert read('Dear Sir,\nAcme, Inc., a Delaware corporation (the "Company"), will send you papers.') == [
+        ("Acme, Inc.", "Company")
+    ]
+
+
+def test_our_party_is_the_only_one_with_our_name():
+    parties = find_parties('This Agreement is between Acme East Ltd ("Buyer") and Acme West Ltd ("Seller").')
+    assert our_party(parties, ["acme west limited"]).label == "Seller"
+    assert our_party(parties, ["Acme"]) is None
+
+
+def test_spellings_of_one_company_share_a_key():
+    assert party_key("ACME CORP.") == party_key("Acme Corporation") != party_key("Acme GmbH")
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(
+        st.sampled_from(["between", "and", "Acme", "Ltd", '("Buyer")', "(", '"', ",", "\n", "__", "甲方：", "a"]),
+        max_size=14,
+    )
+)
+def test_no_label_is_given_twice(words):
+    labels = [label for party in find_parties(" ".join(words)) for label in party.labels]
+    assert len(labels) == len(set(labels))
