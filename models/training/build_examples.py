@@ -28,10 +28,32 @@ from verify_tui.inference.prompts import NO_ANSWER, answer_prompt, checker_promp
 
 EXAMPLES = Path(__file__).parent / "examples"
 TARGETS = {"S": "yes", "C": "no", "N": "maybe", "supported": "yes", "contradicted": "no", "not_addressed": "maybe"}
-ROLES = (
-    "Company Distributor Supplier Buyer Seller Licensor Licensee Customer Contractor Consultant Reseller Manufacturer "
-    "Sponsor Agent Franchisor Franchisee Vendor Client Provider Purchaser Developer Recipient Discloser Owner"
-).split()
+ROLES = [
+    "Company",
+    "Distributor",
+    "Supplier",
+    "Buyer",
+    "Seller",
+    "Licensor",
+    "Licensee",
+    "Customer",
+    "Contractor",
+    "Consultant",
+    "Reseller",
+    "Manufacturer",
+    "Sponsor",
+    "Agent",
+    "Franchisor",
+    "Franchisee",
+    "Vendor",
+    "Client",
+    "Provider",
+    "Purchaser",
+    "Developer",
+    "Recipient",
+    "Discloser",
+    "Owner",
+]
 rng = random.Random(0)
 
 

@@ -15,7 +15,6 @@ from labelled import FOLDERS, Labelled, finding_of, records
 
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.precedents.learning import Corpus, Label, fit
-from verify_tui.contracts.precedents.word_model import summarise
 from verify_tui.contracts.words import Features
 from verify_tui.paths import shipped
 
@@ -30,7 +29,7 @@ def main(data, scratch):
             labels = [Label(finding_of(c.record["labels"][check.id]), c.evidence(check.id)) for c in contracts]
             model, scores = fit(corpus, labels)
             arrays |= {f"{check.key}/{part}": array for part, array in model.to_arrays().items()}
-            readings = [model.judged(summarise(contract)) for contract in scores]
+            readings = [model.judged(contract) for contract in scores]
             unseen[check.id] = [
                 (s[0], reading, label) for s, reading, label in zip(scores, readings, labels, strict=True)
             ]

@@ -3,6 +3,7 @@
 from .confidence import FAILED, RELIABLE, is_reliable, level_of, needs_attention
 from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter
 from .engine import MAX_STEPS, run_chains
+from .refuted import without_assuming
 from .report import build_report, with_marks
 from .verifier import Grounds, failed, passed, skipped, unchecked, verify
 
@@ -26,4 +27,5 @@ __all__ = [
     "unchecked",
     "verify",
     "with_marks",
+    "without_assuming",
 ]

@@ -12,7 +12,7 @@ from .facts.law import Role, Stated, stated_in
 from .facts.parties import Party, find_parties
 from .words import Features, SearchIndex
 
-_ENGLISH = frozenset("the of and to or shall any will you is this".split())
+_ENGLISH = frozenset(["the", "of", "and", "to", "or", "shall", "any", "will", "you", "is", "this"])
 _ROLE_HINTS: dict[Role, str] = {
     "law": r"\blaws?\b|governed|法律|民法典|合同法",
     "seat": "arbitra|仲裁",

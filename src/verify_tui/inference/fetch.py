@@ -44,7 +44,7 @@ def _download(entry: Entry, name: str, folder: Path, progress: PullProgress) -> 
             super().update(n)
             progress(f"Downloading {entry.name}", int(self.n), int(self.total or 0))
 
-    logging.set_verbosity_error()
+    logging.set_verbosity(logging.ERROR)
     progress(f"Downloading {entry.name}", 0, 0)
     try:
         path = Path(hf_hub_download(entry.repo, name, revision=entry.revision, local_dir=folder, tqdm_class=Relay))

@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -46,7 +47,7 @@ class Library:
 
     def state(self, name: str, thorough: bool = False) -> State:
         """`thorough` reads the whole file to compare its checksum."""
-        record, path = self.record(name), self.path(name)
+        record, path = self.record(self._entry(name).name), self.path(name)
         if not record or not path.is_file():
             return "missing"
         if path.stat().st_size != record.get("bytes") or (thorough and sha256_of(path) != record.get("sha256")):
@@ -56,6 +57,11 @@ class Library:
     def lacking(self) -> list[str]:
         """The starter models that still have to be pulled."""
         return [name for name in STARTERS if self.state(name) != "installed"]
+
+    @staticmethod
+    def download_size(names: list[str]) -> str:
+        megabytes = sum(catalogue()[name].megabytes for name in names)
+        return f"{megabytes / 1000:.1f} GB" if megabytes > 950 else f"{megabytes} MB"
 
     def require(self, name: str) -> Path:
         state = self.state(name)
@@ -71,6 +77,25 @@ class Library:
         if not Path(choice).expanduser().is_file():
             raise InputError(f"{choice}: no such reasoner. Give a GGUF file or a name from `verify-tui models list`.")
         return Path(choice).expanduser()
+
+    def checksums(self, reasoner: str = "") -> dict[str, str]:
+        """Of the starter models, and of this reasoner, by name."""
+        found = {name: str(self.record(name).get("sha256")) for name in STARTERS}
+        if reasoner in catalogue():
+            return found | {reasoner: str(self.record(reasoner).get("sha256"))}
+        return found | ({Path(reasoner).name: self._checksum_of(self.reasoner(reasoner))} if reasoner else {})
+
+    def _checksum_of(self, file: Path) -> str:
+        """Remembered by size and time, as hashing a large model takes seconds."""
+        status = file.stat()
+        note = self.folder / f"reasoner-{status.st_size}-{status.st_mtime_ns}.sha256"
+        with suppress(OSError):
+            if len(known := note.read_text(encoding="ascii")) == 64:
+                return known
+        checksum = sha256_of(file)
+        with suppress(OSError):  # the model folder may be read-only
+            note.write_text(checksum, encoding="ascii")
+        return checksum
 
     def pull(self, name: str, progress: PullProgress, portable: bool = False) -> None:
         """Fetch and convert one model. `portable` avoids a weight format that only this CPU runs fast."""

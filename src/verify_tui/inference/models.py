@@ -39,11 +39,11 @@ def readable(text: str) -> bool:
 
 
 class Models:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, cancelled: threading.Event, threads: int = 0) -> None:
         self.library = library
-        self.cancelled = threading.Event()
+        self.cancelled = cancelled
         self.usage = Usage()
-        self.process = WorkerProcess()
+        self.process = WorkerProcess(threads)
         self._results: dict[tuple[str, ...], Any] = {}
 
     def preload(self) -> None:
@@ -67,14 +67,6 @@ class Models:
     def generate(self, reasoner: Path, messages: list[dict[str, str]], grammar: str, seed: int = 0) -> str:
         """One reply of a chat model under a GBNF grammar: greedy for seed 0, else sampled."""
         return str(self._call("reasoner", reasoner, "run", messages=messages, grammar=grammar, seed=seed))
-
-    def cancel(self) -> None:
-        self.cancelled.set()
-        self.process.interrupt()
-
-    def close(self) -> None:
-        self.cancel()
-        self.process.stop()
 
     def _ask(self, role: str, method: str, pairs: Sequence[tuple[str, str]]) -> list[Any]:
         if len(self._results) > _CACHED_RESULTS:

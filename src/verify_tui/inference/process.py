@@ -14,7 +14,8 @@ from verify_tui.schema import Cancelled, ModelError
 class WorkerProcess:
     """Speaks one JSON line each way. It starts on first use, and again after a crash or a cancel."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int = 0) -> None:
+        self._environment = {"GGML_NO_BACKTRACE": "1", "OPENBLAS_NUM_THREADS": "1", "VERIFY_TUI_THREADS": str(threads)}
         self._child: subprocess.Popen[bytes] | None = None
         self._turn = threading.Lock()  # one request at a time
         self._lifecycle = threading.Lock()
@@ -78,6 +79,6 @@ class WorkerProcess:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
-                    env={**os.environ, "GGML_NO_BACKTRACE": "1", "OPENBLAS_NUM_THREADS": "1"},
+                    env=os.environ | self._environment,
                 )
             return self._child

@@ -11,7 +11,7 @@ def add_unigram(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
     """T5's SentencePiece vocabulary, padded to the size of the embedding."""
     from sentencepiece import sentencepiece_model_pb2
 
-    model = sentencepiece_model_pb2.ModelProto.FromString((folder / "spiece.model").read_bytes())
+    model = sentencepiece_model_pb2.ModelProto.FromString((folder / "spiece.model").read_bytes())  # type: ignore[attr-defined]
     padding = range(len(model.pieces), size)
     writer.add_tokenizer_model("t5")
     writer.add_tokenizer_pre("default")

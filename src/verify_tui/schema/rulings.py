@@ -1,5 +1,11 @@
 """What people decide about a run. Both kinds are appended and never edited."""
 
+import hashlib
+import re
+from collections.abc import Sequence
+
+from pydantic import Field
+
 from .base import Record
 from .reports import ReviewState
 from .steps import Finding
@@ -21,3 +27,26 @@ class Ruling(Record):
     ref: str | None = None  # the right clause, on a rejection
     who: str
     when: str
+
+
+class Precedent(Record):
+    """A ruled run, as an example for later ones."""
+
+    run_id: str
+    key: str  # of the claim or statement
+    claim: str
+    finding: Finding  # the right one
+    adopted: bool
+    reason: str = ""
+    source: str  # the file's name
+    text_id: str | None = None
+    spans: list[tuple[int, int]] = Field(default_factory=list)  # where its evidence stands in that text
+    quote: str = ""
+
+
+def statement_key(statement: str, party: Sequence[str] = ()) -> str:
+    """What precedents are filed under: the words, since rewording a check can reverse it, and who "we" are."""
+    words = re.findall(r"\w+", statement.casefold())
+    if {"we", "us", "our"}.intersection(words):
+        words += sorted(name.casefold() for name in party)
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]

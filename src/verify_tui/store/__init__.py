@@ -1,0 +1,22 @@
+"""Everything that is saved, in one SQLite file."""
+
+from .database import Database
+from .projects import Projects
+from .rulings import TRANSITIONS, Rulings
+from .runs import RunFilter, Runs, RunSummary
+from .statistics import Dashboard, Tally, dashboard
+from .texts import Texts
+
+__all__ = [
+    "TRANSITIONS",
+    "Dashboard",
+    "Database",
+    "Projects",
+    "Rulings",
+    "RunFilter",
+    "RunSummary",
+    "Runs",
+    "Tally",
+    "Texts",
+    "dashboard",
+]

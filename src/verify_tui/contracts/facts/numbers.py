@@ -17,7 +17,9 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "tenth": 10}
 
 _CHINESE_DIGITS = {
     character: value
-    for value, characters in enumerate("零〇 一壹 二贰貳两兩 三叁參 四肆 五伍 六陆陸 七柒 八捌 九玖".split())
+    for value, characters in enumerate(
+        ["零〇", "一壹", "二贰貳两兩", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖"]
+    )
     for character in characters
 }
 _CHINESE_TENS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}

@@ -75,10 +75,10 @@ def _plain(node: yaml.Node, seen: set[int]) -> Any:
     return fields
 
 
-def _line(node: yaml.Node, place: Sequence[str | int]) -> int:
+def _line(node: Any, place: Sequence[str | int]) -> int:
     for part in place:
         if isinstance(node, yaml.SequenceNode) and isinstance(part, int):
             node = node.value[part]
         elif isinstance(node, yaml.MappingNode):
             node = next((value for key, value in node.value if str(key.value).lower() == part), node)
-    return node.start_mark.line
+    return int(node.start_mark.line)

@@ -1,6 +1,5 @@
 """What a playbook holds."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
@@ -9,6 +8,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from verify_tui.schema import Finding, InputError
 from verify_tui.schema.base import Record
+from verify_tui.schema.rulings import statement_key
 
 MAX_CHECKS = 500
 
@@ -20,11 +20,6 @@ def _word(value: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
-
-
-def statement_key(statement: str) -> str:
-    """What precedents are filed under. Rewording a check can reverse it, so its id would not be safe."""
-    return hashlib.sha256(" ".join(re.findall(r"\w+", statement.casefold())).encode()).hexdigest()[:16]
 
 
 _Passing = Annotated[
@@ -94,6 +89,6 @@ class Playbook(Record):
     def side_of(self, names: Sequence[str]) -> str | None:
         """Our side, given all that a contract calls us. None if we are on several, or on none."""
         ours = {name.casefold() for name in names}
-        sides = {side: [] for check in self.checks for side in check.passes_for} | self.sides
+        sides: dict[str, list[str]] = {side: [] for check in self.checks for side in check.passes_for} | self.sides
         found = [side for side, words in sides.items() if ours & {word.casefold() for word in (side, *words)}]
         return found[0] if len(found) == 1 else None

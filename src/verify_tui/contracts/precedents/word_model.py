@@ -12,14 +12,14 @@ from ..words import FEATURES, Features
 
 Floats = NDArray[np.float32]
 
-# Each head scores passages: as evidence at all, as evidence for, as evidence against, and for rather than against.
-HEADS = ("bears", "supports", "contradicts", "leans")
 SURE = 0.95
 _SHORTLIST_CHARACTERS = 1_800
 
 
 @dataclass(frozen=True)
 class Head:
+    """Scores passages. A model has four: as evidence at all, for, against, and for rather than against."""
+
     columns: NDArray[np.int32]
     weights: Floats
     bias: float
@@ -48,13 +48,13 @@ class WordModel:
     judge: Floats  # one row for each finding: weights on the summary, then a bias
     examples: int
 
-    def read(self, features: Features) -> tuple[Floats, Reading]:
-        """How much each passage bears on the check, as log odds, and the finding for the whole contract."""
-        scores = np.stack([head.scores(features) for head in self.heads])
-        return scores[0], self.judged(summarise(scores))
+    def scores(self, features: Features) -> Floats:
+        """Log odds: a row for each head, and a column for each passage."""
+        return np.stack([head.scores(features) for head in self.heads])
 
-    def judged(self, summary: Floats) -> Reading:
-        logits = self.judge @ np.append(summary, 1)
+    def judged(self, scores: Floats) -> Reading:
+        """The finding for a whole contract."""
+        logits = self.judge @ np.append(summarise(scores), 1)
         odds = np.exp(logits - logits.max())
         return Reading(*(odds / odds.sum()).tolist())
 

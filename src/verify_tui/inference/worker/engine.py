@@ -23,7 +23,7 @@ def _threads() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     physical = psutil.cpu_count(logical=False) or usable
     # Sibling threads slow a big CPU down, but a two-thread machine needs both.
-    return int(os.environ.get("VERIFY_TUI_THREADS") or min(usable, max(physical, 2), _MAX_THREADS))
+    return int(os.environ.get("VERIFY_TUI_THREADS", 0)) or min(usable, max(physical, 2), _MAX_THREADS)
 
 
 class Engine:

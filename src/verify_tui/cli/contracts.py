@@ -1,0 +1,181 @@
+"""The app, and the commands that check claims and contracts."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from . import options
+
+if TYPE_CHECKING:
+    from verify_tui.workspace import Workspace
+
+_T = TypeVar("_T")
+
+
+def offering_models(workspace: "Workspace", work: Callable[[], _T]) -> _T:
+    """Do the work. If it needs the starter models and someone is there to ask, offer to fetch them."""
+    from verify_tui.schema import ModelsMissing
+
+    from .setup import pull_with_progress
+
+    try:
+        return work()
+    except ModelsMissing:
+        lacking = workspace.library.lacking()
+        offer = f"This needs the starter models ({workspace.library.download_size(lacking)} from huggingface.co). Fetch them?"
+        if not (
+            lacking and sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(offer, default=True, err=True)
+        ):
+            raise
+    pull_with_progress(workspace.library, lacking)
+    return work()
+
+
+@click.command()
+@options.files
+@click.option("--playbook", metavar="NAME|FILE", help="Open the grid, and review the files against this playbook.")
+@click.option("--audit", "chain", type=click.Path(dir_okay=False), help="Audit this chain against the files.")
+@options.with_workspace("party", "reasoner", "as_of")
+def app(workspace: "Workspace", files: tuple[str, ...], playbook: str | None, chain: str | None) -> None:
+    """Open the full-screen app. The word `app` can be left out."""
+    if missing := next((file for file in files if not Path(file).exists()), None):
+        raise click.UsageError(f"{missing!r} is not a file or a folder.")
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise click.UsageError("The app needs a terminal. In a script, use `verify-tui check`.")
+    from verify_tui.tui import VerifyApp
+
+    VerifyApp(workspace, [Path(file) for file in files], playbook=playbook, chain=chain).run()
+
+
+@click.command()
+@click.argument("claim")
+@options.files
+@options.trace_ids
+@options.code_options
+@options.as_json
+@options.with_workspace("party", "reasoner", "as_of")
+def check(
+    workspace: "Workspace", claim: str, files: tuple[str, ...], trace_ids: tuple[str, ...], as_json: bool, **code: Any
+) -> int:
+    """Check one claim or question. With no FILE, against the project's sources."""
+    from .output import exit_code, show_run
+
+    if scope := options.code_scope(workspace, **code):
+        return exit_code([show_run(workspace.traces.expect(claim, files, trace_ids, scope), as_json)])
+    return exit_code([offering_models(workspace, lambda: show_run(workspace.check(claim, files, trace_ids), as_json))])
+
+
+@click.command()
+@click.argument("steps", metavar="STEPS.json", type=click.Path(dir_okay=False))
+@options.files
+@options.as_json
+@options.with_workspace("party", "as_of")
+def audit(workspace: "Workspace", steps: str, files: tuple[str, ...], as_json: bool) -> int:
+    """Verify a chain that something else wrote, step by step."""
+    from .output import exit_code, show_run
+
+    return exit_code([offering_models(workspace, lambda: show_run(workspace.audit(steps, files), as_json))])
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=options.FILE, metavar="PATH...")
+@click.option("--playbook", required=True, metavar="NAME|FILE", help="nda, commercial, or your own YAML file.")
+@click.option("--check", "checks", multiple=True, metavar="ID", help="Only this check. Can be repeated.")
+@click.option("--ask", "questions", multiple=True, metavar="QUESTION", help="Also ask this of every contract.")
+@click.option(
+    "--export", "target", type=click.Path(dir_okay=False), help="Also write .xlsx, .csv, .docx, .md, .html or .json."
+)
+@options.as_json
+@options.with_workspace("party", "as_of")
+def review(
+    workspace: "Workspace",
+    paths: tuple[str, ...],
+    playbook: str,
+    checks: tuple[str, ...],
+    questions: tuple[str, ...],
+    target: str | None,
+    as_json: bool,
+) -> int:
+    """Run every check of a playbook on every file. Folders are walked, and finished work is not redone."""
+    from collections import Counter
+
+    from verify_tui.presentation import verdict_of
+    from verify_tui.schema import Progress
+
+    from .output import exit_code, status, summary_line, write, write_json
+
+    job = workspace.review(playbook, paths, [name for listed in checks for name in listed.split(",")])
+    for question in questions:
+        job.add_question(question)
+    if target:
+        from verify_tui.export import check_target
+
+        check_target(Path(target), grid=True)
+
+    def work() -> None:
+        row = None
+        for event in job:
+            status()
+            if isinstance(event, Progress):
+                status(event.message)
+                continue
+            if as_json:
+                write_json(event.outcome)
+            elif event.row is not row:
+                row = event.row
+                notes = [*row.flags, *([f"next notice by {row.deadline}"] if row.deadline else [])]
+                write(" + ".join(path.name for path in row.paths) + "".join(f" [{note}]" for note in notes), bold=True)
+            if not as_json:
+                write(summary_line(event.outcome), indent=2, hang=4)
+            status(f"{job.done:,} of {job.total:,} checks, about {job.seconds_left or 0:,.0f} s left")
+        status()
+
+    offering_models(workspace, work)
+    outcomes = job.outcomes_so_far()
+    if target:
+        from verify_tui.export import export_review
+
+        export_review(workspace, job, Path(target))
+    counts = Counter(map(verdict_of, outcomes))
+    write(", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common()), err=True)
+    return exit_code(outcomes)
+
+
+@click.command()
+@click.argument("file", type=options.FILE)
+@options.as_json
+@options.with_workspace()
+def inspect(workspace: "Workspace", file: str, as_json: bool) -> None:
+    """Show what was read from a file, and what was not."""
+    from .output import write, write_json
+
+    found = workspace.inspect(file)
+    if as_json:
+        write_json(found)
+        return
+    passages = found.pop("passages", [])
+    for name, value in found.items():
+        shown = ", ".join(map(str, value)) or "none" if isinstance(value, list) else value
+        write(f"{name.replace('_', ' ')}: {shown}", hang=2)
+    for passage in passages:
+        write()
+        write(f"page {passage['page']}" + (f", clause {passage['label']}" if passage["label"] else ""), bold=True)
+        write(passage["text"], indent=2)
+
+
+@click.command()
+@click.argument("name", metavar="NAME|FILE")
+def playbook(name: str) -> None:
+    """Validate a playbook and print it. Redirect a built-in one to a file to start your own."""
+    from verify_tui.contracts.playbooks import load_playbook, playbook_text
+    from verify_tui.presentation import printable
+
+    checks = load_playbook(name).checks
+    click.echo(printable(playbook_text(name)), nl=False)
+    click.echo(f"The playbook is valid, with {len(checks)} checks.", err=True)
+
+
+COMMANDS = [app, check, review, audit, inspect, playbook]

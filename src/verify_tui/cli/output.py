@@ -1,0 +1,135 @@
+"""Printing results. They go to stdout; progress goes to stderr, and only when someone is watching."""
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import click
+
+from verify_tui import presentation as say
+from verify_tui.chain import level_of
+from verify_tui.schema import AssumptionMark, Finished, Outcome, Refusal, Report, Ruling, Step, Verified
+from verify_tui.workspace import Run
+
+COLOURS = {"high": "green", "medium": "yellow", "low": "red"}
+_EXIT_CODES = {"pass": 0, "fail": 1, "uncertain": 3, "refused": 4}
+_QUOTES_SHOWN = 6
+
+
+def exit_code(outcomes: Iterable[Outcome]) -> int:
+    """The first of 2, 1, 4 and 3 that any of them had."""
+    codes = {2 if isinstance(one, Refusal) and one.bad_input else _EXIT_CODES[say.verdict_of(one)] for one in outcomes}
+    return next((code for code in (2, 1, 4, 3) if code in codes), 0)
+
+
+def write(text: str = "", indent: int = 0, hang: int = 0, err: bool = False, **style: Any) -> None:
+    """Wrapped for a terminal, and on one line for a pipe."""
+    text = say.one_line(text)
+    width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else 10**6
+    wrapped = textwrap.fill(text, width, initial_indent=" " * indent, subsequent_indent=" " * (indent + hang))
+    _print(click.style(wrapped, **style) if style else wrapped, err)
+
+
+def write_json(value: Any) -> None:
+    text = (
+        value.model_dump_json()
+        if hasattr(value, "model_dump_json")
+        else json.dumps(value, ensure_ascii=False, default=str)
+    )
+    # JSON leaves some terminal controls raw.
+    _print(text if text.isprintable() else json.dumps(json.loads(text)))
+
+
+def _print(text: str, err: bool = False) -> None:
+    try:
+        click.echo(text, err=err)
+    except BrokenPipeError:
+        raise click.Abort from None
+
+
+def status(message: str = "") -> None:
+    if sys.stderr.isatty():
+        click.echo(
+            f"\r\x1b[K{say.one_line(message, shutil.get_terminal_size().columns // 2 * 2 - 2)}", err=True, nl=False
+        )
+
+
+def table(rows: Sequence[Sequence[str]]) -> None:
+    """The first row is the heading."""
+    cells = [[say.one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for number, row in enumerate(cells):
+        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        _print(click.style(line, bold=number == 0))
+
+
+def show_run(run: Run, as_json: bool) -> Outcome:
+    """Print the steps as they are verified, and then the verdict."""
+    for event in run:
+        if isinstance(event, Verified) and not as_json:
+            show_step(event.step)
+        elif isinstance(event, Finished):
+            write_json(event.outcome) if as_json else show_verdict(event.outcome)
+    return run.result()
+
+
+def show_step(step: Step) -> None:
+    colour = COLOURS[level_of(step.confidence)]
+    for attempt in step.attempts if step.verification.passed else step.attempts[:-1]:
+        why = next(check for check in attempt.verification.checks if check.result == "failed")
+        write(f"↻ {step.number}. Redrafted: “{attempt.draft.claim}” {say.check_line(why)}", hang=5, dim=True)
+    write(f"{say.step_mark(step)} {step.number}. {step.claim} [{step.type}, {step.confidence:.2f}]", hang=5, fg=colour)
+    for check in step.verification.checks:
+        if check.result in ("failed", "unchecked"):
+            write(f"{say.CHECK_MARKS[check.result]} {say.check_line(check)}", indent=5, hang=2)
+    for number, assumption in enumerate(step.assumptions, 1):
+        write(f"assumption {number} ({say.assumption_state(step, assumption)}): {assumption}", indent=5, hang=2)
+
+
+def show_verdict(outcome: Outcome, trail: Sequence[Ruling | AssumptionMark] = (), notices: Sequence[str] = ()) -> None:
+    write()
+    if not isinstance(outcome, Report):
+        write(say.badge(outcome), bold=True)
+        write(outcome.reason)
+        return
+    _print(click.style(say.badge(outcome), bold=True, fg=COLOURS[outcome.confidence]))
+    write(outcome.conclusion)
+    _section("", [*notices, *say.lowerings(outcome), *filter(None, [outcome.guidance])])
+    _section("Parts", [f"{say.spoken(part.finding)}: {part.claim}" for part in outcome.parts])
+    _section("Suspects", [f"{suspect.service}: {suspect.reason} [{suspect.ref}]" for suspect in outcome.suspects])
+    write()
+    write("Evidence", bold=True)
+    for piece in outcome.evidence[:_QUOTES_SHOWN]:
+        if piece.type in ("rule", "calculation"):
+            write(f"- {piece.content} ({piece.note or say.SIDES[piece.supports]})", hang=2)
+        else:
+            write(f"- {say.evidence_title(piece)}", hang=2)
+            write(
+                piece.content if piece.supports != "neutral" else say.one_line(piece.content, 240),
+                indent=4,
+                italic=True,
+            )
+    _section("Warnings", outcome.warnings)
+    _section("Limitations", outcome.limitations)
+    _section("Rulings", [say.trail_line(entry) for entry in trail])
+    write()
+    write(f"Run {outcome.id}, {outcome.review_state}; {say.usage_line(outcome.usage)}", dim=True)
+
+
+def _section(title: str, lines: Sequence[str]) -> None:
+    if lines and title:
+        write()
+        write(title, bold=True)
+    for line in lines:
+        write(f"- {line}" if title else line, hang=2 if title else 0)
+
+
+def summary_line(outcome: Outcome) -> str:
+    """One result of many."""
+    verdict = say.verdict_of(outcome)
+    if isinstance(outcome, Report):
+        return f"{say.VERDICT_MARKS[verdict]} {verdict} ({outcome.confidence}) {outcome.check or outcome.claim}: {outcome.conclusion}"
+    return f"{say.VERDICT_MARKS[verdict]} {verdict} {outcome.check or ''} {outcome.reason}"

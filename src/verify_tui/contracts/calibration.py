@@ -1,0 +1,31 @@
+"""Turning several readings into one probability. The weights are fitted by models/training/calibrate.py."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from verify_tui.inference import Reading
+from verify_tui.paths import shipped
+
+Signals = Mapping[str, Sequence[float]]  # by name, one number for each finding
+
+
+@cache
+def _weights() -> dict[str, dict[str, float]]:
+    return dict(json.loads(shipped("calibration.json").read_bytes()))
+
+
+def logs(reading: Sequence[float]) -> list[float]:
+    return [math.log(probability + 0.003) for probability in reading]
+
+
+def with_biases(signals: Signals) -> dict[str, Sequence[float]]:
+    return {**signals, "bias: contradicted": (0, 1, 0), "bias: not addressed": (0, 0, 1)}
+
+
+def combine(kind: str, signals: Signals) -> Reading:
+    weights = _weights()[kind]
+    logits = [sum(weights[name] * values[side] for name, values in with_biases(signals).items()) for side in range(3)]
+    odds = [math.exp(logit - max(logits)) for logit in logits]
+    return Reading(*(odd / sum(odds) for odd in odds))

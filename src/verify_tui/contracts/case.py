@@ -1,0 +1,157 @@
+"""The contracts of one run, and all that its drafter and its verifier share."""
+
+import re
+from collections.abc import Collection, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from verify_tui.inference import Models, readable
+from verify_tui.schema import Evidence, Side
+from verify_tui.schema.rulings import statement_key
+
+from . import amendments
+from .chinese import judge_by_code
+from .clauses import Clause, joined
+from .contract import Contract
+from .facts.derivation import Derivation
+from .facts.parties import Party, our_party
+from .facts.quantities import find_quantities
+from .facts.sums import derive_amounts
+from .facts.term import Term, find_term
+from .judge import Judgement, equal_in, judge
+from .names import reworded
+from .precedents import Precedents
+from .retrieval import retrieve
+
+_ABOUT_THE_END = re.compile(r"(?i)\b(?:ends?|expir\w+|runs? (?:out|until|through|to)|lasts? until|until|terminates)\b")
+
+
+@dataclass(eq=False)
+class Case:
+    contracts: Sequence[Contract]
+    models: Models
+    our_names: Sequence[str] = ()
+    as_of: date = field(default_factory=date.today)
+    precedents: Precedents = field(default_factory=Precedents)
+    notes: list[str] = field(default_factory=list)  # limitations met on the way
+    _computed: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return [clause for contract in self.contracts for clause in contract.clauses]
+
+    @cached_property
+    def groups(self) -> list[list[Contract]]:
+        """Each agreement, followed by its amendments."""
+        return amendments.group(self.contracts) if len(self.contracts) > 1 else [list(self.contracts)]
+
+    @cached_property
+    def changes(self) -> dict[Clause, amendments.Change]:
+        """What amendments have replaced, by the old clause."""
+        return {
+            change.old: change
+            for agreement, *later in self.groups
+            for amendment in later
+            for change in amendments.changes(amendment, agreement)
+            if change.kind != "added to"
+        }
+
+    @cached_property
+    def term(self) -> Term:
+        return find_term([clause for contract in self.groups[0] for clause in contract.clauses])
+
+    def afresh(self) -> "Case":
+        """For another run on the same contracts: what was read from them is kept, and the last run's notes are not."""
+        case = copy(self)
+        case.notes, case._computed = [], {}
+        return case
+
+    def key_of(self, statement: str) -> str:
+        return statement_key(statement, self.our_names)
+
+    def contract_of(self, clause: Clause) -> Contract:
+        return next(contract for contract in self.contracts if contract.document is clause.document)
+
+    def group_of(self, clause: Clause) -> list[Contract]:
+        contract = self.contract_of(clause)
+        return next(group for group in self.groups if contract in group)
+
+    def ours(self, contract: Contract) -> Party | None:
+        return our_party(contract.parties, self.our_names)
+
+    def name_of(self, clause: Clause) -> str:
+        return clause.name + (f" of {clause.document.name}" if len(self.contracts) > 1 else "")
+
+    def worded_for(self, claim: str, contract: Contract, text: str = "") -> str:
+        return reworded(claim, text, contract.parties, self.ours(contract))
+
+    def retrieve(self, claim: str) -> list[tuple[Clause, float]]:
+        """The clauses in force that bear on a claim. One that was amended hands its place to the amendment."""
+        wordings = [self.worded_for(claim, contract) for contract in self.contracts]
+        relevance: dict[Clause, float] = {}
+        for clause, score in retrieve(self.models, self.contracts, wordings):
+            relevance.setdefault(self.changes[clause].new if clause in self.changes else clause, score)
+        return list(relevance.items())
+
+    def replaced_by(self, clause: Clause) -> list[Clause]:
+        return [old for old, change in self.changes.items() if change.new is clause]
+
+    def text_of(self, clauses: Sequence[Clause]) -> str:
+        """What the checker reads. An amending clause is read as the clause that it leaves in force."""
+        amended = {change.new: change.text for change in self.changes.values() if change.text}
+        untouched = joined([clause for clause in clauses if clause not in amended])
+        return " ".join([untouched, *(amended[clause] for clause in clauses if clause in amended)]).strip()
+
+    def judge(self, claim: str, clauses: Sequence[Clause]) -> Judgement | None:
+        """None if neither the checker nor code can read them."""
+        text = self.text_of(clauses)
+        claim = self.worded_for(claim, self.contract_of(clauses[0]), text)
+        missing = {quantity.kind for quantity in find_quantities(claim) if not equal_in(text, quantity)}
+        derivations = self.derive(claim, clauses, missing)
+        if readable(text) and readable(claim):
+            return judge(self.models, claim, text, derivations)
+        return judge_by_code(claim, text, derivations)
+
+    def derive(self, claim: str, clauses: Sequence[Clause], kinds: Collection[str]) -> list[Derivation]:
+        """Values of these kinds that code can work out about the clauses."""
+        found: list[Derivation] = []
+        alone = len(self.groups) == 1
+        if "amount" in kinds:
+            in_force = [c for contract in self.group_of(clauses[0]) for c in contract.clauses if c not in self.changes]
+            length = self.term.length if alone else None
+            found += derive_amounts(clauses[0], in_force, claim, (length.quantity, length.clause) if length else None)
+        if "date" in kinds and alone and _ABOUT_THE_END.search(claim) and not self.term.end:
+            end = self.term.end_date()
+            found += [end] if end and set(end.sources) & set(clauses) else []
+        return found
+
+    def computed(self, kind: str, content: str, supports: Side = "neutral", credibility: float = 1.0) -> Evidence:
+        """Evidence that code or a model produced in this run. Only what is recorded here passes the reference check."""
+        ref = next(
+            (ref for ref, known in self._computed.items() if known == content), f"{kind}:{len(self._computed) + 1}"
+        )
+        self._computed[ref] = content
+        evidence_type = "calculation" if kind == "calculation" else "rule"
+        return Evidence.model_validate(
+            {"type": evidence_type, "ref": ref, "content": content, "supports": supports, "credibility": credibility}
+        )
+
+    def content_at(self, ref: str) -> str | None:
+        if found := self.locate(ref):
+            contract, start, end = found
+            return contract.document.text[start:end]
+        return self._computed.get(ref)
+
+    def locate(self, ref: str) -> tuple[Contract, int, int] | None:
+        return next(((contract, *span) for contract in self.contracts if (span := contract.document.locate(ref))), None)
+
+    def cited(self, evidence: Sequence[Evidence]) -> list[Clause]:
+        """The clauses that these quotes stand in."""
+        places = (place for piece in evidence if (place := self.locate(piece.ref)))
+        return list(dict.fromkeys(c for contract, start, end in places for c in contract.clauses_between(start, end)))
+
+    def note(self, limitation: str) -> None:
+        if limitation and limitation not in self.notes:
+            self.notes.append(limitation)

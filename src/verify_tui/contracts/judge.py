@@ -1,0 +1,172 @@
+"""Does this text support this claim? The checker reads the words; code compares the numbers and the places."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from verify_tui.inference import Models, Reading
+
+from .facts.comparison import Bound, Comparison, bound_at, compare, find_bounds, same
+from .facts.derivation import Derivation
+from .facts.law import ROLE_NAMES, stated_in
+from .facts.places import find_places
+from .facts.quantities import Quantity, find_quantities
+from .words import stems
+
+BY_CODE = 0.99
+_MAX_VARIANTS = 4
+_CONDITION = re.compile(r"(?i)\b(?:if|when|once|unless|whenever|where|orders?|anything|amounts?|expenses)\b[^,]*$")
+_MEASURES = re.compile(
+    r"(?i)\b(?:is|are|was|be|lasts?|runs?(?: for)?|costs?|totals?|takes?|comes to|amounts to|has|have|gets?|pays?|of):? $|: $|^$"
+)
+_NEGATION = re.compile(r"(?i)\b(?:not|no|never|rather than|instead of)\b|n[’']t\b")
+
+
+@dataclass(frozen=True)
+class Judgement:
+    reading: Reading
+    method: str = "the checker's reading"
+    comparisons: tuple[Comparison, ...] = ()
+    derivations: tuple[Derivation, ...] = ()
+    gap: str = ""  # what keeps the text from supporting the claim
+    assumptions: tuple[str, ...] = ()
+
+    @property
+    def addressed(self) -> float:
+        return 1 - self.reading.not_addressed
+
+    def unsupported(self, gap: str) -> "Judgement":
+        """Whatever the checker thought, the text cannot support the claim."""
+        yes, no, unknown = self.reading
+        return replace(self, reading=Reading(0.0, no, unknown + yes), gap=self.gap or gap)
+
+
+def judge(models: Models, claim: str, text: str, derivations: Sequence[Derivation] = ()) -> Judgement | None:
+    """None if the checker cannot read them."""
+    if wrong := wrong_place(claim, text):
+        return Judgement(Reading(0.0, BY_CODE, 1 - BY_CODE), "compared the places by code", gap=wrong)
+    for derivation in derivations:
+        text = derivation.written_into(text)
+    claim, settled, still_open = _in_the_texts_words(claim, text)
+    [reading] = models.read([(text, claim)])
+    if reading is None:
+        return None
+    judgement = Judgement(reading, comparisons=tuple(settled))
+    if still_open:
+        judgement = _by_substitution(models, claim, text, still_open, judgement)
+    used = {str(comparison.actual) for comparison in judgement.comparisons}
+    judgement = replace(judgement, derivations=tuple(d for d in derivations if str(d.result) in used))
+    named = [mention.place for mention in find_places(text)]
+    for mention in () if _NEGATION.search(claim) else find_places(claim):
+        if named and not any(place.lies_in(mention.place) for place in named):
+            return judgement.unsupported(f"The text does not mention {mention.place}.")
+    return judgement
+
+
+def wrong_place(claim: str, text: str) -> str:
+    """What the text says instead, if the claim names another law or seat than it does."""
+    for claimed in () if _NEGATION.search(claim) else stated_in(claim):
+        actual = [stated.place for stated in stated_in(text) if stated.role == claimed.role]
+        wanted = claimed.place.jurisdiction
+        if actual and not any(place.lies_in(wanted) or wanted.lies_in(place) for place in actual):
+            return f"The {ROLE_NAMES[claimed.role]} is {actual[0]}, not {claimed.place}."
+    return ""
+
+
+def equal_in(text: str, quantity: Quantity) -> Quantity | None:
+    """The text's own wording of this value. A bare number matches whatever the text measures with it."""
+    return next(
+        (
+            stated
+            for stated in find_quantities(text)
+            if same(stated, quantity)
+            or ("count" in (stated.kind, quantity.kind) and stated.value == quantity.value and stated.value is not None)
+        ),
+        None,
+    )
+
+
+def _in_the_texts_words(claim: str, text: str) -> tuple[str, list[Comparison], list[Bound]]:
+    """Reword each value that the text has too ("a year" as "twelve (12) months"), and list those left to compare."""
+    settled: list[Comparison] = []
+    unsettled: set[str] = set()
+    for bound in reversed(find_bounds(claim)):
+        equal = equal_in(text, bound.quantity)
+        strict = bound.operator in "<>" and not _CONDITION.search(claim[: bound.start])
+        if equal is None or (strict and bound_at(text, equal).operator != bound.operator):
+            unsettled.add(bound.quantity.text)
+        elif equal.kind == bound.quantity.kind:
+            settled.append(compare(equal, replace(bound, operator="=")))
+            claim = _with(claim, bound.quantity.start, bound.quantity.end, equal.text)
+    return claim, settled, [bound for bound in find_bounds(claim) if bound.quantity.text in unsettled]
+
+
+def _with(claim: str, start: int, end: int, words: str) -> str:
+    return claim[:start] + words + claim[end:]
+
+
+def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound], as_written: Judgement) -> Judgement:
+    """Put the text's values into the claim to learn which one it is about, then compare the two by code."""
+    comparisons: list[Comparison] = []
+    fitted = as_written.reading
+    for bound in reversed(bounds):
+        rivals = _rivals(text, bound.quantity, claim)
+        if not rivals:
+            # "One", "half" and "a month" are often said of a text that has no figure.
+            loose = (bound.quantity.kind == "count" and (bound.quantity.value or 0) <= 2) or bound.quantity.text[
+                0
+            ] in "aA"
+            if loose:
+                continue
+            return as_written.unsupported(f"The text gives no {bound.quantity.kind} to compare with {bound.quantity}.")
+        # "Is at least 60 days" becomes "is 30 days"; "give at least 60 days' notice" keeps its words.
+        measures = bound.operator in "<>" or _MEASURES.search(claim[: bound.start])
+        conditional = bool(_CONDITION.search(claim[: bound.start]))
+        place = bound if measures and not conditional else bound.quantity
+        variants = [_with(claim, place.start, place.end, rival.text) for rival in rivals]
+        readings = [reading or Reading(0, 0, 1) for reading in models.read([(text, variant) for variant in variants])]
+        best = max(range(len(rivals)), key=lambda index: readings[index].supported)
+        claim, fitted = variants[best], readings[best]
+        comparison = compare(rivals[best], replace(bound, operator="=") if conditional else bound)
+        if comparison.holds and not measures and bound.operator in ("<=", ">="):
+            comparison = _as_restatement(comparison, text)
+        comparisons.append(comparison)
+    return _compared(as_written, fitted, comparisons) if comparisons else as_written
+
+
+def _as_restatement(comparison: Comparison, text: str) -> Comparison:
+    """ "Must give at least 30 days" is true of "at least 60 days", yet it is usually meant as the threshold itself."""
+    if bound_at(text, comparison.actual).operator != comparison.bound.operator:
+        return comparison
+    meaning = f'The claim asks whether the contract\'s {comparison.actual} is {comparison.bound}, not whether it says "{comparison.bound}".'
+    return replace(comparison, assumption=meaning)
+
+
+def _rivals(text: str, quantity: Quantity, claim: str) -> list[Quantity]:
+    """The text's values of the same kind, those among the claim's words first."""
+    words = set(stems(claim))
+    alike = [q for q in find_quantities(text) if q.kind == quantity.kind and (q.kind != "count" or q.unit)]
+    alike.sort(key=lambda q: -len(words.intersection(stems(text[max(q.start - 80, 0) : q.end + 60]))))
+    return list({str(q): q for q in reversed(alike)}.values())[::-1][:_MAX_VARIANTS]
+
+
+def _compared(as_written: Judgement, fitted: Reading, comparisons: list[Comparison]) -> Judgement:
+    """`fitted` is the reading of the claim with the text's own values in it."""
+    method = "the checker found the value, and code compared it"
+    rest = as_written.unsupported("").reading
+    if any(comparison.holds is False for comparison in comparisons):
+        left = 1 - fitted.supported
+        reading = Reading(0.0, fitted.supported + left * rest.contradicted, left * rest.not_addressed)
+    elif unknown := next((comparison for comparison in comparisons if comparison.holds is None), None):
+        blank = (
+            "is blank, redacted or given two ways"
+            if not unknown.actual.known
+            else f"cannot be compared with {unknown.bound.quantity}"
+        )
+        return Judgement(Reading(0.0, 0.0, 1.0), method, gap=f'The value "{unknown.actual.text}" {blank}.')
+    else:
+        reading = fitted
+    if fitted.supported < 0.3 and reading.finding != "supported":  # none of the values is the one the claim is about
+        return replace(as_written, reading=reading)
+    assumptions = tuple(comparison.assumption for comparison in comparisons if comparison.assumption)
+    return Judgement(reading, method, (*comparisons, *as_written.comparisons), assumptions=assumptions)

@@ -1,0 +1,28 @@
+"""Finding someone else's quote in the source."""
+
+import re
+
+_SAME_MARK = {"'": "['‘’`]", '"': '["“”„]', "-": "[-‐‑–—−]"}
+_PLAIN = str.maketrans("‘’`“”„‐‑–—−", "'''\"\"\"-----")
+
+
+def find_quote(text: str, quote: str) -> tuple[int, int] | None:
+    """Only white space, letter case and the shape of quote marks and dashes may differ."""
+    quote = "".join(quote.translate(_PLAIN).split())
+    for candidate in dict.fromkeys([quote, quote.strip('"'), quote.strip('"').strip(".…")]):
+        pattern = r"\s*".join(_SAME_MARK.get(character) or re.escape(character) for character in candidate)
+        # "30 days" is not a quote from "130 days".
+        if len(candidate) > 1 and (
+            match := re.search(rf"(?<![A-Za-z\d])(?:{pattern})(?![A-Za-z\d])", text, re.IGNORECASE)
+        ):
+            return match.span()
+    return None
+
+
+def find_loosely(text: str, words: str) -> tuple[int, int] | None:
+    """For the checker's short answers, whose punctuation does not survive its vocabulary."""
+    pattern = r"\W{0,3}".join(map(re.escape, re.findall(r"\w+", words)))
+    match = find_quote(text, words) or (
+        pattern and (found := re.search(rf"\b{pattern}\b", text, re.IGNORECASE)) and found.span()
+    )
+    return match or None

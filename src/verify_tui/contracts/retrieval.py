@@ -1,0 +1,77 @@
+"""Finding the clauses that bear on a claim: words narrow the field, and the ranker reads what is left."""
+
+from collections.abc import Sequence
+
+from verify_tui.inference import Models, readable
+
+from .chinese import translations
+from .clauses import Clause
+from .contract import Contract
+from .words import keywords
+
+_RANKED_CHARACTERS = 22_000  # about a second on two cores
+
+# Everyday words and the words that contracts use for them.
+_KIN = [
+    keywords(group)
+    for group in (
+        "terminate cancel end exit quit leave walk expire stop",
+        "assign transfer hand sell successor delegate",
+        "confidential secret disclose share reveal leak",
+        "solicit poach hire recruit employ entice staff employee personnel worker",
+        "compete competitor rival competitive exclusive",
+        "liability liable cap limit exceed damages loss responsible",
+        "indemnify cover reimburse defend harmless compensate",
+        "pay fee price cost charge invoice bill expense owe due compensation bear",
+        "late overdue interest unpaid delay",
+        "consent approval permission approve authorize",
+        "notice notify warn tell inform",
+        "renew extend rollover successive automatic",
+        "term duration last period expire",
+        "own title property belong vest ownership",
+        "audit inspect books records examine",
+        "warrant guarantee promise defect",
+        "amend change modify vary waive",
+        "dispute arbitration court lawsuit sue litigation jurisdiction",
+        "insolvent bankrupt bust liquidation receiver",
+        "majeure disaster flood earthquake war strike god",
+        "attorney lawyer legal counsel prevailing",
+        "publicity press announce advertise",
+        "ship deliver freight carriage",
+        "refund repay return back credit",
+        "breach default violate fail cure remedy fix",
+        "start begin commence effective",
+    )
+]
+
+
+def retrieve(models: Models, contracts: Sequence[Contract], claims: Sequence[str]) -> list[tuple[Clause, float]]:
+    """Clauses with the probability that each bears on the claim, best first. `claims` has its wording for each contract."""
+    scored = [
+        (score, clause, claim)
+        for contract, claim in zip(contracts, claims, strict=True)
+        for clause, score in zip(contract.clauses, contract.index.scores(_search_words(claim)), strict=True)
+        if clause.body and clause.passage.heading != "Contents"
+    ]
+    scored.sort(key=lambda entry: -entry[0])
+    ranked: list[tuple[Clause, float]] = []
+    room = _RANKED_CHARACTERS
+    for score, clause, claim in scored:
+        room -= len(clause.text) + len(claim)
+        if room < 0:
+            break
+        if readable(clause.text) and readable(claim):
+            ranked.append((clause, -1.0))
+        elif score:  # no model can read it, so its words are all there is to go on
+            ranked.append((clause, 0.9 * score / scored[0][0]))
+    relevance = dict(ranked)
+    for contract, claim in zip(contracts, claims, strict=True):
+        unread = [clause for clause, score in ranked if score < 0 and clause.document is contract.document]
+        relevance |= zip(unread, models.rank(claim, [clause.text for clause in unread]), strict=True)
+    return sorted(relevance.items(), key=lambda entry: -entry[1])
+
+
+def _search_words(claim: str) -> dict[str, float]:
+    words = keywords(claim)
+    related = {word for group in _KIN if group & words for word in group}
+    return dict.fromkeys(related, 0.3) | dict.fromkeys(words | translations(claim), 1.0)

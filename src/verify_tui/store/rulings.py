@@ -1,0 +1,76 @@
+"""Rulings, marks on assumptions, and the precedents that rulings become."""
+
+from verify_tui.schema import AssumptionMark, Document, InputError, Precedent, ReviewState, Ruling
+
+from .database import Database
+from .texts import Texts
+
+TRANSITIONS: dict[ReviewState, tuple[ReviewState, ...]] = {
+    "pending": ("adopted", "rejected", "doubtful"),
+    "doubtful": ("adopted", "rejected"),
+    "adopted": ("overturned",),
+    "rejected": ("doubtful",),
+    "overturned": ("rejected", "doubtful"),
+}
+
+
+class Rulings:
+    """Those of one project."""
+
+    def __init__(self, database: Database, project: str) -> None:
+        self._db = database
+        self._project = project
+
+    def add(self, run_id: str, ruling: Ruling, precedent: Precedent | None) -> None:
+        with self._db.transaction():
+            state = self._db.value("SELECT review_state FROM runs WHERE id = ?", run_id)
+            if ruling.state not in TRANSITIONS[state]:
+                raise InputError(f"Run {run_id} is {state}, so it can only become {' or '.join(TRANSITIONS[state])}.")
+            self._db.insert(
+                "rulings", run_id=run_id, state=ruling.state, reason=ruling.reason, ruling=ruling.model_dump_json()
+            )
+            self._db.rows("UPDATE runs SET review_state = ? WHERE id = ?", ruling.state, run_id)
+            self._db.rows("DELETE FROM precedents WHERE project = ? AND run_id = ?", self._project, run_id)
+            if precedent:
+                self.add_precedent(precedent)
+
+    def trail(self, run_id: str) -> list[Ruling]:
+        rows = self._db.rows("SELECT ruling FROM rulings WHERE run_id = ? ORDER BY number", run_id)
+        return [Ruling.model_validate_json(ruling) for (ruling,) in rows]
+
+    def add_mark(self, run_id: str, mark: AssumptionMark) -> None:
+        self._db.insert("marks", run_id=run_id, mark=mark.model_dump_json())
+
+    def marks(self, run_id: str) -> list[AssumptionMark]:
+        rows = self._db.rows("SELECT mark FROM marks WHERE run_id = ? ORDER BY number", run_id)
+        return [AssumptionMark.model_validate_json(mark) for (mark,) in rows]
+
+    def add_precedent(self, precedent: Precedent) -> None:
+        self._db.insert("projects", "IGNORE", name=self._project)
+        self._db.insert(
+            "precedents",
+            "REPLACE",
+            project=self._project,
+            run_id=precedent.run_id,
+            key=precedent.key,
+            text_id=precedent.text_id,
+            precedent=precedent.model_dump_json(),
+        )
+
+    def precedents(self, key: str | None = None) -> list[Precedent]:
+        rows = self._db.rows(
+            "SELECT precedent FROM precedents WHERE project = ?1 AND (?2 IS NULL OR key = ?2) ORDER BY number",
+            *(self._project, key),
+        )
+        return [Precedent.model_validate_json(precedent) for (precedent,) in rows]
+
+    def document(self, text_id: str) -> Document:
+        return Texts(self._db).load(text_id)
+
+    def word_model(self, key: str, fingerprint: str) -> bytes | None:
+        sql = "SELECT model FROM word_models WHERE project = ? AND key = ? AND fingerprint = ?"
+        model: bytes | None = self._db.value(sql, self._project, key, fingerprint)
+        return model
+
+    def save_word_model(self, key: str, fingerprint: str, model: bytes) -> None:
+        self._db.insert("word_models", "REPLACE", project=self._project, key=key, fingerprint=fingerprint, model=model)

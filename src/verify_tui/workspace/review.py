@@ -1,0 +1,201 @@
+"""A playbook over many contracts. Each result is saved as it is made, so a review that is stopped resumes."""
+
+import hashlib
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from verify_tui import documents as readers
+from verify_tui.contracts import amendments
+from verify_tui.contracts.case import Case
+from verify_tui.contracts.contract import Contract
+from verify_tui.contracts.drafters import for_check
+from verify_tui.contracts.facts.parties import is_named
+from verify_tui.contracts.grounds import ContractGrounds
+from verify_tui.contracts.inquiries.term import depends_on_today
+from verify_tui.contracts.playbooks import Playbook, PlaybookCheck
+from verify_tui.contracts.precedents import Precedents
+from verify_tui.schema import Cancelled, Document, InputError, Outcome, Progress, Refusal, SourceId
+
+from .run import Run, cleaned, new_question, perform
+from .sources import PathLike, walk
+
+if TYPE_CHECKING:
+    from .workspace import Workspace
+
+_VERSION = version("verify-tui")
+
+
+@dataclass(eq=False)
+class Row:
+    """An agreement with its amendments, or a file that could not be read."""
+
+    paths: list[Path]
+    documents: list[Document] = field(default_factory=list)
+    error: Refusal | None = None
+    flags: list[str] = field(default_factory=list)
+    deadline: date | None = None  # the next last day for giving notice
+    cells: dict[str, Outcome] = field(default_factory=dict)  # by check id
+
+    @property
+    def name(self) -> str:
+        return self.paths[0].name + (f" +{len(self.paths) - 1}" if len(self.paths) > 1 else "")
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: Row
+    outcome: Outcome
+    reused: bool  # it was saved by an earlier review
+
+
+class Review:
+    """Iterate over it to do the work. `rows` is filled once the files are read, and each row's cells after that."""
+
+    def __init__(self, workspace: "Workspace", playbook: Playbook, paths: Sequence[PathLike]) -> None:
+        self.playbook = playbook
+        self.rows: list[Row] = []
+        self._workspace = workspace
+        self._files = list(walk([paths] if isinstance(paths, str | Path) else paths, readers.SUFFIXES))
+        self._seconds: list[float] = []
+        self._typed: set[str] = set()  # columns that are plain claims, with no findings that pass
+
+    @property
+    def total(self) -> int:
+        return len(self.playbook.checks) * sum(not row.error for row in self.rows)
+
+    @property
+    def done(self) -> int:
+        return sum(len(row.cells) for row in self.rows)
+
+    @property
+    def seconds_left(self) -> float | None:
+        recent = self._seconds[-300:]
+        return (self.total - self.done) * sum(recent) / len(recent) if recent else None
+
+    def outcomes(self) -> list[Outcome]:
+        """Finish the review, and return every result in the order of the grid."""
+        for _ in self:
+            pass
+        return self.outcomes_so_far()
+
+    def outcomes_so_far(self) -> list[Outcome]:
+        ids = [check.id for check in self.playbook.checks]
+        return [one for row in self.rows for one in ([row.error] if row.error else map(row.cells.get, ids)) if one]
+
+    def add_question(self, question: str) -> PlaybookCheck:
+        """Add a column. Iterate again to fill it."""
+        number = 1 + sum(check.id.startswith("question-") for check in self.playbook.checks)
+        check = PlaybookCheck(id=f"question-{number}", statement=cleaned(question)[:500])
+        self.playbook = self.playbook.but(checks=[*self.playbook.checks, check])
+        self._typed.add(check.id)
+        return check
+
+    def __iter__(self) -> Iterator[Progress | Cell]:
+        workspace = self._workspace
+        workspace.cancelled.clear()
+        workspace.models.preload()
+        if not self.rows:
+            yield from self._read()
+            yield from (Cell(row, row.error, reused=False) for row in self.rows if row.error)
+        precedents = Precedents(workspace.history.rulings)
+        for row in self.rows:
+            waiting = [check for check in self.playbook.checks if check.id not in row.cells and not row.error]
+            if waiting:
+                case = replace(workspace.case(row.documents), precedents=precedents)
+                case.groups = [list(case.contracts)]
+                self._annotate(row, case)
+                for check in waiting:
+                    cell = self._cell(row, case.afresh(), check)
+                    row.cells[check.id] = cell.outcome
+                    yield cell
+
+    def _read(self) -> Iterator[Progress]:
+        workspace = self._workspace
+        bad: list[Row] = []
+        contracts: list[Contract] = []
+        for number, path in enumerate(self._files, 1):
+            if workspace.cancelled.is_set():
+                raise Cancelled
+            yield Progress(message=f"Reading {number} of {len(self._files)}: {path.name}")
+            try:
+                source = workspace.sources.open(path)
+                if not isinstance(source, Document):
+                    raise InputError(f"{path.name} is a trace export, not a contract.")
+                contracts.append(Contract(source))
+            except InputError as error:
+                question = new_question(self.playbook.name, [], workspace.project, mode="review")
+                about = dict(question) | {"sources": [SourceId(path=str(path), sha256="")]}
+                bad.append(Row([path], error=Refusal(**about, reason=str(error), bad_input=True)))
+        rows = [
+            Row([Path(c.document.path) for c in group], [c.document for c in group]) for group in self._group(contracts)
+        ]
+        order = {path: number for number, path in enumerate(self._files)}
+        self.rows = sorted(rows + bad, key=lambda row: order.get(row.paths[0], 0))
+
+    def _group(self, contracts: list[Contract]) -> list[list[Contract]]:
+        """As the contracts themselves say, except where the analyst has said otherwise."""
+        placed = self._workspace.projects.groupings(self._workspace.project)
+        groups = amendments.group([c for c in contracts if c.document.path not in placed])
+        for contract in sorted(
+            (c for c in contracts if c.document.path in placed),
+            key=lambda c: placed[c.document.path] != c.document.path,
+        ):
+            home = next((g for g in groups if any(c.document.path == placed[contract.document.path] for c in g)), None)
+            if home:
+                home.append(contract)
+            else:
+                groups.append([contract])
+        return groups
+
+    def _annotate(self, row: Row, case: Case) -> None:
+        agreement = case.contracts[0]
+        ours = any(is_named(name, agreement.document.text) for name in case.our_names) or self._side(case)
+        row.flags = [
+            *(["none of our names"] if case.our_names and not ours and not case.ours(agreement) else []),
+            *(["amends a missing agreement"] if amendments.is_amendment(agreement) else []),
+            *(["unread pages"] if any(document.unread_pages for document in row.documents) else []),
+        ]
+        deadline = case.term.next_deadline(case.as_of)
+        row.deadline = deadline.result.dates[0][0] if deadline else None
+
+    def _side(self, case: Case) -> str | None:
+        ours = case.ours(case.contracts[0])
+        return self.playbook.side_of([*case.our_names, *(ours.labels if ours else ())])
+
+    def _cell(self, row: Row, case: Case, check: PlaybookCheck) -> Cell:
+        workspace, started = self._workspace, time.perf_counter()
+        passing = None if check.id in self._typed else check.passing(self._side(case))
+        work = workspace.contract_work(
+            check.text,
+            case,
+            for_check(case, check),
+            ContractGrounds(case, check.text),
+            mode="review",
+            check=check.id,
+            passing=passing,
+            severity=check.severity,
+            guidance=check.guidance,
+        )
+        sources = [(document.path, document.text_id) for document in row.documents]
+        inputs = _digest(
+            sources, check.model_dump_json(), passing, case.our_names, depends_on_today(check.text) and case.as_of
+        )
+        learned = _digest(case.precedents.fingerprint(case.key_of(check.text)), work.question.models, _VERSION)
+        if earlier := workspace.runs.done_before(workspace.project, inputs, learned):
+            return Cell(row, earlier, reused=True)
+        outcome = Run(perform(work, workspace.cancelled)).result()
+        with workspace.database.transaction():
+            workspace.runs.supersede(workspace.project, inputs)
+            workspace.runs.start(work.question, inputs, learned)
+            workspace.runs.finish(outcome)
+        self._seconds.append(time.perf_counter() - started)
+        return Cell(row, outcome, reused=False)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

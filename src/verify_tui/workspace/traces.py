@@ -1,0 +1,213 @@
+"""Runs over trace exports. None of them loads a model."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from verify_tui.chain import Drafter
+from verify_tui.incidents import TraceGrounds
+from verify_tui.incidents.job import Job
+from verify_tui.schema import Document, Evidence, InputError, Outcome, Report, Source, Span, Telemetry
+from verify_tui.schema.rulings import statement_key
+from verify_tui.telemetry import dump_logs, dump_spans
+
+from .run import Run, Work, cleaned, new_question
+from .sources import PathLike
+
+if TYPE_CHECKING:
+    from verify_tui.incidents.code_refs import CodeScope
+
+    from .workspace import Files, Workspace
+
+MAX_RULES_BYTES = 1_000_000
+
+
+class Traces:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+
+    def open(self, files: "Files") -> list[Telemetry]:
+        """The exports among these, or among the project's sources."""
+        workspace = self._workspace
+        if files:
+            return workspace.sources.open_telemetry([files] if isinstance(files, str | Path) else files)
+        exports = [s for s in workspace.sources.open_all(workspace.project_sources()) if isinstance(s, Telemetry)]
+        if not exports:
+            raise InputError(f"The project {workspace.project} has no trace export. Name a file.")
+        return exports
+
+    def expect(
+        self, expectation: str, files: "Files" = (), trace_ids: Sequence[str] = (), code: "CodeScope | None" = None
+    ) -> Run:
+        """Check a plain expectation, citing the source code of what it finds if `code` is given."""
+        return self._workspace.start(lambda: self.claim(cleaned(expectation), self.open(files), trace_ids, code))
+
+    def assert_rules(
+        self, rules: str, files: "Files" = (), trace_ids: Sequence[str] = (), origin: str = ""
+    ) -> Iterator[Run]:
+        """One run for each rule in this text. All are parsed before any file is read."""
+        from verify_tui.incidents import plan_rule, read_rules
+
+        named = read_rules(rules, origin)
+        exports = self.open(files)
+        grounds = TraceGrounds(exports, trace_ids)
+        for rule in named:
+            drafter = plan_rule(rule, grounds)
+            work = self._work(Job(drafter.claim, [drafter], grounds), exports, "assert", check=rule.name or None)
+            yield self._workspace.start(lambda work=work: work)  # type: ignore[misc]
+
+    def diagnose(
+        self,
+        files: "Files" = (),
+        trace_ids: Sequence[str] = (),
+        baseline: "Files" = (),
+        deployed_at: datetime | None = None,
+        version: str | None = None,
+        code: "CodeScope | None" = None,
+    ) -> Run:
+        """The health check, with the likely cause of whatever is wrong."""
+
+        def prepare() -> Work:
+            from verify_tui.incidents.diagnosis import diagnose
+
+            exports, before = self.open(files), self.open(baseline) if baseline else []
+            job = diagnose(exports, trace_ids, before, deployed_at=deployed_at, version=version, code=code)
+            return self._work(job, [*exports, *before], "diagnose")
+
+        return self._workspace.start(prepare)
+
+    def against_docs(
+        self, docs: "Files", files: "Files" = (), trace_ids: Sequence[str] = (), code: "CodeScope | None" = None
+    ) -> Run:
+        """Test each behaviour and rollback condition that a runbook or a spec states."""
+
+        def prepare() -> Work:
+            from verify_tui.incidents.runbooks import against_docs
+
+            documents = [source for source in self._workspace.sources.open_all(docs) if isinstance(source, Document)]
+            if not documents:
+                raise InputError("No runbook or spec was given. Name a Markdown, text, PDF or Word file.")
+            for document in documents:
+                self._workspace.sources.keep(document)
+            exports = self.open(files)
+            return self._work(against_docs(documents, exports, trace_ids, code), [*documents, *exports], "runbook")
+
+        return self._workspace.start(prepare)
+
+    def recurrence(
+        self, signature: str, files: "Files" = (), since: datetime | None = None, version: str | None = None
+    ) -> Run:
+        """Passes if the crash has not come back since then."""
+
+        def prepare() -> Work:
+            from verify_tui.incidents.recurrence import has_recurred
+
+            exports = self.open(files)
+            return self._work(has_recurred(signature, exports, since, version), exports, "recurrence")
+
+        return self._workspace.start(prepare)
+
+    def compare(self, before: "Files", after: "Files") -> Run:
+        """Passes if what was wrong before is gone after."""
+
+        def prepare() -> Work:
+            from verify_tui.incidents.recurrence import compare
+
+            earlier, later = self.open(before), self.open(after)
+            return self._work(compare(earlier, later), [*earlier, *later], "compare")
+
+        return self._workspace.start(prepare)
+
+    def search(self, selector: str, files: "Files" = (), limit: int = 50) -> list[Span]:
+        """Spans that match a TraceQL selector, or plain words."""
+        from verify_tui.incidents import search
+
+        return search(TraceGrounds(self.open(files)), selector, limit)
+
+    @staticmethod
+    def code_scope(root: PathLike, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> "CodeScope":
+        from verify_tui.incidents.code_refs import CodeScope
+
+        if not Path(root).is_dir():
+            raise InputError(f"{root}: no such source folder.")
+        return CodeScope(Path(root), tuple(include), tuple(exclude))
+
+    @staticmethod
+    def rules_in(path: Path) -> str:
+        from charset_normalizer import from_path
+
+        if path.stat().st_size > MAX_RULES_BYTES:
+            raise InputError(f"{path}: a file of rules may have at most {MAX_RULES_BYTES:,} bytes.")
+        return str(from_path(path).best() or "")
+
+    @staticmethod
+    def junit(outcomes: Sequence[Outcome]) -> str:
+        from verify_tui.incidents import junit_xml
+
+        return junit_xml(outcomes)
+
+    @staticmethod
+    def rule_of(outcome: Outcome) -> str | None:
+        """The rule that a plain expectation was translated into."""
+        from verify_tui.incidents import rule_of
+
+        return rule_of(outcome) if isinstance(outcome, Report) else None
+
+    def understands(self, claim: str, exports: Sequence[Telemetry]) -> bool:
+        from verify_tui.chain import CannotDraft
+        from verify_tui.incidents import vague_flow
+        from verify_tui.incidents.english import translate
+
+        grounds = TraceGrounds(exports)
+        try:
+            return vague_flow(claim, grounds) is not None or bool(translate(claim, grounds.vocabulary))
+        except CannotDraft:
+            return False
+
+    def claim(
+        self, claim: str, exports: Sequence[Telemetry], trace_ids: Sequence[str], code: "CodeScope | None" = None
+    ) -> Work:
+        from verify_tui.incidents import plan_claim, vague_flow
+
+        grounds = TraceGrounds(exports, trace_ids)
+        if (flow := vague_flow(claim, grounds)) is not None:
+            from verify_tui.incidents.diagnosis import diagnose
+
+            job = diagnose(exports, trace_ids, flow=flow, code=code)
+            return self._work(job, exports, "diagnose")
+        job = Job(claim, plan_claim(claim, grounds), grounds, self._with_precedent)
+        if code:
+            from verify_tui.incidents.code_refs import with_code
+
+            job = with_code(job, code)
+        return self._work(job, exports, "check")
+
+    def audit(self, claim: str, drafter: Drafter, exports: Sequence[Telemetry]) -> Work:
+        return self._work(Job(claim, [drafter], TraceGrounds(exports)), exports, "audit")
+
+    def run(self, job: Job, exports: Sequence[Telemetry], mode: str) -> Run:
+        return self._workspace.start(lambda: self._work(job, exports, mode))
+
+    def _with_precedent(self, report: Report) -> Report:
+        """Code decides about traces, so an earlier ruling on the same claim is shown and changes no verdict."""
+        ruled = self._workspace.history.rulings.precedents(statement_key(report.claim))
+        if not ruled:
+            return report
+        last = ruled[-1]
+        content = f"Run {last.run_id} on {last.source} was " + (
+            "adopted." if last.adopted else f"rejected: {last.reason}"
+        )
+        named = Evidence(
+            type="rule", ref=f"precedent:{last.run_id}", content=content, note="a ruling on the same claim"
+        )
+        return report.but(evidence=[*report.evidence, named])
+
+    def _work(self, job: Job, sources: Sequence[Source], mode: str, **about: Any) -> Work:
+        def context(outcome: Outcome) -> tuple[bytes, bytes]:
+            refs = [piece.ref for step in outcome.reasoning_steps for piece in step.evidence]
+            refs += [suspect.ref for suspect in outcome.suspects] if isinstance(outcome, Report) else []
+            return dump_spans(job.grounds.context(refs)), dump_logs(job.grounds.context_logs(refs))
+
+        question = new_question(job.claim, sources, self._workspace.project, mode=mode, **about)
+        return Work(question, job.drafters, job.grounds, job.finish, context=context)

@@ -1,0 +1,218 @@
+"""A project, its database and its models: where runs begin."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from verify_tui.chain import without_assuming
+from verify_tui.paths import home, models_folder
+from verify_tui.schema import Document, Event, InputError, Progress, Source, Telemetry
+from verify_tui.settings import load_settings
+from verify_tui.store import Database, Projects, Runs, Texts
+
+from .history import History
+from .run import Run, Work, cleaned, new_question, record
+from .sources import PathLike, Sources, absolute, describe
+
+if TYPE_CHECKING:  # each side is imported when it is first used, so that no command pays for the other
+    from verify_tui.contracts.case import Case
+    from verify_tui.inference import Library, Models
+
+    from .review import Review
+    from .traces import Traces
+
+Files = Sequence[PathLike | Source]
+
+
+class Workspace:
+    """One run at a time; `cancel` and everything that only reads may be called from another thread."""
+
+    def __init__(
+        self,
+        db: PathLike | None = None,
+        project: str | None = None,
+        party: Sequence[str] = (),
+        reasoner: PathLike | None = None,
+        as_of: date | None = None,
+    ) -> None:
+        self.settings = load_settings()
+        self.database = Database(absolute(db or self.settings.database or home() / "verify-tui.db"))
+        self.project = project or self.settings.project
+        self.party = [party] if isinstance(party, str) else list(party)
+        self.reasoner = str(reasoner or self.settings.reasoner)
+        self.as_of = as_of
+        self.projects = Projects(self.database)
+        self.runs = Runs(self.database)
+        self.sources = Sources(Texts(self.database))
+        self.history = History(self)
+        self.cancelled = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.cancel()
+        if "models" in vars(self):
+            self.models.process.stop()
+        self.database.close()
+
+    def cancel(self) -> None:
+        """Stop the run or review in progress. It raises Cancelled, and its steps so far stay saved."""
+        self.cancelled.set()
+        if "models" in vars(self):
+            self.models.process.interrupt()
+
+    @cached_property
+    def library(self) -> "Library":
+        from verify_tui.inference import Library
+
+        return Library(models_folder())
+
+    @cached_property
+    def models(self) -> "Models":
+        from verify_tui.inference import Models
+
+        return Models(self.library, self.cancelled, self.settings.threads)
+
+    @cached_property
+    def traces(self) -> "Traces":
+        from .traces import Traces
+
+        return Traces(self)
+
+    @property
+    def our_names(self) -> list[str]:
+        """Who "we" are: the names given for this workspace, or else those saved with the project."""
+        return self.party or self.projects.our_names(self.project)
+
+    def add_sources(self, paths: Sequence[PathLike]) -> None:
+        """Make these files or folders the project's sources, which a claim with no file is checked against."""
+        if missing := next((path for path in paths if not absolute(path).exists()), None):
+            raise InputError(f"{missing}: no such file or folder.")
+        self.projects.add_sources(self.project, [str(absolute(path)) for path in paths])
+
+    def delete_source(self, path: PathLike) -> int:
+        return self.projects.delete_source(self.project, str(absolute(path)))
+
+    def regroup(self, path: PathLike, agreement: PathLike | None) -> None:
+        """From now on, review a file as an amendment of this agreement, or with None as a contract of its own."""
+        self.projects.regroup(self.project, str(absolute(path)), str(absolute(agreement or path)))
+
+    def inspect(self, path: PathLike) -> dict[str, Any]:
+        return describe(self.sources.open(path))
+
+    def suggestions(self, source: Source) -> list[str]:
+        if isinstance(source, Telemetry):
+            from verify_tui.incidents import suggest
+
+            return suggest(source)
+        from verify_tui.contracts.suggestions import suggest as suggest_for_contract
+
+        return suggest_for_contract(self.sources.contract(source))
+
+    def check(self, claim: str, files: Files = (), trace_ids: Sequence[str] = ()) -> Run:
+        """Check one claim or question. With no files, against the project's sources."""
+        return self.start(lambda: self._check(cleaned(claim), files, trace_ids))
+
+    def rerun(self, run_id: str, files: Files = ()) -> Run:
+        """Run a claim again without the assumptions that were refuted, on these files or on the text it saved."""
+
+        def prepare() -> Work:
+            earlier = self.history.load(run_id)
+            if earlier.mode not in ("check", "review"):
+                raise InputError(f"Run {earlier.id} came from `{earlier.mode}`. Run that command again.")
+            sources = files or self.history.documents(earlier) or [source.path for source in earlier.sources]
+            work = self._check(earlier.claim, sources, (), earlier.party)
+            kept = {name: getattr(earlier, name) for name in ("check", "passing", "severity", "guidance")}
+            refuted = {text for step in earlier.reasoning_steps for text in step.verification.refuted_assumptions}
+            work.question, work.grounds = work.question.but(**kept), without_assuming(work.grounds, refuted)
+            return work
+
+        return self.start(prepare)
+
+    def audit(self, steps: PathLike, files: Files = ()) -> Run:
+        """Verify a chain that something else wrote."""
+
+        def prepare() -> Work:
+            from verify_tui.contracts.grounds import ContractGrounds
+            from verify_tui.contracts.replay import ReplayDrafter, read_chain
+
+            written = read_chain(Path(steps))
+            documents, exports = self._open(files)
+            claim = f"The chain in {Path(steps).name} is sound."
+            if not documents:
+                return self.traces.audit(claim, ReplayDrafter(None, written), exports)
+            case = self.case(documents)
+            return self.contract_work(claim, case, [ReplayDrafter(case, written)], ContractGrounds(case), mode="audit")
+
+        return self.start(prepare)
+
+    def review(self, playbook: PathLike, paths: Sequence[PathLike] = (), checks: Sequence[str] = ()) -> "Review":
+        """Every check of a playbook, or only these, on every contract."""
+        from verify_tui.contracts.playbooks import load_playbook
+
+        from .review import Review
+
+        return Review(self, load_playbook(str(playbook)).only(checks), paths or self.project_sources())
+
+    def start(self, prepare: Callable[[], Work]) -> Run:
+        def events() -> Iterator[Event]:
+            self.cancelled.clear()
+            started = time.perf_counter()
+            yield Progress(message="Reading the sources")
+            work = prepare()
+            work.started = started
+            yield from record(work, self.runs, self.cancelled)
+
+        return Run(events())
+
+    def case(self, documents: Sequence[Document], party: Sequence[str] = ()) -> "Case":
+        from verify_tui.contracts.case import Case
+        from verify_tui.contracts.precedents import Precedents
+
+        for name in self.library.lacking():
+            self.library.require(name)
+        for document in documents:
+            self.sources.keep(document)
+        contracts = [self.sources.contract(document) for document in documents]
+        precedents = Precedents(self.history.rulings)
+        return Case(contracts, self.models, party or self.our_names, self.as_of or date.today(), precedents)
+
+    def contract_work(self, claim: str, case: "Case", drafters: Any, grounds: Any, **about: Any) -> Work:
+        documents = [contract.document for contract in case.contracts]
+        hashes = self.library.checksums(self.reasoner if about.get("mode", "check") == "check" else "")
+        question = new_question(claim, documents, self.project, party=list(case.our_names), models=hashes, **about)
+        return Work(question, drafters, grounds, usage=lambda: self.models.usage)
+
+    def _check(self, claim: str, files: Files, trace_ids: Sequence[str], party: Sequence[str] = ()) -> Work:
+        documents, exports = self._open(files)
+        if exports and (trace_ids or not documents or self.traces.understands(claim, exports)):
+            return self.traces.claim(claim, exports, trace_ids)
+        if trace_ids:
+            raise InputError("--trace picks a trace from an export, and no export was given.")
+        from verify_tui.contracts.drafters import for_claim
+        from verify_tui.contracts.grounds import ContractGrounds
+
+        case = self.case(documents, party)
+        reasoner = self.library.reasoner(self.reasoner) if self.reasoner else None
+        return self.contract_work(claim, case, for_claim(case, claim, reasoner), ContractGrounds(case, claim))
+
+    def _open(self, files: Files) -> tuple[list[Document], list[Telemetry]]:
+        files = [files] if isinstance(files, str | Path) else files or self.project_sources()
+        if any(str(file).lower().endswith((".pdf", ".docx")) for file in files if isinstance(file, str | Path)):
+            self.models.preload()  # they load while the file is read
+        sources = self.sources.open_all(files)
+        documents = {source.text_id: source for source in sources if isinstance(source, Document)}  # a copy is a repeat
+        return list(documents.values()), [source for source in sources if isinstance(source, Telemetry)]
+
+    def project_sources(self) -> list[str]:
+        if sources := self.projects.sources(self.project):
+            return sources
+        raise InputError(f"No file was given, and the project {self.project} has no sources. Name a file.")
