@@ -32,23 +32,28 @@ def read(tmp_path):
 
 def test_real_exports_match_their_true_counts(shared_data):
     counts = json.loads((shared_data / "traces" / "counts.json").read_text())["files"]
-    names = [name for name in counts if name.startswith(("otlp-json", "otlp-logs", "jaeger", "tempo"))]
-    assert len(names) >= 17
-    for name in names:
-        path, true = shared_data / "traces" / name, counts[name]
-        assert is_telemetry(path, path.read_bytes()[:65536]), name
+    assert len(counts) >= 30
+    for name, true in counts.items():
+        path = shared_data / "traces" / name
+        assert is_telemetry(Path("unnamed"), path.read_bytes()[:65536]), name
         telemetry = read_telemetry(path)
         found = summary(telemetry)
-        assert [found[key] for key in ("traces", "spans", "error_spans", "services", "logs")] == [
-            *(true[key] for key in ("traces", "distinct_span_ids", "error_spans", "services")),
-            true.get("log_records", 0),
-        ], name
-        known = {(span.trace_id, span.span_id) for span in telemetry.spans}
-        orphans = [span for span in telemetry.spans if span.parent_id and (span.trace_id, span.parent_id) not in known]
-        assert len(orphans) == true["missing_parent"], name
+        expected = {
+            "traces": true["traces"],
+            "spans": true["distinct_span_ids"],
+            "error_spans": true["error_spans"] or 0,
+            "services": true["services"],
+            "missing_parents": true["missing_parent"],
+            "logs": true.get("log_records", 0),
+            "logs_with_trace_id": true.get("logs_with_trace_id", 0),
+            "log_services": true.get("log_services", []),
+        }
+        assert {key: found[key] for key in expected} == expected, name
+        assert len(telemetry.records) == true["spans"], name
+        assert telemetry.has_status or true["error_spans"] is None, name
         if true["longest"]:
             span = max(telemetry.spans, key=lambda span: span.duration_ns)
-            assert {"name": span.name, "duration_ns": span.duration_ns, "span_id": span.span_id} == true["longest"]
+            assert {"name": span.name, "duration_ns": span.duration_ns, "span_id": span.span_id[:16]} == true["longest"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
@@ -71,7 +76,7 @@ def test_several_documents_and_wrappers(read, wrap):
         (b"", "empty"),
         (export({})[:-9], "cut off"),
         (export({}).encode("cp1252"), "UTF-8"),
-        (b"%PDF-1.7", "not valid JSON"),
+        (b"%PDF-1.7", "not an export"),
         ('{"resourceSpans": []}', "no spans"),
         ('{"data": null, "errors": [{"code": 404}]}', "no spans"),
         (export({"spanId": ""}), "spanId"),
@@ -114,10 +119,6 @@ def test_times_are_exact_and_values_unwrapped(read):
 def test_a_repeated_span_counts_once_and_keeps_its_error(read):
     telemetry = read(export({}, {"spanId": "00000000000000B1", "status": {"code": "STATUS_CODE_ERROR"}}, {}))
     assert [span.error for span in telemetry.spans] == [True]
-
-
-def test_reading_hashes_nothing():
-    assert not {"sha256", "spans"} & set(vars(read_telemetry(SAMPLE)))
 
 
 def test_jaeger_parents_errors_and_logs(read):

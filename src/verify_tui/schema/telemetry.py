@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from pathlib import PurePath
 from typing import Any, Protocol
 
@@ -26,7 +27,7 @@ class Span(Protocol):
 
     @property
     def span_id(self) -> str:
-        """Lower-case hex, 16 digits."""
+        """Lower-case hex, 16 digits. A Zipkin receiver that shares its sender's id has a suffix such as -1."""
 
     @property
     def parent_id(self) -> str | None: ...
@@ -124,8 +125,11 @@ class LogRecord:
 
 def distinct_spans(records: Iterable[Span]) -> list[Span]:
     """One span for each (trace id, span id): the first, unless a later record of it reports an error."""
+    spans = list(records)
+    if len(set(map(attrgetter("span_id"), spans))) == len(spans):
+        return spans
     kept: dict[str, Span] = {}
-    for span in records:
+    for span in spans:
         first = kept.setdefault(span.ref, span)
         if first is not span and span.error and not first.error:
             kept[span.ref] = span
@@ -137,7 +141,7 @@ class Telemetry:
     path: str
     format: str
     records: Sequence[Span] = field(repr=False)  # as the file has them, repeats included
-    data: bytes = field(default=b"", repr=False)  # the file as it was read
+    sha256: str = ""  # of the file
     logs: Sequence[LogRecord] = field(default=(), repr=False)
     notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
     has_status: bool = True  # False for a format that cannot say whether a span failed
@@ -146,10 +150,6 @@ class Telemetry:
     def spans(self) -> list[Span]:
         """One for each (trace id, span id)."""
         return distinct_spans(self.records)
-
-    @cached_property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
 
     @property
     def name(self) -> str:

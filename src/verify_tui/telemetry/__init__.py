@@ -1,7 +1,22 @@
-"""Trace exports to spans."""
+"""Exports to spans and logs."""
 
-from .reading import SUFFIXES, is_telemetry, read_telemetry, summary
-from .storage import dump_spans, load_spans
+from .formats import SUFFIXES, is_telemetry
+from .reading import joined, read_telemetry, summary
+from .secrets import mask_secrets
+from .storage import dump_logs, dump_spans, load_logs, load_spans
 from .tree import by_trace, waterfall
 
-__all__ = ["SUFFIXES", "by_trace", "dump_spans", "is_telemetry", "load_spans", "read_telemetry", "summary", "waterfall"]
+__all__ = [
+    "SUFFIXES",
+    "by_trace",
+    "dump_logs",
+    "dump_spans",
+    "is_telemetry",
+    "joined",
+    "load_logs",
+    "load_spans",
+    "mask_secrets",
+    "read_telemetry",
+    "summary",
+    "waterfall",
+]

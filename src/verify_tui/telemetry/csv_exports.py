@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -14,6 +15,7 @@ MAX_TITLE_ROWS = 10
 MAX_CELL = 16 * 1024**2
 _SEPARATORS = ",;\t|"
 _HEAD = 64 * 1024
+_INSTANT = re.compile(r"\d:\d\d:\d\d|\b1\d{9}")
 
 
 def find_header(text: str) -> tuple[int, str] | None:
@@ -22,12 +24,18 @@ def find_header(text: str) -> tuple[int, str] | None:
     for above, line in islice(((at, line) for at, line in enumerate(lines) if line.strip()), MAX_TITLE_ROWS):
         for separator in _SEPARATORS:
             names = tuple(name.strip().strip('"') for name in line.split(separator))
-            if SpanTable(names).holds_spans or flat_logs.is_log(names):
+            if SpanTable(names).holds_spans or (flat_logs.is_log(names) and _is_dated(names, text)):
                 return above, separator
     return None
 
 
-def read_csv(path: str, name: str, data: bytes, text: str) -> Telemetry:
+def _is_dated(names: tuple[str, ...], text: str) -> bool:
+    """A table of dates and notes in a contract has the same headings as a log, but no levels, ids or seconds."""
+    fields = flat_logs.fields_of(names)
+    return "trace" in fields or ("time" in fields and bool(_INSTANT.search(text, 0, _HEAD)))
+
+
+def read_csv(name: str, text: str) -> Telemetry:
     above, separator = find_header(text) or (0, ",")
     csv.field_size_limit(MAX_CELL)
     reader = csv.reader(islice(io.StringIO(text, newline=""), above, None), delimiter=separator, strict=True)
@@ -36,11 +44,11 @@ def read_csv(path: str, name: str, data: bytes, text: str) -> Telemetry:
         table = SpanTable(header)
         if table.holds_spans:
             spans = [table.span(row) for row in _rows(header, reader)]
-            return Telemetry(path, "span-csv", spans, data, has_status=table.has_status)
+            return Telemetry(name, "span-csv", spans, has_status=table.has_status)
         logs = [flat_logs.log_of(row, number) for number, row in enumerate(_rows(header, reader), 1)]
     except (csv.Error, ValueError) as error:
         raise InputError(f"{name}, line {above + reader.line_num}, cannot be read: {error}.") from None
-    return Telemetry(path, "log-csv", [], data, logs)
+    return Telemetry(name, "log-csv", [], logs=logs)
 
 
 def _rows(header: list[str], reader: Iterator[list[str]]) -> Iterator[dict[str, str]]:

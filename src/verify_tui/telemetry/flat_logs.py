@@ -102,6 +102,15 @@ def log_of(record: Mapping[str, Any], number: int) -> LogRecord:
     )
 
 
+def log_in_line(line: str, number: int) -> LogRecord | None:
+    """The record, if the line is one in JSON."""
+    try:
+        record = json.loads(line) if line.startswith("{") else {}
+    except (ValueError, RecursionError):
+        return None
+    return log_of(record, number) if is_log(tuple(flattened(record))) else None
+
+
 def text_of(body: Any) -> str:
     return body if isinstance(body, str) else "" if body is None else json.dumps(body, ensure_ascii=False)
 

@@ -38,7 +38,6 @@ _ALIASES = columns.SHARED | {
     "message": "statusmessage statusdescription otelstatusdescription errormessage",
 }
 _LENGTH = re.compile(r"(\d{1,20}(?:\.\d{1,20})?) ?([a-zµμ]*)")
-_KINDS = ("server", "client", "producer", "consumer", "internal")
 _STATUSES = {"0": "unset", "1": "ok", "2": "error", "": "unset", "unset": "unset", "ok": "ok", "error": "error"}
 _STATUSES |= {"success": "ok", "failed": "error", "failure": "error", "err": "error"}
 
@@ -68,7 +67,6 @@ class SpanTable:
         start = self._time(cell, "start")
         service = cell.get("service") or columns.service_of_pod(cell.get("pod", "")) or ids.UNKNOWN_SERVICE
         attributes = {name: row[name] for name in self.others if row[name]}
-        kind = cell.get("kind", "").lower().removeprefix("span_kind_").removeprefix("spankind.")
         code = cell.get("status", "").lower().removeprefix("status_code_").removeprefix("statuscode.")
         if re.fullmatch(r"[1-5]\d\d", code):
             attributes["http.status_code"] = code
@@ -80,7 +78,7 @@ class SpanTable:
             parent_id=ids.parent_id(cell.get("parent")),
             service=service,
             name=cell.get("name", ""),
-            kind=kind if kind in _KINDS else "unspecified",
+            kind=ids.kind_of(cell.get("kind")),
             start_ns=start,
             end_ns=self._time(cell, "end") if cell.get("end") else start + self._length(cell.get("duration", "")),
             error=_STATUSES.get(code) == "error" or cell.get("error", "").lower() in ("true", "1", "yes"),

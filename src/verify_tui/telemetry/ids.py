@@ -1,6 +1,7 @@
-"""Trace and span ids, which exports write as hex of either case and any length, or as base64."""
+"""What identifies a span, in one spelling. Exports write ids as hex of any case and length, or as base64."""
 
 import base64
+from collections.abc import Mapping
 
 TRACE_DIGITS = 32
 SPAN_DIGITS = 16
@@ -28,3 +29,12 @@ def optional_id(text: object, digits: int) -> str | None:
 
 def parent_id(text: object) -> str | None:
     return optional_id(text, SPAN_DIGITS)
+
+
+def service_in(resource: Mapping[str, object]) -> str:
+    return str(resource.get("service.name") or UNKNOWN_SERVICE)
+
+
+def kind_of(text: object) -> str:
+    kind = str(text).lower().removeprefix("span_kind_").removeprefix("spankind.")
+    return kind if kind in ("server", "client", "producer", "consumer", "internal") else "unspecified"

@@ -11,7 +11,6 @@ from . import ids
 
 _Id = Annotated[str, Meta(min_length=1)]
 _NS_PER_US = 1000
-_KINDS = ("server", "client", "producer", "consumer", "internal")
 
 
 class _Tag(Struct, gc=False):
@@ -69,14 +68,13 @@ def _convert(span: JaegerSpan, resource: dict[str, Any]) -> PlainSpan:
     tags = _pairs(span.tags)
     trace_id = ids.hex_id(span.trace_id, ids.TRACE_DIGITS)
     status = str(tags.get("otel.status_code")).lower()
-    kind = str(tags.get("span.kind")).lower()
     return PlainSpan(
         trace_id=trace_id,
         span_id=ids.hex_id(span.span_id, ids.SPAN_DIGITS),
         parent_id=_parent(span, trace_id),
         service=resource["service.name"],
         name=span.operation_name,
-        kind=kind if kind in _KINDS else "unspecified",
+        kind=ids.kind_of(tags.get("span.kind")),
         start_ns=span.start_time * _NS_PER_US,
         end_ns=(span.start_time + span.duration) * _NS_PER_US,
         error=status == "error" or str(tags.get("error")).lower() == "true",

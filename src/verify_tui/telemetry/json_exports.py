@@ -1,5 +1,6 @@
 """One pass over a JSON export, whichever format its documents turn out to have."""
 
+import re
 from collections.abc import Iterator
 
 import msgspec
@@ -7,6 +8,11 @@ import msgspec
 from verify_tui.schema import InputError, Telemetry
 
 from . import jaeger, otlp
+from .formats import HEAD
+
+# Some tools write OTLP with the field names of its protobuf definition.
+_SNAKE_CASE = re.compile(rb'"resource_(?:spans|logs)"\s*:')
+_SNAKE_KEY = re.compile(rb'"[a-z]{1,20}(?:_[a-z]{1,20}){1,4}"(?=\s*:)')
 
 
 class _Document(jaeger.Trace, gc=False, rename="camel"):
@@ -25,29 +31,47 @@ class _Document(jaeger.Trace, gc=False, rename="camel"):
 _DECODER = msgspec.json.Decoder(_Document | list[_Document], strict=False)
 
 
-def read_json(path: str, name: str, data: bytes, utf8: bytes | bytearray) -> Telemetry:
+def read_json(name: str, utf8: bytes | bytearray, records: bool) -> Telemetry:
     try:
-        documents = list(_documents(utf8))
+        if not records:
+            return _read_documents(name, utf8)
+        from .json_records import read_records
+
+        return read_records(name, utf8)
     except msgspec.ValidationError as error:
         raise InputError(f"{name} is not a valid OTLP or Jaeger export: {error}.") from None
     except msgspec.DecodeError as error:
+        if records and "truncated" not in str(error) and (mixed := _among_text(name, utf8)):
+            return mixed
         cause = "is cut off before its end" if "truncated" in str(error) else f"is not valid JSON ({error})"
         raise InputError(f"{name} {cause}. Export it again.") from None
     except RecursionError:
         raise InputError(f"{name} is nested far deeper than any trace export.") from None
 
+
+def _among_text(name: str, utf8: bytes | bytearray) -> Telemetry | None:
+    """A service that logs in JSON still prints its banner and its crashes as text."""
+    from .flat_logs import log_in_line
+    from .text_logs import read_text_log
+
+    text = utf8.decode()
+    return read_text_log(name, text) if log_in_line(text.lstrip().partition("\n")[0], 1) else None
+
+
+def _read_documents(name: str, utf8: bytes | bytearray) -> Telemetry:
+    if _SNAKE_CASE.search(utf8, 0, HEAD):
+        utf8 = _SNAKE_KEY.sub(lambda key: key[0][:2] + key[0].title().replace(b"_", b"")[2:], utf8)
+    documents = list(_documents(utf8))
     records = otlp.spans_of(block for doc in documents for block in doc.resource_spans or doc.batches or ())
     formats = ["tempo-json" if any(doc.batches for doc in documents) else "otlp-json"] if records else []
     if from_jaeger := list(jaeger.spans_of(trace for doc in documents for trace in _jaeger_traces(doc))):
         records += from_jaeger
         formats.append("jaeger-json")
-    logs = sum(block.count() for doc in documents for block in doc.resource_logs or ())
-    if not records and not logs:
-        raise InputError(f"{name} holds no spans. Supply an OTLP JSON or Jaeger JSON export with at least one trace.")
-    notes = [f"{name}: {logs:,} log records were counted but not searched."] if logs else []
+    logs = otlp.logs_of([block for doc in documents for block in doc.resource_logs or ()])
+    notes = []
     if any(doc.resource_metrics for doc in documents):
         notes.append(f"{name}: its metrics were not read.")
-    return Telemetry(path, "+".join(formats) or "otlp-json", records, data, [], notes)
+    return Telemetry(name, "+".join(formats) or "otlp-json", records, logs=logs, notes=notes)
 
 
 def _documents(utf8: bytes | bytearray) -> Iterator[_Document]:

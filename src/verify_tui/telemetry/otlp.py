@@ -1,21 +1,19 @@
 """OTLP JSON. The decoder's records are the spans, so reading builds no second copy and leaves attributes as bytes."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct, field
 
-from verify_tui.schema import Span, SpanEvent
+from verify_tui.schema import LogRecord, Span, SpanEvent
 
 from . import ids
-
-MAX_VALUE_DEPTH = 32  # of lists and maps inside one attribute; anything deeper reads as null
+from .otlp_values import attributes_in, decoded, integer, objects, pairs, unwrapped
 
 _Id = Annotated[str, Meta(min_length=1)]
 _EMPTY = Raw(b"[]")
-_KIND_NAMES = ("unspecified", "internal", "server", "client", "producer", "consumer")
+KIND_NAMES = ("unspecified", "internal", "server", "client", "producer", "consumer")
 
 
 def _spellings(prefix: str, names: Sequence[str]) -> dict[int | str | None, str]:
@@ -27,7 +25,7 @@ def _spellings(prefix: str, names: Sequence[str]) -> dict[int | str | None, str]
     }
 
 
-_KINDS = _spellings("SPAN_KIND_", _KIND_NAMES)
+_KINDS = _spellings("SPAN_KIND_", KIND_NAMES)
 _STATUSES = _spellings("STATUS_CODE_", ("unset", "ok", "error"))
 
 
@@ -36,10 +34,15 @@ class _Status(Struct, gc=False):
     message: str | None = ""
 
 
+# Each also makes equal strings one object, which saves a third of the memory that spans take.
+_trace_id = lru_cache(maxsize=65536)(partial(ids.hex_id, digits=ids.TRACE_DIGITS))
+_shared = lru_cache(maxsize=4096)(str)
+
+
 class OtlpSpan(Struct, gc=False):
-    raw_trace_id: _Id = field(name="traceId")
-    raw_span_id: _Id = field(name="spanId")
-    raw_parent_id: str | None = field(default=None, name="parentSpanId")
+    trace_id: _Id = field(name="traceId")
+    span_id: _Id = field(name="spanId")
+    parent_id: str | None = field(default=None, name="parentSpanId")
     name: str = ""
     raw_kind: int | str | None = field(default=0, name="kind")
     start_ns: int = field(default=0, name="startTimeUnixNano")
@@ -47,19 +50,25 @@ class OtlpSpan(Struct, gc=False):
     raw_status: _Status | None = field(default=None, name="status")
     raw_attributes: Raw = field(default=_EMPTY, name="attributes")
     raw_events: Raw = field(default=_EMPTY, name="events")
-    origin: Any = None  # its _Resource, set once the file is decoded
+    # These are set here. The space keeps them apart from any key of OTLP.
+    status: str = field(default="unset", name=" status")
+    service: str = field(default="", name=" service")
+    raw_resource: Raw = field(default=_EMPTY, name=" resource")
 
-    @property
-    def trace_id(self) -> str:
-        return ids.hex_id(self.raw_trace_id, ids.TRACE_DIGITS)
-
-    @property
-    def span_id(self) -> str:
-        return ids.hex_id(self.raw_span_id, ids.SPAN_DIGITS)
-
-    @property
-    def parent_id(self) -> str | None:
-        return ids.parent_id(self.raw_parent_id)
+    def __post_init__(self) -> None:
+        """This runs for every span of a file, so ids that are already in our spelling are left alone."""
+        self.trace_id = _trace_id(self.trace_id)
+        self.name = _shared(self.name)
+        if len(self.span_id) != 16 or not self.span_id.islower():
+            self.span_id = ids.hex_id(self.span_id, ids.SPAN_DIGITS)
+        if not (parent := self.parent_id):
+            self.parent_id = None
+        elif len(parent) != 16 or not parent.islower():
+            self.parent_id = ids.parent_id(parent)
+        if (status := self.raw_status) is not None:
+            self.status = _STATUSES.get(status.code, "unset")
+            if not status.message:
+                self.raw_status = None
 
     @property
     def ref(self) -> str:
@@ -67,14 +76,7 @@ class OtlpSpan(Struct, gc=False):
 
     @property
     def resource(self) -> Mapping[str, Any]:
-        return _attributes(self.origin.attributes)
-
-    @property
-    def service(self) -> str:
-        origin: _Resource = self.origin
-        if not origin.service:
-            origin.service = str(self.resource.get("service.name") or ids.UNKNOWN_SERVICE)
-        return origin.service
+        return attributes_in(self.raw_resource)
 
     @property
     def kind(self) -> str:
@@ -83,10 +85,6 @@ class OtlpSpan(Struct, gc=False):
     @property
     def duration_ns(self) -> int:
         return self.end_ns - self.start_ns
-
-    @property
-    def status(self) -> str:
-        return _STATUSES.get(self.raw_status.code, "unset") if self.raw_status else "unset"
 
     @property
     def error(self) -> bool:
@@ -98,23 +96,20 @@ class OtlpSpan(Struct, gc=False):
 
     @property
     def attributes(self) -> Mapping[str, Any]:
-        return _attributes(self.raw_attributes)
+        return attributes_in(self.raw_attributes)
 
     @property
     def events(self) -> Sequence[SpanEvent]:
         if len(self.raw_events) <= len(_EMPTY):
             return []
         return [
-            SpanEvent(
-                str(event.get("name", "")), _integer(event.get("timeUnixNano")) or 0, _pairs(event.get("attributes"))
-            )
-            for event in _objects(_decode(bytes(self.raw_events)))
+            SpanEvent(str(each.get("name", "")), integer(each.get("timeUnixNano")) or 0, pairs(each.get("attributes")))
+            for each in objects(decoded(bytes(self.raw_events)))
         ]
 
 
 class _Resource(Struct, gc=False):
     attributes: Raw = _EMPTY
-    service: str = field(default="", name=" service")  # a cache: the space keeps it apart from any key of OTLP
 
 
 class _Scope(Struct, gc=False):
@@ -127,70 +122,64 @@ class ResourceSpans(Struct, gc=False, rename="camel"):
     instrumentation_library_spans: list[_Scope] | None = None  # the old name, which some exports write as well
 
 
+class _Log(Struct, gc=False, rename="camel"):
+    time_unix_nano: int | None = None
+    observed_time_unix_nano: int | None = None
+    severity_number: int | str | None = None
+    severity_text: str | None = None
+    body: Any = None
+    attributes: Raw = _EMPTY
+    trace_id: str | None = None
+    span_id: str | None = None
+
+
 class _LogScope(Struct, gc=False, rename="camel"):
-    log_records: list[Raw] | None = None
+    log_records: list[_Log] | None = None
 
 
 class ResourceLogs(Struct, gc=False, rename="camel"):
+    resource: _Resource | None = None
     scope_logs: list[_LogScope] | None = None
-
-    def count(self) -> int:
-        return sum(len(scope.log_records or ()) for scope in self.scope_logs or ())
+    instrumentation_library_logs: list[_LogScope] | None = None
 
 
 def spans_of(blocks: Iterable[ResourceSpans]) -> list[Span]:
     spans: list[Span] = []
     for block in blocks:
-        origin = block.resource or _Resource()
+        resource = block.resource.attributes if block.resource else _EMPTY
+        service = ids.service_in(attributes_in(resource))
         for scope in block.scope_spans or block.instrumentation_library_spans or ():
             for span in scope.spans or ():
-                span.origin = origin
+                span.raw_resource, span.service = resource, service
             spans += scope.spans or ()
     return spans
 
 
-def _attributes(raw: Raw) -> Mapping[str, Any]:
-    return _decoded_attributes(bytes(raw))
+def logs_of(blocks: Sequence[ResourceLogs]) -> list[LogRecord]:
+    if not blocks:
+        return []
+    from .flat_logs import completed, level_of, text_of
+
+    return [
+        completed(
+            LogRecord(
+                time_ns=log.time_unix_nano or log.observed_time_unix_nano or 0,
+                service=ids.service_in(resource),
+                level=level_of(log.severity_text, log.severity_number),
+                body=text_of(unwrapped(log.body) if isinstance(log.body, dict) else log.body),
+                attributes={**resource, **attributes_in(log.attributes)},
+                trace_id=ids.optional_id(log.trace_id, ids.TRACE_DIGITS),
+                span_id=ids.optional_id(log.span_id, ids.SPAN_DIGITS),
+                number=number,
+            )
+        )
+        for number, (log, resource) in enumerate(_with_resources(blocks), 1)
+    ]
 
 
-@lru_cache(maxsize=1024)  # a rule reads several attributes of one span in a row, and resources repeat
-def _decoded_attributes(data: bytes) -> Mapping[str, Any]:
-    return _pairs(_decode(data))
-
-
-def _decode(data: bytes) -> Any:
-    """The file is known to be JSON, so this fails only on nesting or a number that is beyond any real use."""
-    try:
-        return json.loads(data)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _objects(items: Any) -> list[dict[str, Any]]:
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
-
-
-def _pairs(items: Any, depth: int = 0) -> dict[str, Any]:
-    return {str(pair.get("key", "")): _value(pair.get("value"), depth) for pair in _objects(items)}
-
-
-def _value(wrapped: Any, depth: int) -> Any:
-    """Unwrap an AnyValue."""
-    if not isinstance(wrapped, dict) or not wrapped or depth > MAX_VALUE_DEPTH:
-        return None
-    kind, value = next(iter(wrapped.items()))
-    if kind == "intValue":
-        return _integer(value)
-    if not isinstance(value, dict | list):
-        return value
-    inner = value.get("values") if isinstance(value, dict) else None
-    if kind == "arrayValue":
-        return [_value(item, depth + 1) for item in _objects(inner)]
-    return _pairs(inner, depth + 1)
-
-
-def _integer(value: Any) -> int | None:
-    try:
-        return int(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
+def _with_resources(blocks: Iterable[ResourceLogs]) -> Iterator[tuple[_Log, Mapping[str, Any]]]:
+    for block in blocks:
+        resource = attributes_in(block.resource.attributes if block.resource else _EMPTY)
+        for scope in block.scope_logs or block.instrumentation_library_logs or ():
+            for log in scope.log_records or ():
+                yield log, resource

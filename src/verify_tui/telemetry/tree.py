@@ -1,9 +1,21 @@
 """Spans in tree order."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from operator import attrgetter
 
 from verify_tui.schema import Span
+
+
+def positions(spans: Sequence[Span]) -> dict[tuple[str, str], int]:
+    """The row of each (trace id, span id)."""
+    return dict(zip(map(attrgetter("trace_id", "span_id"), spans), count(), strict=False))
+
+
+def parent_rows(spans: Sequence[Span], rows: Mapping[tuple[str, str], int]) -> list[int | None]:
+    found = map(rows.get, map(attrgetter("trace_id", "parent_id"), spans))
+    return [None if parent == row else parent for row, parent in enumerate(found)]
 
 
 def by_trace(spans: Iterable[Span]) -> dict[str, list[Span]]:
