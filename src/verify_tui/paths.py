@@ -1,6 +1,7 @@
 """Where things are kept."""
 
 import os
+import sys
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -11,7 +12,9 @@ def home() -> Path:
 
 
 def models_folder() -> Path:
-    return Path(os.environ.get("VERIFY_TUI_MODELS") or home() / "models").expanduser()
+    bundled = Path(sys.prefix).parent / "verify-tui-models"  # where a bundle's installer puts them
+    usual = bundled if bundled.is_dir() else home() / "models"
+    return Path(os.environ.get("VERIFY_TUI_MODELS") or usual).expanduser()
 
 
 def shipped(name: str) -> Path:

@@ -1,0 +1,1 @@
+"""Running with no network: the bundle, its installer, and the doctor."""
