@@ -104,7 +104,8 @@ def install_app(wheels: "list[Path]", environment: Path) -> Path:
         venv.create(environment, symlinks=os.name != "nt")  # without pip: Debian's Python has no ensurepip
         pip = next(wheel for wheel in wheels if wheel.name.startswith("pip-"))
         options = ["--no-index", "--no-deps", "--no-cache-dir", "--ignore-installed", "--disable-pip-version-check"]
-        command = [scripts / f"python{suffix}", "-I", "-c", _PIP_FROM_WHEEL, pip, "install", "-q", *options, *wheels]
+        python = str(scripts / f"python{suffix}")
+        command = [python, "-I", "-c", _PIP_FROM_WHEEL, str(pip), "install", "-q", *options, *map(str, wheels)]
         if subprocess.call(command, env=_environment(PIP_CONFIG_FILE=os.devnull)):
             raise InstallError("pip could not install the wheels, for the reason above.")
     except BaseException:

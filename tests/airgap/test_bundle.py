@@ -1,0 +1,55 @@
+import gguf
+import numpy as np
+import pytest
+
+from verify_tui.airgap.bundle import copy_models, make_bundle
+from verify_tui.inference import Library
+from verify_tui.inference.library import sha256_of
+from verify_tui.schema import InputError, ModelError
+
+
+def add_model(library, name, weight_format):
+    library.folder.mkdir(parents=True, exist_ok=True)
+    path, kind = library.folder / "new", gguf.GGMLQuantizationType[weight_format]
+    writer = gguf.GGUFWriter(path, "bert")
+    writer.add_tensor("weight", gguf.quantize(np.ones((2, 32), np.float32), kind), raw_dtype=kind)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    library._install(name, path, {"sha256": sha256_of(path), "bytes": path.stat().st_size})
+
+
+def test_only_a_model_that_is_not_portable_is_fetched_and_only_once(tmp_path):
+    library, cache, pulled = Library(tmp_path / "models"), Library(tmp_path / "cache"), []
+    for name, weight_format in {"checker": "BF16", "ranker": "Q8_0", "smollm2-135m": "Q8_0"}.items():
+        add_model(library, name, weight_format)
+
+    def pull(into, names):
+        pulled.extend(names)
+        add_model(into, names[0], "Q8_0")
+
+    for folder in (tmp_path / "first", tmp_path / "second"):
+        copy_models(library, cache, folder, pull, print)
+        assert Library(tmp_path / "other").import_from(folder) == ["checker", "ranker", "smollm2-135m"]
+        assert (folder / "checker.gguf").read_bytes() == cache.path("checker").read_bytes()
+    assert pulled == ["checker"]
+
+
+def no_network(library, names):
+    raise ModelError("Cannot download.")
+
+
+def test_a_folder_of_other_work_is_left_alone(tmp_path):
+    (tmp_path / "models").mkdir()
+    with pytest.raises(InputError, match="is not a bundle"):
+        make_bundle(tmp_path, Library(tmp_path / "library"), False, no_network, print)
+
+
+def test_a_failure_keeps_the_earlier_bundle(tmp_path):
+    target = tmp_path / "bundle"
+    (target / "wheels").mkdir(parents=True)
+    (target / "bundle.json").write_text("{}")
+    with pytest.raises(ModelError):
+        make_bundle(target, Library(tmp_path / "library"), False, no_network, print)
+    assert sorted(path.name for path in target.iterdir()) == ["bundle.json", "wheels"]
