@@ -1,0 +1,210 @@
+"""One chain for each statement: quote it, then test it as a claim. A rollback condition that holds is a failure."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from verify_tui.chain import CannotDraft, Drafter, PlannedDrafter, failed, passed, skipped
+from verify_tui.schema import Attempt, Check, Document, Draft, Evidence, Finding, Side, Span, Step, Telemetry
+
+from ..code_refs import CodeScope, with_code
+from ..english import translate
+from ..facts import refuse
+from ..grounds import TraceGrounds
+from ..job import Job
+from ..plan import ASSUMING, plan_claim
+from ..rules import evaluate
+from ..rules.tree import is_question
+from ..wording import counted, listed, printable
+from .statements import Statement, statements
+
+MAX_STATEMENTS = 200  # that are tested in one run
+MAX_LISTED = 50  # untested ones that are quoted
+_OTHER_FINDING: dict[Finding | None, Finding] = {"supported": "contradicted", "contradicted": "supported"}
+_OTHER_SIDE: dict[Side, Side] = {"pass": "fail", "fail": "pass", "neutral": "neutral"}
+
+
+def against_docs(
+    documents: Sequence[Document],
+    sources: Sequence[Telemetry],
+    trace_ids: Sequence[str] = (),
+    code: CodeScope | None = None,
+) -> Job:
+    traces = TraceGrounds(sources, trace_ids)
+    names = listed([document.name for document in documents])
+    claim = f"The traces agree with {names}"
+    tests: list[tuple[Statement, Drafter]] = []
+    untested: list[str] = []
+    for statement in (each for document in documents for each in statements(document)):
+        found = _drafters(statement, traces) if len(tests) < MAX_STATEMENTS else f"over {MAX_STATEMENTS} statements"
+        if not isinstance(found, str):
+            tests += [(statement, drafter) for drafter in found]
+        elif statement.role != "remark":
+            untested.append(f"Not tested ({found}): “{printable(statement.text)}” ({statement.location})")
+    notes = [
+        f"{counted(len({id(each) for each, _ in tests}), 'statement')} of {names} could be tested.",
+        *untested[:MAX_LISTED],
+    ]
+    notes += [f"{len(untested) - MAX_LISTED:,} more were not tested."] * (len(untested) > MAX_LISTED)
+    notes += [
+        f"{each.name} has {counted(len(each.unread_pages), 'unread page')}." for each in documents if each.unread_pages
+    ]
+    grounds = _DocGrounds(documents, traces, notes)
+    if not tests:
+        why = f"Nothing in {names} could be tested on these traces. Supply statements such as “payment has no errors”."
+        return Job(claim, [PlannedDrafter(claim, refuse(" ".join([why, *untested[:3]])))], grounds)
+    gap = f"What could not be tested ({counted(len(untested), 'statement')}) is in order too." if untested else ""
+    drafters: list[Drafter] = [_Testing(*test, gap * (not at)) for at, test in enumerate(tests)]
+    return with_code(Job(claim, drafters, grounds), code) if code else Job(claim, drafters, grounds)
+
+
+def _drafters(statement: Statement, traces: TraceGrounds) -> list[Drafter] | str:
+    """The chains that decide a statement, or why there are none."""
+    if statement.role == "unclear":
+        return "it is unclear whether or when this must hold"
+    condition = statement.role == "condition"
+    for wording in statement.wordings():
+        # Any one of "a or b" meets a condition, so each is a condition of its own.
+        for claims in ([wording], re.split(r",? or (?:if |when )?", wording)) if condition else ([wording],):
+            try:
+                tested = [_parts(claim, traces, condition) for claim in claims]
+            except CannotDraft:
+                continue
+            return [part for parts in tested for part in parts] if all(tested) else "no span is in its scope"
+    return "no rule says all of it"
+
+
+def _parts(claim: str, traces: TraceGrounds, condition: bool) -> list[Drafter]:
+    parts = translate(claim, traces.vocabulary)
+    if any(is_question(part.rule) for part in parts):
+        raise CannotDraft("A question states nothing.")
+    holds = [evaluate(p.rule, traces.index).holds if traces.index.select(p.scope) else None for p in parts]
+    drafters = plan_claim(claim, traces)
+    if condition and False in holds:  # "a and b" is not met if one of them is not
+        return [drafters[holds.index(False)]]
+    if None in holds:
+        return [drafters[holds.index(False)]] if False in holds else []
+    return drafters
+
+
+@dataclass(frozen=True)
+class _Quoted:
+    statement: Statement
+
+    def sentence(self) -> str:
+        what = "a condition that must not be met" if self.statement.role == "condition" else "a behaviour"
+        return f"{printable(self.statement.document.name)} states {what}: {printable(self.statement.claim)}"
+
+
+@dataclass(frozen=True)
+class _Applied:
+    """The conclusion of a claim's chain, as it bears on the document."""
+
+    statement: Statement
+    plain: Draft
+
+    def turned(self, draft: Draft) -> Draft:
+        """Turning twice gives the first draft back."""
+        if self.statement.role != "condition":
+            return draft
+        evidence = [piece.but(supports=_OTHER_SIDE[piece.supports]) for piece in draft.evidence]
+        return draft.but(finding=_OTHER_FINDING.get(draft.finding, draft.finding), evidence=evidence)
+
+    def sentence(self) -> str:
+        held = self.plain.finding == "supported"
+        if self.statement.role == "condition":
+            return f"A rollback condition is {'met' if held else 'not met'}. {self.plain.claim}"
+        return f"A stated behaviour {'holds' if held else 'does not hold'}. {self.plain.claim}"
+
+
+class _Testing:
+    def __init__(self, statement: Statement, inner: Drafter, gap: str) -> None:
+        self._statement, self._inner, self._gap = statement, inner, gap
+        self.claim = f"It is not the case that {inner.claim}" if statement.role == "condition" else inner.claim
+
+    def draft(self, steps: Sequence[Step]) -> Draft | None:
+        if steps:
+            return self._adapt(self._inner.draft(steps[1:]), steps)
+        quoted = _Quoted(self._statement)
+        return Draft(
+            type="observation",
+            claim=quoted.sentence(),
+            reasoning="Its own words, its heading and the line that leads into it say which it is.",
+            evidence=[self._statement.cite()],
+            assertion=quoted,
+        )
+
+    def redraft(self, steps: Sequence[Step], failure: Attempt) -> Draft | None:
+        return self._adapt(self._inner.redraft(steps[1:], failure), steps) if steps else None
+
+    def _adapt(self, draft: Draft | None, steps: Sequence[Step]) -> Draft | None:
+        if draft is None or draft.type != "conclusion":
+            return draft and draft.but(depends_on=draft.depends_on or [steps[0].number])
+        applied = _Applied(self._statement, draft)
+        draft = applied.turned(draft)
+        side: Side = (
+            "pass" if draft.finding == "supported" else "fail" if draft.finding == "contradicted" else "neutral"
+        )
+        if self._gap and side == "pass":
+            draft = draft.but(assumptions=[*draft.assumptions, self._gap], belief=min(draft.belief or 1, ASSUMING))
+        evidence = [*draft.evidence, self._statement.cite().but(supports=side)]
+        return draft.but(claim=applied.sentence(), evidence=evidence, assertion=applied)
+
+
+class _DocGrounds:
+    """Tests what a step says of the document, and leaves the rest to the grounds of a plain claim."""
+
+    def __init__(self, documents: Sequence[Document], traces: TraceGrounds, notes: list[str]) -> None:
+        self._documents, self._traces, self._notes = documents, traces, notes
+
+    def context(self, refs: Iterable[str]) -> list[Span]:
+        return self._traces.context(refs)
+
+    def content_at(self, ref: str) -> str | None:
+        for document in self._documents:
+            if found := document.locate(ref):
+                return document.text[found[0] : found[1]]
+        return self._traces.content_at(ref)
+
+    def limitations(self) -> list[str]:
+        return self._traces.limitations() + self._notes
+
+    def check_fact(self, draft: Draft, earlier: Sequence[Step]) -> Check:
+        said, method = draft.assertion, "compared the step with the passage that it quotes"
+        if isinstance(said, _Quoted | _Applied):
+            if draft.claim != said.sentence():
+                return failed(
+                    "fact", method, "The step says one thing and tests another.", said.sentence(), draft.claim
+                )
+            if not any(said.statement.claim in piece.content.replace("`", "") for piece in _quotes(draft)):
+                return failed("fact", method, "No passage that it cites has these words.")
+        if isinstance(said, _Quoted):
+            return passed("fact", method, "The passage has these words.")
+        return self._traces.check_fact(_plain(draft), earlier[1:])
+
+    def check_logic(self, draft: Draft, earlier: Sequence[Step]) -> Check:
+        if isinstance(draft.assertion, _Quoted):
+            return skipped("logic", "Nothing comes before the quotation.")
+        if isinstance(draft.assertion, _Applied) and earlier[0].assertion != _Quoted(draft.assertion.statement):
+            return failed("logic", "compared it with the first step", "It is about another statement.")
+        return self._traces.check_logic(_plain(draft), earlier[1:])
+
+    def check_calculation(self, draft: Draft, earlier: Sequence[Step]) -> Check:
+        if isinstance(draft.assertion, _Quoted):
+            return skipped("calculation", "The step has no figure of its own.")
+        return self._traces.check_calculation(_plain(draft), earlier[1:])
+
+    def check_sufficiency(self, draft: Draft, earlier: Sequence[Step]) -> Check:
+        return self._traces.check_sufficiency(_plain(draft), earlier[1:])
+
+
+def _quotes(draft: Draft) -> list[Evidence]:
+    return [piece for piece in draft.evidence if piece.type == "doc"]
+
+
+def _plain(draft: Draft) -> Draft:
+    """The step as the chain of a plain claim would have it."""
+    if not isinstance(said := draft.assertion, _Applied):
+        return draft
+    evidence = [piece for piece in draft.evidence if piece.type != "doc"]
+    return said.turned(draft.but(claim=said.plain.claim, assertion=said.plain.assertion, evidence=evidence))
