@@ -1,7 +1,22 @@
 """Claims about traces: each is translated into a rule, and code evaluates it."""
 
+from .claims import rule_of, vague_flow
+from .finding import search
 from .grounds import TraceGrounds
-from .plan import plan_claim
+from .junit import junit_xml
+from .plan import plan_claim, plan_rule
+from .rules import NamedRule, read_rules
 from .suggestions import suggest
 
-__all__ = ["TraceGrounds", "plan_claim", "suggest"]
+__all__ = [
+    "NamedRule",
+    "TraceGrounds",
+    "junit_xml",
+    "plan_claim",
+    "plan_rule",
+    "read_rules",
+    "rule_of",
+    "search",
+    "suggest",
+    "vague_flow",
+]

@@ -27,9 +27,10 @@ class Selected:
     traces: int
 
     def sentence(self) -> str:
+        noun = "log record" if t.yields_logs(self.translation.scope) else "span"
         if not self.spans:
-            return "No span that was read is in the scope of the claim."
-        return f"Its scope is {wording.counted(self.spans, 'span')} in {wording.counted(self.traces, 'trace')}."
+            return f"No {noun} that was read is in the scope of the claim."
+        return f"Its scope is {wording.counted(self.spans, noun)} in {wording.counted(self.traces, 'trace')}."
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Concluded:
     def sentence(self) -> str:
         claim, rule = self.translation.claim, self.translation.rule
         if self.finding == "not_addressed":
-            return f"The traces do not address “{claim}”: none of the spans read is one that it can be tested on."
+            return f"The traces do not address “{claim}”: nothing that was read is in its scope."
         figures = wording.measured(rule, self.translation.about, self.figures)
         if t.is_question(rule):
             return figures
@@ -100,11 +101,10 @@ def compare(translation: Translation, own: Result | Tally, rivals: Sequence[Resu
     return Compared(translation, own.holds, dissent if own.holds is not None else ())
 
 
-def selection_text(found: int, read: int) -> str:
-    return f"{found:,} of the {wording.counted(read, 'span')} read"
+def selection_text(spans: t.Spanset, found: int, read: int) -> str:
+    return f"{found:,} of the {wording.counted(read, wording.noun(spans))} read"
 
 
 def calculation_text(rule: t.Rule, figures: Figures, read: int) -> str:
-    return (
-        f"{wording.measured(rule, 'the selected spans', figures)} Searched: all {wording.counted(read, 'span')} read."
-    )
+    searched = wording.counted(read, wording.noun(rule))
+    return f"{wording.measured(rule, wording.selected(rule), figures)} Searched: all {searched} read."

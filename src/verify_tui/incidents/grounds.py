@@ -1,80 +1,57 @@
-"""The spans of one run, and how a step is tested against them. Every figure is found again by `Recount`."""
+"""How a step is tested against the spans and logs of a run. Every figure is found again by `Recount`."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from operator import attrgetter
 
 from verify_tui.chain import CannotDraft, failed, passed, skipped, unchecked
-from verify_tui.schema import Check, Draft, InputError, Span, Step, Telemetry, distinct_spans
+from verify_tui.schema import Check, Draft, InputError, Step, Telemetry
 
 from . import assertions as says
-from .context import surroundings
-from .coverage import Coverage, is_untimed
-from .english import Vocabulary, translate
+from .claims import read_claim
+from .coverage import Reservations
+from .data import TraceData
 from .faithful import lost_in_translation
 from .recount import Recount
-from .rules import SpanIndex, parse_rule, parse_spanset, show
-from .rules.tree import is_question
+from .rules import parse_rule, parse_spanset, show
+from .rules.tree import SERVICE, is_question
 from .translation import Translation
-from .wording import answer, counted, describe, duration, listed
+from .wording import answer, describe, describe_log
 
 _RECOUNTED = "recomputed it with a second evaluator"
 
 
-class TraceGrounds:
+class TraceGrounds(TraceData):
     def __init__(self, sources: Sequence[Telemetry], trace_ids: Sequence[str] = ()) -> None:
-        """`trace_ids` keeps only those traces. The start of an id is enough, if it fits one trace."""
-        self.sources = list(sources)
-        self.label = listed([source.name for source in sources])
-        spans = sources[0].spans if len(sources) == 1 else distinct_spans(s for each in sources for s in each.spans)
-        self._left_out = 0
-        if trace_ids:
-            known = {span.trace_id for span in spans}
-            wanted = {self._find_trace(typed, known) for typed in trace_ids}
-            spans = [span for span in spans if span.trace_id in wanted]
-            self._left_out = len(known - wanted)
-        self.index = SpanIndex(spans)
-        self.coverage = Coverage(self.index)
-        self.vocabulary = Vocabulary(self.index)
+        super().__init__(sources, trace_ids)
+        self._recounts: dict[bool, Recount] = {}
 
-    def _find_trace(self, typed: str, known: set[str]) -> str:
-        start = typed.strip().lower().removeprefix("0x")
-        if start.zfill(32) in known:
-            return start.zfill(32)
-        found = [trace for trace in known if start.strip("0") and trace.lstrip("0").startswith(start.lstrip("0"))]
-        if len(found) != 1:
-            count = "several traces" if found else "no trace"
-            raise InputError(f"{self.label} has {count} whose id starts with {typed!r}. Supply a full trace id.")
-        return found[0]
+    def _recount(self, node: object) -> Recount:
+        index = self.index_for(node)
+        return self._recounts.setdefault(index.with_logs, Recount(index.spans, index.with_logs))
 
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {span.ref: row for row, span in enumerate(self.index.spans)}
-
-    @cached_property
-    def _recount(self) -> Recount:
-        return Recount(self.index.spans)
-
-    def source_of(self, span: Span) -> str:
-        return next(source.name for source in self.sources if any(span is other for other in source.spans))
-
-    def context(self, refs: Iterable[str]) -> list[Span]:
-        """The cited spans, with enough of their traces to draw a waterfall."""
-        return surroundings(self.index, [self._rows[ref] for ref in refs if ref in self._rows])
+    def reservations(self, compared: says.Compared) -> Reservations:
+        rule = compared.translation.rule
+        figures = self._recount(rule).tally(rule).figures if compared.holds is False else None
+        return self.coverage.reservations(compared, figures)
 
     def content_at(self, ref: str) -> str | None:
         kind, _, text = ref.partition(":")
-        read = len(self.index.spans)
         try:
             if kind == "rule":
                 return show(parse_rule(text))
             if kind == "select":
-                return says.selection_text(len(self._recount.matching(parse_spanset(text))), read)
+                spans = parse_spanset(text)
+                recount = self._recount(spans)
+                return says.selection_text(spans, len(recount.matching(spans)), len(recount.spans))
             if kind == "calc":
                 rule = parse_rule(text)
-                return says.calculation_text(rule, self._recount.tally(rule).figures, read)
+                recount = self._recount(rule)
+                return says.calculation_text(rule, recount.tally(rule).figures, len(recount.spans))
         except InputError:
             return None
-        return describe(self.index.spans[self._rows[ref]]) if ref in self._rows else None
+        if log := self.log_at(ref):
+            return describe_log(log)
+        return describe(span) if (span := self.span_at(ref)) else None
 
     def check_fact(self, draft: Draft, earlier: Sequence[Step]) -> Check:
         said = draft.assertion
@@ -100,14 +77,12 @@ class TraceGrounds:
     def _check_prose(self, claim: str) -> Check:
         """A step that something else wrote is tested like a claim, if it can be read as one."""
         try:
-            parts = [self._compare(part) for part in translate(claim, self.vocabulary)]
+            parts = [self._compare(part) for part in read_claim(claim, self)]
         except CannotDraft:
             return unchecked("fact", "The sentence has no rule that code could test.")
         method = "translated the sentence into a rule and evaluated it"
         clear = [
-            part
-            for part in parts
-            if not self.coverage.reservations(part).doubts and not is_question(part.translation.rule)
+            part for part in parts if not self.reservations(part).doubts and not is_question(part.translation.rule)
         ]
         for part in clear:
             if part.holds is False:
@@ -119,10 +94,10 @@ class TraceGrounds:
     def _check_translation(self, translation: Translation) -> Check:
         method = "looked for the claim's names, times and negation in the rule, then read the claim again"
         text = show(translation.rule)
-        if lost := lost_in_translation(translation.claim, translation.rule, self.vocabulary.services):
+        if lost := lost_in_translation(translation.claim, translation.rule, self.index.distinct(SERVICE)):
             return failed("fact", method, lost, actual=text)
         try:
-            again = translate(translation.claim, self.vocabulary)
+            again = read_claim(translation.claim, self)
         except CannotDraft as reason:
             return failed("fact", method, str(reason))
         if again != [translation]:
@@ -130,10 +105,11 @@ class TraceGrounds:
         return passed("fact", method, "The rule keeps the claim's names, times and negation.")
 
     def _compare(self, translation: Translation) -> says.Compared:
-        if not self._recount.matching(translation.scope):
+        recount = self._recount(translation)
+        if not recount.matching(translation.scope):
             return says.Compared(translation, None)
-        rivals = [self._recount.tally(reading.rule) for reading in translation.rivals]
-        return says.compare(translation, self._recount.tally(translation.rule), rivals)
+        rivals = [recount.tally(reading.rule) for reading in translation.rivals]
+        return says.compare(translation, recount.tally(translation.rule), rivals)
 
     def check_logic(self, draft: Draft, earlier: Sequence[Step]) -> Check:
         said, method = draft.assertion, "compared it with the steps that it depends on"
@@ -155,12 +131,12 @@ class TraceGrounds:
     def check_calculation(self, draft: Draft, earlier: Sequence[Step]) -> Check:
         said = draft.assertion
         if isinstance(said, says.Selected):
-            spans = self._recount.matching(said.translation.scope)
-            true = says.Selected(said.translation, len(spans), len({span.trace_id for span in spans}))
+            spans = self._recount(said.translation).matching(said.translation.scope)
+            true = says.Selected(said.translation, len(spans), len(set(map(attrgetter("trace_id"), spans)) - {""}))
             same, expected, actual = said == true, true.sentence(), said.sentence()
         elif isinstance(said, says.Measured) or (isinstance(said, says.Concluded) and said.finding != "not_addressed"):
             rule = said.translation.rule
-            figures = self._recount.tally(rule).figures
+            figures = self._recount(rule).tally(rule).figures
             same, expected, actual = said.figures == figures, answer(rule, figures), answer(rule, said.figures)
         else:
             return skipped("calculation", "The step has no figure of its own.")
@@ -175,7 +151,7 @@ class TraceGrounds:
         if not isinstance(said, says.Concluded):
             return passed("sufficiency", "counted what the step rests on", "It has a citation or an earlier step.")
         compared = self._compare(said.translation)
-        reservations = self.coverage.reservations(compared)
+        reservations = self.reservations(compared)
         if unstated := [text for text in reservations.assumptions if text not in draft.assumptions]:
             return failed("sufficiency", method, f"It must state that it assumes: {unstated[0]}")
         if compared.holds is not None and (gap := self._gap_in_evidence(draft, compared)):
@@ -185,30 +161,18 @@ class TraceGrounds:
         return passed("sufficiency", method, "The evidence is enough for the finding.")
 
     def _gap_in_evidence(self, draft: Draft, compared: says.Compared) -> str | None:
-        translation, recount = compared.translation, self._recount
+        translation, recount = compared.translation, self._recount(compared.translation)
         sided = [piece for piece in draft.evidence if piece.supports != "neutral"]
         if any(piece.supports != ("pass" if compared.holds else "fail") for piece in sided):
             return "It counts evidence for the wrong side."
         deciding = recount.tally(translation.rule).deciding or recount.matching(translation.scope)
-        cited = {id(self.index.spans[self._rows[piece.ref]]) for piece in sided if piece.ref in self._rows}
-        allowed = {id(span) for span in deciding}
-        if cited.isdisjoint(allowed):
+        cited = {id(span) for piece in sided if (span := self.entry_at(piece.ref))}
+        others = cited.difference(map(id, deciding))
+        if others == cited:
             return "It needs a span that decides the rule, and cites none."
-        callers = {id(recount.parent_of.get(span)) for span in allowed} if translation.callee else set()
-        return "It counts a span that does not decide the rule." if cited - allowed - callers else None
-
-    def limitations(self) -> list[str]:
-        spans = self.index.spans
-        timed = [span for span in spans if not is_untimed(span)]
-        extent = max(span.end_ns for span in timed) - min(span.start_ns for span in timed) if timed else 0
-        traces = counted(len({span.trace_id for span in spans}), "trace")
-        notes = [
-            f"This rests on {counted(len(spans), 'span')} in {traces} over {duration(extent)}, from {self.label}. "
-            "Requests that were not sampled or exported are not covered."
-        ]
-        if self._left_out:
-            notes.append(f"The choice of traces left out {counted(self._left_out, 'other')}.")
-        return notes + self.coverage.limitations() + [note for source in self.sources for note in source.notes]
+        if others and translation.callee:
+            others.difference_update(id(recount.parent_of.get(id(span))) for span in deciding)
+        return "It counts a span that does not decide the rule." if others else None
 
 
 def _follows(said: says.Assertion, base: object) -> bool:

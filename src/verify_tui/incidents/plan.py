@@ -9,25 +9,32 @@ from verify_tui.chain import CannotDraft, Drafter, Plan, PlannedDrafter
 from verify_tui.schema import Attempt, Draft, Evidence, Side, Step, StepType
 
 from . import assertions as says
-from .english import translate
+from .claims import read_claim
 from .grounds import TraceGrounds
-from .rules import Result, evaluate, show
+from .rules import NamedRule, Result, evaluate, show
 from .rules import tree as t
+from .rules.log_entries import LogEntry
 from .rules.select import Rows
 from .translation import Translation
-from .wording import counted, describe, printable
+from .typed_rules import as_translation
+from .wording import counted, describe, noun, printable
 
 CITED = 3  # spans on each side
+_WEIGHED = 10_000  # the longest of so many are cited
 SURE, ASSUMING, DOUBTFUL = 0.97, 0.75, 0.4
 
 
 def plan_claim(claim: str, grounds: TraceGrounds) -> list[Drafter]:
     """One drafter for each part. If any of the claim has no rule, one drafter that refuses the run."""
     try:
-        parts = translate(claim, grounds.vocabulary)
+        parts = read_claim(claim, grounds)
     except CannotDraft as refusal:
         return [_Refusing(claim, str(refusal))]
     return [PlannedDrafter(part.claim, _plan(part, grounds)) for part in parts]
+
+
+def plan_rule(rule: NamedRule, grounds: TraceGrounds) -> Drafter:
+    return PlannedDrafter(rule.text, _plan(as_translation(rule.text, rule.rule, grounds.index_for(rule.rule)), grounds))
 
 
 @dataclass
@@ -49,8 +56,8 @@ def _draft(kind: StepType, assertion: says.Assertion, reasoning: str, **rest: An
 
 
 def _plan(translation: Translation, grounds: TraceGrounds) -> Plan:
-    index, rule = grounds.index, translation.rule
-    read = len(index.spans)
+    index, rule = grounds.index_for(translation), translation.rule
+    read = len(grounds.index_for(rule).spans)
     translated = yield _draft(
         "inference",
         says.Translated(translation),
@@ -63,12 +70,12 @@ def _plan(translation: Translation, grounds: TraceGrounds) -> Plan:
     search = Evidence(
         type="calculation",
         ref=f"select:{show(translation.scope)}",
-        content=says.selection_text(len(scope), read),
+        content=says.selection_text(translation.scope, len(scope), len(grounds.index_for(translation.scope).spans)),
         location=grounds.label,
     )
     selected = yield _draft(
         "observation",
-        says.Selected(translation, len(scope), len(index.by_trace(scope))),
+        says.Selected(translation, len(scope), index.count_traces(scope)),
         f"Selected {show(translation.scope)} from {grounds.label}.",
         evidence=[search],
         depends_on=[translated.number],
@@ -87,7 +94,7 @@ def _plan(translation: Translation, grounds: TraceGrounds) -> Plan:
     measured = yield _draft(
         "calculation",
         says.Measured(translation, result.figures),
-        f"Evaluated the rule over {counted(read, 'span')}.",
+        f"Evaluated the rule over {counted(read, noun(rule))}.",
         evidence=[calculation],
         depends_on=[selected.number],
     )
@@ -109,7 +116,7 @@ def _conclude(
 ) -> Draft:
     translation = compared.translation
     concluded = says.Concluded(translation, says.FINDINGS[result.holds], result.figures)
-    reservations = grounds.coverage.reservations(compared)
+    reservations = grounds.reservations(compared)
     side: Side = "neutral" if result.holds is None else "pass" if result.holds else "fail"
     assumed = reservations.assumptions or translation.assumptions
     return _draft(
@@ -126,18 +133,23 @@ def _conclude(
 
 
 def _citations(translation: Translation, result: Result, side: Side, grounds: TraceGrounds) -> list[Evidence]:
-    index, rule = grounds.index, translation.rule
+    index, rule = grounds.index_for(translation), translation.rule
 
     def some(rows: Rows) -> list[int]:
         if isinstance(rule, t.Before | t.Each):  # these come trace by trace, and belong together
             return list(dict.fromkeys(rows[: CITED + 1]))
-        return heapq.nlargest(CITED, rows, key=lambda row: index.spans[row].duration_ns)
+        return heapq.nlargest(CITED, rows[:_WEIGHED], key=lambda row: index.spans[row].duration_ns)
 
     def cite(row: int, supports: Side, note: str = "") -> Evidence:
         span = index.spans[row]
-        where = f"{grounds.source_of(span)}, trace {printable(span.trace_id.lstrip('0')[:8])}"
+        trace = f", trace {printable(span.trace_id.lstrip('0')[:8])}" if span.trace_id else ""
         return Evidence(
-            type="trace", ref=span.ref, content=describe(span), supports=supports, location=where, note=note
+            type="log" if isinstance(span, LogEntry) else "trace",
+            ref=span.ref,
+            content=describe(span),
+            supports=supports,
+            location=grounds.source_of(span) + trace,
+            note=note,
         )
 
     if result.holds is None:
@@ -149,7 +161,7 @@ def _citations(translation: Translation, result: Result, side: Side, grounds: Tr
         deciding.insert(1, caller)
     conforming = result.conforming
     if isinstance(rule, t.Never) and not result.holds and not translation.callee:
-        conforming = sorted(set(scope).difference(result.witnesses))
+        conforming = sorted(set(scope[:_WEIGHED]).difference(result.witnesses))
     beside = [row for row in some(conforming) if row not in deciding]
     return [cite(row, side) for row in dict.fromkeys(deciding)] + [
         cite(row, "neutral", "conforms, but one counterexample decides") for row in beside

@@ -4,16 +4,22 @@ It shares the definitions of the fields with `rules`, and nothing else. Where th
 parents by id, this marks each span in turn and reads the family tree off the waterfall's depths.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache, cached_property
+from itertools import compress
+from math import inf
+from operator import gt, xor
 
 from verify_tui.schema import Span
 from verify_tui.telemetry import by_trace, waterfall
 
 from .rules import Figures, fields
 from .rules import tree as t
+from .rules.log_entries import LogEntry
 
 _SIGNS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
@@ -26,26 +32,39 @@ class Tally:
 
 
 class Recount:
-    def __init__(self, spans: Sequence[Span]) -> None:
-        self.spans: list[Span] = []  # a parent always comes before its children
-        self.parent_of: dict[int, Span] = {}  # by id() of the child
-        self._up: list[int] = []
-        self._extents: list[int] = []
+    def __init__(self, spans: Sequence[Span], with_logs: bool = False) -> None:
+        self.spans = spans
+        self._with_logs = with_logs
         self._marked: dict[t.Spanset, list[bool]] = {}
         self._tallies: dict[t.Rule, Tally] = {}
-        for trace in by_trace(spans).values():
+
+    @cached_property
+    def _links(self) -> list[tuple[int, int]]:
+        """Each parent and child, from the top down."""
+        place = {id(span): at for at, span in enumerate(self.spans)}
+        links = []
+        for trace in _traces(self.spans).values():
             path: list[int] = []
             for depth, span in waterfall(trace):
-                del path[depth:]
-                self._up.append(path[-1] if path else -1)
-                if path:
-                    self.parent_of[id(span)] = self.spans[path[-1]]
-                path.append(len(self.spans))
-                self.spans.append(span)
-            self._extents += [max(s.end_ns for s in trace) - min(s.start_ns for s in trace)] * len(trace)
+                path[depth:] = [place[id(span)]]
+                if depth:
+                    links.append((path[-2], path[-1]))
+        return links
 
-    def matching(self, spans: t.Spanset) -> list[Span]:
-        return [span for span, mark in zip(self.spans, self._marks(spans), strict=True) if mark]
+    @cached_property
+    def parent_of(self) -> dict[int, Span]:
+        """By id() of the child."""
+        return {id(self.spans[at]): self.spans[up] for up, at in self._links}
+
+    @cached_property
+    def _extents(self) -> dict[str, int]:
+        traces = _traces(self.matching(t.EVERY_SPAN)).items()
+        return {trace: max(s.end_ns for s in spans) - min(s.start_ns for s in spans) for trace, spans in traces}
+
+    def matching(self, spans: t.Spanset) -> Sequence[Span]:
+        if spans == t.EVERY_SPAN and not self._with_logs:
+            return self.spans
+        return list(compress(self.spans, self._marks(spans)))
 
     def tally(self, rule: t.Rule) -> Tally:
         if rule not in self._tallies:
@@ -55,44 +74,66 @@ class Recount:
     def _marks(self, spans: t.Spanset) -> list[bool]:
         if spans not in self._marked:
             self._marked[spans] = (
-                [self._meets(at, spans.condition) for at in range(len(self.spans))]
+                self._meeting(self._of_signal(spans.logs), spans.condition)
                 if isinstance(spans, t.Selector)
                 else self._joined(self._marks(spans.left), spans.op, self._marks(spans.right))
             )
         return self._marked[spans]
 
-    def _meets(self, at: int, condition: t.Condition) -> bool:
+    def _of_signal(self, logs: bool) -> list[bool]:
+        if not self._with_logs:
+            return [not logs] * len(self.spans)
+        return [isinstance(span, LogEntry) == logs for span in self.spans]
+
+    def _meeting(self, among: list[bool], condition: t.Condition) -> list[bool]:
+        """Those of the marked spans that meet the condition."""
         if isinstance(condition, t.Compare):
-            whole = condition.field == "traceDuration"
-            found = [self._extents[at]] if whole else fields.values(self.spans[at], condition.field)
-            return fields.meets(found, condition.op, condition.value)
+            outcomes = self._outcomes(compress(self.spans, among), condition)
+            return list(outcomes) if all(among) else [mark and next(outcomes) for mark in among]
         if isinstance(condition, t.Not):
-            return not self._meets(at, condition.part)
-        decisive = isinstance(condition, t.Or)
-        for part in condition.parts:
-            if self._meets(at, part) == decisive:
-                return decisive
-        return not decisive
+            return list(map(xor, among, self._meeting(among, condition.part)))
+        still = among  # for "or", the spans that no part has matched yet
+        for part in sorted(condition.parts, key=lambda p: getattr(p, "field", "") not in fields.PLAIN):
+            still = self._meeting(still, part if isinstance(condition, t.And) else t.Not(part))
+        return still if isinstance(condition, t.And) else list(map(xor, among, still))
+
+    def _outcomes(self, spans: Iterator[Span], test: t.Compare) -> Iterator[bool]:
+        field, op, wanted = test.field, test.op, test.value
+        if field == "traceDuration":
+            return (fields.meets([self._extents[span.trace_id]], op, wanted) for span in spans)
+        if field == "duration" and isinstance(wanted, t.Duration):
+            compare, limit = fields.OPERATORS[op], wanted.ns
+            return (compare(span.end_ns - span.start_ns, limit) for span in spans)
+        if field in fields.PLAIN:
+            return map(cache(lambda value: fields.meets([value], op, wanted)), map(fields.GETTERS[field], spans))
+        return (fields.meets(fields.values(span, field), op, wanted) for span in spans)
 
     def _joined(self, left: list[bool], op: str, right: list[bool]) -> list[bool]:
         if op in ("||", "&&"):
             traces = [span.trace_id for span in self.spans]
             lefts, rights = ({trace for trace, on in zip(traces, side, strict=True) if on} for side in (left, right))
             return [
-                (a or b) and (op == "||" or (trace in lefts and trace in rights))
+                (a or b) and (op == "||" or (trace != "" and trace in lefts and trace in rights))
                 for a, b, trace in zip(left, right, traces, strict=True)
             ]
-        related = [False] * len(left)
-        links = [(up, at) for at, up in enumerate(self._up) if up >= 0]
+        if op in ("overlaps", "repeats"):
+            sources = set(map(id, compress(self.spans, left)))
+            found = _overlapping(self.spans, sources) if op == "overlaps" else _repeating(self.spans, sources)
+            return [mark and id(span) in found for mark, span in zip(right, self.spans, strict=True)]
+        related, links = [False] * len(left), self._links
         inherited = op.endswith((">>", "<<"))
         for source, target in links if op.endswith(">") else [(at, up) for up, at in reversed(links)]:
             related[target] |= left[source] or (inherited and related[source])
         return [mark and (not near if op[0] == "!" else near) for mark, near in zip(right, related, strict=True)]
 
-    def _groups(self, group: str, spans: list[Span]) -> dict[str, list[Span]]:
+    def _groups(self, group: str, spans: Sequence[Span]) -> dict[str, list[Span]]:
+        if group == "traces":
+            return _traces(spans)
         groups = defaultdict(list)
         for span in spans:
-            groups[fields.member(group, span, self.parent_of.get(id(span)))].append(span)
+            groups[fields.member(group, span, self.parent_of.get(id(span)) if group == "callees" else None)].append(
+                span
+            )
         return groups
 
     def _tally(self, rule: t.Rule) -> Tally:
@@ -103,8 +144,10 @@ class Recount:
                     len(found) == 0 if isinstance(rule, t.Never) else len(found) > 0, Figures(len(found)), found
                 )
             case t.All(scope, spans):
-                rows = zip(self.spans, self._marks(scope), self._marks(spans), strict=True)
-                return _over([(kept, [span]) for span, scoped, kept in rows if scoped])
+                within = self.matching(scope)
+                breaking = list(compress(self.spans, map(gt, self._marks(scope), self._marks(spans))))
+                figures = Figures(len(breaking), len(within))
+                return Tally(not breaking, figures, breaking or within) if within else Tally(None)
             case t.Count(spans, "spans"):
                 found = self.matching(spans)
                 return Tally(True, Figures(len(found), values=(Fraction(len(found)),)), found)
@@ -142,8 +185,8 @@ class Recount:
                 return self._pick(rule)
             case t.Each(scope, inner):
                 scoped = {span.trace_id for span in self.matching(scope)}
-                traces = [spans for trace, spans in by_trace(self.spans).items() if trace in scoped]
-                outcomes = [(Recount(spans).tally(inner).holds, spans) for spans in traces]
+                traces = [spans for trace, spans in _traces(self.spans).items() if trace in scoped]
+                outcomes = [(Recount(spans, self._with_logs).tally(inner).holds, spans) for spans in traces]
                 return _over([(holds, spans) for holds, spans in outcomes if holds is not None])
 
     def _bound(self, rule: t.Bound) -> Tally:
@@ -168,7 +211,8 @@ class Recount:
         def instant(edge: str, spans: list[Span]) -> int:
             return sorted(span.end_ns if edge == "end" else span.start_ns for span in spans)[-(edge != "start")]
 
-        firsts, seconds = by_trace(self.matching(rule.first)), by_trace(self.matching(rule.second))
+        sides = [self.matching(rule.first), self.matching(rule.second)]
+        firsts, seconds = ({"": list(side)} if rule.across and side else _traces(side) for side in sides)
         least = 0 if rule.first_edge == "end" and rule.second_edge != "end" else 1
         cases = []
         for trace in firsts.keys() & seconds.keys():
@@ -192,6 +236,35 @@ class Recount:
         return Tally(any(id(span) in expected for span in ranks[best]), figures, ranks[best])
 
 
+def _traces(spans: Iterable[Span]) -> dict[str, list[Span]]:
+    return by_trace(span for span in spans if span.trace_id)
+
+
+def _overlapping(spans: Sequence[Span], sources: set[int]) -> set[int]:
+    """Of two spans that overlap, the one that starts later starts while the other is open."""
+    found = set()
+    for trace in _traces(span for span in spans if span.end_ns > span.start_ns).values():
+        ordered = sorted(trace, key=lambda span: span.start_ns)
+        open_until, next_start = -inf, inf
+        for early, late in zip(ordered, reversed(ordered), strict=True):
+            found |= {id(early)} if early.start_ns < open_until else set()
+            found |= {id(late)} if next_start < late.end_ns else set()
+            open_until = max(open_until, early.end_ns) if id(early) in sources else open_until
+            next_start = late.start_ns if id(late) in sources else next_start
+    return found
+
+
+def _repeating(spans: Sequence[Span], sources: set[int]) -> set[int]:
+    latest: dict[object, Span] = {}
+    found = set()
+    for span in sorted(spans, key=lambda span: (span.start_ns, span.span_id)):
+        last = latest.get(fields.run_of(span))
+        if last and id(last) in sources and last.end_ns <= span.start_ns:
+            found.add(id(span))
+        latest[fields.run_of(span)] = span
+    return found
+
+
 def _over(cases: list[tuple[bool, list[Span]]]) -> Tally:
     if not cases:
         return Tally(None)
@@ -200,10 +273,11 @@ def _over(cases: list[tuple[bool, list[Span]]]) -> Tally:
     return Tally(holds, figures, [span for kept, spans in cases if kept == holds for span in spans])
 
 
-def _statistic(function: str, spans: list[Span]) -> Fraction:
+def _statistic(function: str, spans: Sequence[Span]) -> Fraction:
     times = [span.end_ns - span.start_ns for span in spans]
     if not function.startswith("p"):
         totals = {"min": min(times), "max": max(times), "sum": sum(times)}
         return Fraction(totals[function]) if function in totals else Fraction(sum(times)) / len(times)
     needed = Fraction(function[1:]) * len(times)
-    return Fraction(next(time for seen, time in enumerate(sorted(times), 1) if seen * 100 >= needed))
+    rank = bisect_left(range(1, len(times) + 1), needed, key=lambda seen: seen * 100)
+    return Fraction(sorted(times)[rank])

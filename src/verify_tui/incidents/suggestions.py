@@ -1,16 +1,19 @@
 """Claims worth trying on a file."""
 
 from collections import Counter
+from dataclasses import replace
 
 from verify_tui.chain import CannotDraft
 from verify_tui.schema import Telemetry
 
-from .english import Vocabulary, translate
+from .claims import read_claim
+from .grounds import TraceGrounds
 from .rules import SpanIndex
 
 MOST = 6
 _SAMPLE = 5000  # spans: suggestions are shown as a file opens, however large it is
 _GENERAL = ("Which span was slowest?", "No span has errors", "How many spans failed?", "Which services are there?")
+_OF_LOGS = ("How many errors were logged?", "No warnings were logged")
 
 
 def suggest(telemetry: Telemetry) -> list[str]:
@@ -31,12 +34,14 @@ def suggest(telemetry: Telemetry) -> list[str]:
             claims.append(f"{callee} runs before {siblings[0]}")
     elif spans:
         claims.append(f"Every {spans[0].service} span took under 500 ms")
-    vocabulary = Vocabulary(index)
-    return [*(claim for claim in claims if _translates(claim, vocabulary)), *_GENERAL][:MOST]
+    if telemetry.logs:
+        claims.append("No errors were logged")
+    grounds = TraceGrounds([replace(telemetry, records=spans, logs=telemetry.logs[:_SAMPLE])])
+    return [*(claim for claim in claims if _translates(claim, grounds)), *(_GENERAL if spans else _OF_LOGS)][:MOST]
 
 
-def _translates(claim: str, vocabulary: Vocabulary) -> bool:
+def _translates(claim: str, grounds: TraceGrounds) -> bool:
     try:
-        return claim.isprintable() and len(translate(claim, vocabulary)) == 1
+        return claim.isprintable() and len(read_claim(claim, grounds)) == 1
     except CannotDraft:
         return False

@@ -28,3 +28,4 @@ class Translation:
     doubts: tuple[str, ...] = ()  # reasons not to trust an outcome that no single span proves
     callee: t.Spanset | None = None  # an orphan among these may be the very call that was not found
     claim: str = ""
+    typed: bool = False  # written as a rule, which passes only on complete traces

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verify_tui.schema import Span
+from verify_tui.schema import LogRecord, Span
 
 from .rules import Figures
 from .rules import tree as t
+from .rules.log_entries import LogEntry
 
 MAX_NAMES = 12
 MAX_TEXT = 200
+MAX_LOG_TEXT = 400
 HTTP_STATUS_KEYS = ("http.response.status_code", "http.status_code")
 _FUNCTIONS = {"avg": "Average", "min": "Shortest", "max": "Longest", "sum": "Total"}
 _PICKS = {"slowest": "Slowest of", "fastest": "Fastest of", "earliest": "First to end of", "commonest": "Most of"}
@@ -29,13 +31,29 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(map(printable, names[:MAX_NAMES])) + more or "none"
 
 
-def printable(text: str) -> str:
+def printable(text: str, limit: int = MAX_TEXT) -> str:
     """One line with no control characters, since a span's text is not ours."""
-    return "".join(char if char.isprintable() else " " for char in text[:MAX_TEXT]) + "…" * (len(text) > MAX_TEXT)
+    return "".join(char if char.isprintable() else " " for char in text[:limit]) + "…" * (len(text) > limit)
+
+
+def describe_log(log: LogRecord) -> str:
+    """What stands at a log record's ref."""
+    return f"{log.level.upper() or 'Log'} in {printable(log.service)}: {printable(log.body, MAX_LOG_TEXT)}"
+
+
+def selected(rule: t.Rule | t.Spanset) -> str:
+    return "the selected spans or log records" if t.mentions_logs(rule) else "the selected spans"
+
+
+def noun(node: object) -> str:
+    """What a rule is evaluated over."""
+    return "record" if t.mentions_logs(node) else "span"
 
 
 def describe(span: Span) -> str:
     """What stands at a span's ref."""
+    if isinstance(span, LogEntry):
+        return describe_log(span.record)
     facts = [duration(span.duration_ns)]
     facts += [f"HTTP {printable(str(span.attributes[key]))}" for key in HTTP_STATUS_KEYS if key in span.attributes][:1]
     facts.append("error" if span.error else "no error status")

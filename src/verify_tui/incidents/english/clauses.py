@@ -10,6 +10,7 @@ from . import subjects as s
 from .manner import AUXILIARY, Manner, manners, tails
 from .phrases import Phrases
 from .quantify import occurs, quantify, translation
+from .sequence import in_sequence
 from .subjects import Subject
 from .text import COUNT, Amount, amount, splits
 
@@ -77,7 +78,8 @@ class Clauses:
         if text in ("absent", "missing", "skipped") and manner == Manner():
             return occurs(subject, Manner("never"), self.vocabulary)
         readers = (self._order, self._calls, self._called_by, self._has, self._located, self._compared)
-        return next((found for reader in readers if (found := reader(subject, manner, text))), None)
+        read = (found for reader in readers if (found := reader(subject, manner, text)))
+        return in_sequence(subject, manner, text, self.phrases) or next(read, None)
 
     def _calls(self, subject: Subject, manner: Manner, text: str) -> Translation | None:
         match = re.fullmatch(rf"(?:({_CALL})|({_REACH})|(?:{_MAKE})) (?:(directly) )?(.+)", text)

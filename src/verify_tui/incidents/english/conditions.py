@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..rules import tree as t
 from ..wording import HTTP_STATUS_KEYS, duration
-from .text import SPACE, Limits, splits, time_limits
+from .text import SPACE, Limits, amount, splits, time_limits
 
 
 def _http(*limits: tuple[str, int | None]) -> t.Condition:
@@ -68,7 +68,20 @@ _TOOK = (
     rf"|(?:{_RAN}|done|served|handled|answer(?:s|ed)?|c[ao]mes? back|load(?:s|ed)?)(?: in)?|in"
     r"|(?:ha(?:s|ve|d)|with) (?:an? )?(?:duration|latency|response time)(?: of)?)"
 )
-CODE = r"(?:(?:an? |any )?(?:http )?(?:response |status |error )*(?:code )?(?:of )?(?:http )?([1-5](?:[0-9][0-9]|xx))s?(?: ok| forbidden| not found| unauthorized)?(?: errors?| responses?| status(?: codes?)?| codes?)?)"  # noqa: E501
+_NAMED_CODES = {
+    "bad request": 400,
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not found": 404,
+    "too many requests": 429,
+    "internal server": 500,
+    "bad gateway": 502,
+    "service unavailable": 503,
+    "gateway timeout": 504,
+}
+_REASONS = "|".join(["ok", "created", *_NAMED_CODES])
+_STATUS = r"(?:http |response )*(?:status(?: codes?)?|codes?)"
+CODE = rf"(?:(?:an? |any )?(?:http )?(?:response |status |error )*(?:code )?(?:of )?(?:http )?([1-5](?:[0-9][0-9]|xx))s?(?: (?:{_REASONS}))?(?: errors?| responses?| status(?: codes?)?| codes?)?)"  # noqa: E501
 
 
 def predicate(text: str) -> Predicate | None:
@@ -84,6 +97,18 @@ def thing(text: str) -> Predicate | None:
         return Predicate(_TIMEOUT, "that timed out", anywhere=True)
     if re.fullmatch(r"exceptions?(?: events?)?", bare):
         return Predicate(EXCEPTION, "with an exception", anywhere=True)
+    if named := re.fullmatch(
+        rf"({'|'.join(_NAMED_CODES)}) (?:errors?|responses?|status)|(bad gateway|gateway timeout)s?", bare
+    ):
+        bare = str(_NAMED_CODES[named[1] or named[2]])
+    if limits := _status_limits(bare):
+        label = "with HTTP status " + " or ".join(f"{op} {code}" for op, code in limits)
+        test = t.any_of(*(_http(limit) for limit in limits))
+        return Predicate(test, label, event=any(op[0] != "<" for op, _ in limits), domain=HAS_HTTP_STATUS)
+    if (several := re.fullmatch(r"(.*\b[1-5](?:\d\d|xx)s?)(?: or |/)((?:an? )?[1-5](?:\d\d|xx).*)", bare)) and (
+        (first := thing(several[1])) and (second := thing(several[2]))
+    ):
+        return replace(first, test=t.any_of(first.test, second.test), label=f"{first.label} or {second.label}")
     if code := re.fullmatch(CODE, bare):
         low = int(code[1].replace("xx", "00"))
         test = _http((">=", low), ("<", low + 100)) if "x" in code[1] else _http(("=", low))
@@ -92,6 +117,24 @@ def thing(text: str) -> Predicate | None:
         words = said[1].replace(SPACE, " ")
         return Predicate(_says(re.escape(words).replace("\\ ", " ")), f"with the message “{words}”", anywhere=True)
     return None
+
+
+def _status_limits(text: str) -> list[tuple[str, int]]:
+    """Alternatives: "non-2xx responses" are those below 200 or from 300."""
+    noun = rf"(?: (?:{_STATUS}|responses?))"
+    if re.fullmatch(r"http errors?(?: (?:responses?|status(?: codes?)?|codes?))?", text):
+        return [(">=", 400)]
+    other = re.fullmatch(
+        rf"non-? ?(2xx|[1-5]\d\d){noun}?|(?:anything|{_STATUS}) (?:other than|but) (2xx|[1-5]\d\d)", text
+    )
+    if other:
+        code = other[1] or other[2]
+        return [("<", 200), (">=", 300)] if code == "2xx" else [("!=", int(code))]
+    match = re.fullmatch(rf"{_STATUS} (?:of )?(.+)", text)
+    limit = match and amount(re.sub(r"or (?:above|higher|greater)$", "or more", match[1]))
+    if limit and len(limit.limits) == 1 and limit.limits[0][0] != "=" and limit.limits[0][1] in range(100, 600):
+        return [(op, code) for op, code in limit.limits if isinstance(code, int)]
+    return []
 
 
 def timed(text: str) -> Predicate | None:
@@ -132,6 +175,8 @@ def _simple(text: str) -> Predicate | None:
     if (having := re.fullmatch(rf"({HAVE}) (.+)", text)) and (found := thing(having[2])):
         # A service returns a code on its own request, but may get one on any call that it makes.
         return replace(found, anywhere=True) if re.match(r"ha|g[eo]t|s[ae]|rec|hit|enc|con", having[1]) else found
+    if re.fullmatch(r"(?:an? )?(?:http )?[1-5](?:\d\d|xx)s?(?: ok)?", text):  # "every response was 200"
+        return thing(text)
     return timed(text)
 
 

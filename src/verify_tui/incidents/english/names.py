@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Literal
+
+from verify_tui.schema import LogRecord
 
 from ..rules import SpanIndex
 from ..rules import tree as t
@@ -35,20 +37,22 @@ def one_of(field: str, values: Iterable[str]) -> t.Condition:
 
 
 class Vocabulary:
-    def __init__(self, index: SpanIndex) -> None:
+    def __init__(self, index: SpanIndex, logs: Sequence[LogRecord] = (), session: bool = False) -> None:
         self.index = index
+        self.logs = logs
+        self.session = session  # several traces were chosen, to be taken together
 
     @cached_property
     def services(self) -> list[str]:
-        return sorted({span.service for span in self.index.spans})
+        return sorted(self.index.distinct(t.SERVICE) | {log.service for log in self.logs})
 
     @cached_property
     def operations(self) -> list[str]:
-        return sorted({span.name for span in self.index.spans})
+        return sorted(self.index.distinct("name"))
 
     @cached_property
     def many_traces(self) -> bool:
-        return len({span.trace_id for span in self.index.spans}) > 1
+        return len(self.index.distinct("trace:id")) > 1
 
     @cached_property
     def peers(self) -> dict[str, dict[t.Compare, set[str]]]:

@@ -127,6 +127,8 @@ class Phrases:
                 return subject
         if not re.match(r'"|an? |any |some |at |1 |the ', text) and not exact and (said := conditions.thing(text)):
             return s.SPANS.having(said)
+        if re.fullmatch(r"retr(?:y|ies)(?: attempts?)?|retried (?:calls?|requests?)", text) and not exact:
+            return s.retries(s.SPANS, self.vocabulary)
         if re.fullmatch(rf"{_DATABASE}|cache", text) and not exact:
             word = text.split()[0]
             if word in self.vocabulary.services:

@@ -4,36 +4,40 @@ import re
 from dataclasses import replace
 
 from verify_tui.chain import CannotDraft
-from verify_tui.schema import InputError
 
-from ..rules import parse_rule
 from ..rules import tree as t
 from ..translation import EITHER_WAY, Reading, Translation
 from ..wording import listed
+from .chinese import in_english, is_chinese
 from .clauses import Clauses, in_each_trace
 from .conditions import ERROR, ERROR_SIGNS
+from .logs import about_logs
 from .manner import AUXILIARY
 from .measures import METRIC, statistic, superlative
 from .names import Vocabulary
 from .paraphrases import paraphrase
 from .phrases import Phrases
+from .scope import scoped, take_scope
+from .sequence import APART, RUN, TOGETHER
 from .subjects import CACHE, DATABASE
 from .text import SPACE, normalise
 
 MAX_WORDS = 60
 MAX_CHARACTERS = 1000
-_PREAMBLE = r"^(?:please )?(?:(?:check|verify|confirm|ensure|assert|make sure)(?: that| whether| if)? |is it (?:true|the case) that |i (?:expect|think) (?:that )?)"  # noqa: E501
+PREAMBLE = r"^(?:please )?(?:(?:check|verify|confirm|ensure|assert|make sure)(?: that| whether| if)? |is it (?:true|the case) that |i (?:expect|think) (?:that )?)"  # noqa: E501
 _DATA = r"(?:this|the|these|that|our) (?:whole |entire )?(?:traces?|file|export|data|capture|run|system)"
 _HERE = rf"(?:(?:anywhere )?(?:in|across|throughout|during|within) {_DATA}|across all traces|here)"
 _EACH = r"(?:(?:in|for|on) (?:every|each|all(?: of)?(?: the)?) (?:traces?|requests?)|per (?:trace|request))"
 _ANY = r"in (?:any|some|at least 1|a) trace"
 _JOINT = re.compile(r" (, and|, but|; and|and|but|while|whereas|,|;) ")
 _NEGATIVE = re.compile(r"\b(?:no|not|never|none|nothing|neither|without|only)\b")
+_PAIR = re.compile(
+    rf"(?:(?P<caller>.+) call(?:s|ed)? (?!to ))?(?P<a>.+) and (?P<b>.+?) (?:(?:{AUXILIARY}) )*(?P<no>not |never )?"
+    rf"(?:(?:{RUN}) )?(?:{TOGETHER}|(?P<apart>{APART}))"
+)
 _HINTS = (
     (r"\b(slow|fast|quick)(ly)?\b|too long", "Supply a limit, as in “payment took under 250 ms”."),
-    (r"\bretr(y|ie)", "Supply a count, as in “Charge is called at most once per trace”."),
     (r"\b(why|because|cause[sd]?|due to)\b", "Spans do not say why. Supply a claim such as “payment failed first”."),
-    (r"\btrace (0x)?[0-9a-f]{6,}", "Leave the trace id out of the claim, and supply it with --trace."),
     (r"", "Supply a rule, or a claim about errors, durations, counts, order or calls: “checkout calls payment”."),
 )  # fmt: skip
 
@@ -41,45 +45,39 @@ _HINTS = (
 def translate(claim: str, vocabulary: Vocabulary) -> list[Translation]:
     """One translation for each part of the claim. Raises CannotDraft unless all of it has a rule."""
     claim = claim.strip()
-    if not vocabulary.index.spans:
-        raise CannotDraft("The sources hold no spans. Supply a trace export.")
-    if re.match(r"[a-z0-9. ]*\(*\s*\{", claim) and not re.search(r"\S/\{", claim.partition("}")[0]):
-        return [_typed_rule(claim, vocabulary)]
     if len(claim) > MAX_CHARACTERS or len(claim.split()) > MAX_WORDS:
         raise CannotDraft(f"The claim is too long to read. Supply one of at most {MAX_WORDS} words.")
-    text = normalise(claim)
+    english = in_english(claim, vocabulary) if is_chinese(claim) else claim
+    rest, traces, session = take_scope(english, vocabulary)
+    text = normalise(rest)
     for guess in (False, True):
         reader = _Reader(Phrases(vocabulary, guess))
         reworded = paraphrase(_statement(text))
         if parts := reader.parts(text) or (reworded != _statement(text) and reader.parts(reworded)):
-            return [_finish(found, claim if len(parts) == 1 else words) for words, found in parts]
+            # A part is read again on its own by the verifier, so its words must carry the scope.
+            frame = f"in traces {', '.join(traces)}, " if traces else "in this session, " * (rest != english)
+            return [
+                scoped(
+                    _finish(found, claim if len(parts) == 1 else frame + words, english if len(parts) == 1 else words),
+                    traces,
+                    session,
+                )
+                for words, found in parts
+            ]
         for typed, names in reader.phrases.ambiguous.items():
             options = listed([name.label for name in names])
             raise CannotDraft(f"“{typed}” could mean any of {options}. Supply the full name.")
     hint = next(hint for pattern, hint in _HINTS if re.search(pattern, text))
-    unread = reader.unread.replace(SPACE, " ") if reader.unread in text and reader.unread != text else claim
+    partly = reader.unread in text and reader.unread != text and english == claim
+    unread = reader.unread.replace(SPACE, " ") if partly else claim
     raise CannotDraft(f"No rule says all of “{unread}”. {hint} The services here: {listed(vocabulary.services)}.")
 
 
-def _typed_rule(claim: str, vocabulary: Vocabulary) -> Translation:
-    try:
-        rule = parse_rule(claim)
-    except InputError as error:
-        raise CannotDraft(f"{error} Supply a rule such as: never {{ status = error }}") from None
-    named = [
-        node.value
-        for node in t.nodes(rule)
-        if isinstance(node, t.Compare) and (node.field, node.op) == (t.SERVICE, "=")
-    ]
-    doubts = tuple(f"No service is called “{name}”." for name in named if name not in vocabulary.services)
-    return Translation(rule, "the selected spans", doubts=doubts, claim=claim)
-
-
-def _finish(found: Translation, claim: str) -> Translation:
+def _finish(found: Translation, claim: str, english: str) -> Translation:
     """Add the readings in which a span can fail without an error status, and a cache is not a database."""
     wider = t.substitute(found.rule, {ERROR: ERROR_SIGNS, replace(ERROR, op="!="): t.Not(ERROR_SIGNS)})
     rivals = found.rivals
-    if wider != found.rule and not re.search(r"\b(status|marked|flagged)\b", claim.casefold()):
+    if wider != found.rule and not re.search(r"\b(status|marked|flagged)\b", english.casefold()):
         unsettles = EITHER_WAY if isinstance(wider, t.Exists | t.Never | t.All | t.Each) else ()
         rivals += (Reading(wider, "exceptions, 5xx responses and error tags on spans with no error status", unsettles),)
     stores = t.substitute(found.rule, {DATABASE: t.all_of(DATABASE, t.Not(CACHE))})
@@ -96,9 +94,11 @@ class _Reader:
 
     def parts(self, text: str) -> list[tuple[str, Translation]] | None:
         self.unread = text
-        text = re.sub(_PREAMBLE, "", text)
+        text = re.sub(PREAMBLE, "", text)
         if whole := self._sentence(text):
             return [(text, whole[1])]
+        if pair := _PAIR.fullmatch(_statement(text)):
+            return self._pair(pair)
         if found := self._fragment(text):
             return [(text, found)]
         # A question's auxiliary, and a leading "in every trace", govern all of its parts.
@@ -108,6 +108,16 @@ class _Reader:
             return None  # at the end, it may govern one part or all
         pieces = _JOINT.split(re.sub(r"(?<!\S)both (?=.+ and )", "", _statement(text.removeprefix(prefix))))
         return self._compound(prefix, pieces)
+
+    def _pair(self, pair: re.Match[str]) -> list[tuple[str, Translation]] | None:
+        """ "A and B run in parallel" is one claim about the two, and must not be shared out between them."""
+        if pair["caller"] and pair["no"]:
+            return None
+        denied = "never " if bool(pair["apart"]) != bool(pair["no"]) else ""
+        texts = [f"{pair['caller']} calls {pair[side]}" for side in "ab" if pair["caller"]]
+        texts.append(f"{pair['a']} {denied}overlaps {pair['b']}")
+        parts = [(words, read[1]) for words in texts if (read := self._sentence(words))]
+        return parts if len(parts) == len(texts) else None
 
     def _compound(self, prefix: str, pieces: list[str]) -> list[tuple[str, Translation]] | None:
         """`pieces` alternates words and joints."""
@@ -182,6 +192,8 @@ class _Reader:
                 inner[1].rule, t.Never if "in any" in text and _NEGATIVE.search(text) else t.Exists
             )
             return inner if clear else None
+        if found := about_logs(_statement(text), self.phrases):
+            return "", found
         if found := statistic(text, self.phrases) or superlative(text, self.phrases) or self._question(text):
             return "", found
         text = _statement(text)

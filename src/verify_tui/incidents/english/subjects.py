@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..rules import tree as t
 from ..rules.fields import service_key
-from .conditions import HAS_HTTP_STATUS, ROOT, Predicate
+from .conditions import ERROR, HAS_HTTP_STATUS, ROOT, Predicate
 from .names import Name, Vocabulary, one_of
 from .text import Amount
 
@@ -94,6 +94,19 @@ def flow(part: Subject) -> Subject:
     whole = t.Join(roots, "||", t.Join(roots, ">>", t.EVERY_SPAN))
     others = ((part.units, f"{part.label} alone"),)
     return Subject(f"spans in traces with {part.label}", "calls", whole, roots, others, scope=whole).noting(part)
+
+
+def retries(work: Subject, vocabulary: Vocabulary) -> Subject:
+    """Each time that it was done again after it had failed."""
+
+    def again(spans: t.Spanset) -> t.Spanset:
+        return t.Join(t.Selector(ERROR), "repeats", spans)
+
+    others = tuple((again(spans), meaning) for spans, meaning in work.other_units)
+    units = outermost(again(work.units), ">>", vocabulary)
+    label = f"retries among {work.label}"
+    scope = work.whole if work.name or work.target or work.scope == t.EVERY_SPAN else work.scope
+    return Subject(label, "spans", again(work.whole), units, others, scope=scope, filtered=True).noting(work)
 
 
 def database(vocabulary: Vocabulary, cache: bool) -> Subject:

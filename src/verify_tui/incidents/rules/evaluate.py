@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import filterfalse
 from math import ceil
 
 from verify_tui.schema import Span
@@ -34,8 +35,9 @@ def evaluate(rule: t.Rule, index: SpanIndex) -> Result:
             rows = index.select(spans)
             return Result(bool(rows) == isinstance(rule, t.Exists), Figures(len(rows)), rows)
         case t.All(scope, spans):
-            kept = set(index.select(spans))
-            return _universal([(row in kept, [row]) for row in index.select(scope)])
+            rows, kept = index.select(scope), set(index.select(spans))
+            good, bad = list(filter(kept.__contains__, rows)), list(filterfalse(kept.__contains__, rows))
+            return _verdict(len(bad), len(rows), good, bad)
         case t.Count() | t.Share() | t.Timing():
             return _measure(rule, index)
         case t.Bound():
@@ -54,7 +56,11 @@ def _universal(cases: list[tuple[bool, list[int]]]) -> Result:
     """Each case says whether it keeps the rule, and which spans show that."""
     broken = sum(not kept for kept, _ in cases)
     good, bad = ([row for kept, rows in cases if kept == side for row in rows] for side in (True, False))
-    figures = Figures(broken, len(cases))
+    return _verdict(broken, len(cases), good, bad)
+
+
+def _verdict(broken: int, cases: int, good: Rows, bad: Rows) -> Result:
+    figures = Figures(broken, cases)
     return Result(False, figures, bad, good) if broken else Result(True if cases else None, figures, good)
 
 
@@ -63,6 +69,7 @@ def _members(group: str, rows: Rows, index: SpanIndex) -> dict[str, int]:
     return {
         fields.member(group, index.spans[row], index.parent(row) if group == "callees" else None): row
         for row in reversed(rows)
+        if group != "traces" or index.spans[row].trace_id
     }
 
 
@@ -72,7 +79,7 @@ def _measure(measure: t.Measure, index: SpanIndex) -> Result:
         if measure.group != "spans":
             members = _members(measure.group, rows, index)
             if measure.without:
-                everyone = _members(measure.group, index.select(t.EVERY_SPAN), index)
+                everyone = _members(measure.group, range(len(index.spans)), index)
                 members = {name: row for name, row in everyone.items() if name not in members}
             rows = sorted(members.values())
         return Result(True, Figures(len(rows), values=(Fraction(len(rows)),)), rows)
@@ -107,7 +114,9 @@ def _bound(rule: t.Bound, index: SpanIndex) -> Result:
             threshold = Fraction(limit.ns if isinstance(limit, t.Duration) else str(limit))
         holds &= fields.OPERATORS[op](result.figures.values[0], threshold)
     values = result.figures.values + tuple(other.figures.values[0] for other in others.values())
-    rows = sorted({row for measured in (result, *others.values()) for row in measured.witnesses})
+    rows = result.witnesses
+    if others:
+        rows = sorted({row for measured in (result, *others.values()) for row in measured.witnesses})
     return Result(holds, replace(result.figures, values=values), rows)
 
 
@@ -116,9 +125,13 @@ def _before(rule: t.Before, index: SpanIndex) -> Result:
         times = [(index.spans[row].end_ns if name == "end" else index.spans[row].start_ns, row) for row in rows]
         return min(times) if name == "start" else max(times)
 
-    seconds = index.by_trace(index.select(rule.second))
+    def grouped(spans: t.Spanset) -> dict[str, list[int]]:
+        rows = index.select(spans)
+        return {"": list(rows)} if rule.across and rows else index.by_trace(rows)
+
+    seconds = grouped(rule.second)
     cases = []
-    for trace, rows in index.by_trace(index.select(rule.first)).items():
+    for trace, rows in grouped(rule.first).items():
         if trace in seconds:
             (early, first), (late, second) = edge(rule.first_edge, rows), edge(rule.second_edge, seconds[trace])
             # What ends at the very instant that the next thing starts still came before it.
@@ -155,11 +168,11 @@ def _listing(rule: t.Listing, index: SpanIndex) -> Result:
 
 
 def _each(rule: t.Each, index: SpanIndex) -> Result:
-    traces = index.by_trace(index.select(t.EVERY_SPAN))
+    traces = index.by_trace(range(len(index.spans)))
     cases = []
     for trace, scoped in index.by_trace(index.select(rule.scope)).items():
         rows = traces[trace]
-        result = evaluate(rule.rule, SpanIndex([index.spans[row] for row in rows]))
+        result = evaluate(rule.rule, SpanIndex([index.spans[row] for row in rows], index.with_logs))
         if result.holds is not None:
             cases.append((result.holds, [rows[at] for at in result.witnesses] or scoped[:1]))
     return _universal(cases)

@@ -20,6 +20,8 @@ OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 # The fields that every span has exactly once, and the attribute of Span that holds each.
 PLAIN = {
     "name": "name",
+    "body": "name",
+    "level": "record.level",
     "status": "status",
     "statusMessage": "status_message",
     "kind": "kind",
@@ -28,6 +30,7 @@ PLAIN = {
     "span:id": "span_id",
     t.SERVICE: "service",
 }
+GETTERS = {field: operator.attrgetter(attribute) for field, attribute in PLAIN.items()}
 _PEER_KEYS = ("peer.service", "rpc.service", "db.system.name", "db.system", "messaging.system")
 _RPC_NAME = re.compile(r"(?<![\w-])([\w-]+Service)/\w+$")
 _NUMERAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
@@ -36,9 +39,13 @@ _NUMERAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
 def values(span: Span, field: str) -> list[Any]:
     """None if the span lacks the field, and several for a list or for events."""
     if field in PLAIN:
-        return [getattr(span, PLAIN[field])]
+        return [GETTERS[field](span)]
     if field == "nestedSetParent":
         return [-1 if span.parent_id is None else 0]
+    if field.startswith("span."):  # the commonest by far, so it takes the shortest way
+        value = span.attributes.get(field[5:])
+        if not isinstance(value, list):
+            return [] if value is None else [value]
     if field == "event:name":
         return [event.name for event in span.events]
     scope, _, key = field.partition(".")
@@ -55,7 +62,8 @@ def meets(found: list[Any], op: str, wanted: t.Value) -> bool:
     """A missing field meets nothing but `= nil`."""
     if wanted is None:
         return bool(found) == (op == "!=")
-    return any(_compare(value, op, wanted.ns if isinstance(wanted, t.Duration) else wanted) for value in found)
+    limit = wanted.ns if isinstance(wanted, t.Duration) else wanted
+    return _compare(found[0], op, limit) if len(found) == 1 else any(_compare(value, op, limit) for value in found)
 
 
 def _compare(value: Any, op: str, wanted: str | float) -> bool:
@@ -91,6 +99,11 @@ def squash(name: str) -> str:
 def service_key(name: str) -> str:
     """The same for payment, payments, payment-service and PaymentService."""
     return re.sub(r"(?<=..)s$", "", re.sub(r"(?<=.)(service|svc)+$", "", squash(name)))
+
+
+def run_of(span: Span) -> tuple[str, str, str, str]:
+    """What spans have in common when one is the same work as another, done again."""
+    return span.trace_id, span.service, span.name, span.kind
 
 
 def member(group: str, span: Span, parent: Span | None) -> str:

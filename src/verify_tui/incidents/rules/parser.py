@@ -7,8 +7,10 @@ from decimal import Decimal
 from typing import NoReturn, TypeVar
 
 from verify_tui.schema import InputError
+from verify_tui.telemetry.ids import SPAN_DIGITS, TRACE_DIGITS, hex_id
 
 from . import tree as t
+from .fields import OPERATORS
 
 T = TypeVar("T")
 MAX_TOKENS = 20_000
@@ -24,7 +26,16 @@ _LITERALS: dict[str, t.Value] = {"true": True, "false": False, "nil": None}
 _ALIASES = {f"span:{name}": name for name in ("name", "status", "statusMessage", "kind", "duration")} | {
     "trace:duration": "traceDuration",
     ".service.name": t.SERVICE,
+    "service": t.SERVICE,
+    "service.name": t.SERVICE,
 }
+_ID_DIGITS = {"trace:id": TRACE_DIGITS, "span:id": SPAN_DIGITS}
+
+
+class RuleError(InputError):
+    def __init__(self, offset: int, problem: str) -> None:
+        super().__init__(f"Column {offset + 1} of the rule: {problem}.")
+        self.offset, self.problem = offset, problem
 
 
 def parse_rule(text: str) -> t.Rule:
@@ -42,10 +53,11 @@ class _Parser:
         self.tokens = [(match[0], match.start()) for match in _TOKEN.finditer(text)] + [("", len(text))]
         self.at = 0
         self.depth = 0
+        self.in_logs = False
 
     def whole(self, part: Callable[[], T]) -> T:
         if len(self.tokens) > MAX_TOKENS:
-            raise InputError(f"The rule has more than {MAX_TOKENS:,} tokens. Split it into several.")
+            raise RuleError(0, f"it has more than {MAX_TOKENS:,} tokens, so split it into several")
         result = part()
         if self.peek():
             self.fail("the end of the rule")
@@ -57,7 +69,7 @@ class _Parser:
     def fail(self, expected: str) -> NoReturn:
         token, offset = self.tokens[self.at]
         found = repr(token[:40]) if token else "its end"
-        raise InputError(f"Column {offset + 1} of the rule: expected {expected}, found {found}.")
+        raise RuleError(offset, f"expected {expected}, found {found}")
 
     def take(self, *options: str) -> str:
         """The next token if it is one of these, else nothing."""
@@ -82,7 +94,7 @@ class _Parser:
         return result
 
     def opens_spanset(self, ahead: int = 0) -> bool:
-        return self.peek(ahead) in ("{", "(")
+        return self.peek(ahead) in ("{", "(", "logs")
 
     def rule(self) -> t.Rule:
         if self.take("each"):
@@ -94,14 +106,21 @@ class _Parser:
             return t.Exists(self.spanset())
         never = bool(self.take("never"))
         if self.take("before"):
+            across = bool(self.take("across"))
             first_edge, first = self.take(*t.EDGES) or "start", self.spanset()
             second_edge, second = self.take(*t.EDGES) or "start", self.spanset()
-            return t.Before(first, second, first_edge, second_edge, never)
+            return t.Before(first, second, first_edge, second_edge, never, across)
         if never:
             return t.Never(self.spanset())
         if self.take("all"):
             spans = self.spanset()
-            return t.All(spans, self.spanset()) if self.opens_spanset() else t.All(t.EVERY_SPAN, spans)
+            logs, start = t.yields_logs(spans), self.at
+            if not self.opens_spanset():
+                return t.All(t.EVERY_LOG if logs else t.EVERY_SPAN, spans)
+            if t.yields_logs(kept := self.spanset()) != logs:
+                self.at = start
+                self.fail("logs on both sides, or spans on both")
+            return t.All(spans, kept)
         if which := self.take(*t.PICKS):
             return t.Pick(which, self.spanset(), self.spanset() if self.opens_spanset() else None)
         if self.take("list"):
@@ -128,16 +147,24 @@ class _Parser:
         if self.take("share"):
             return t.Share(self.spanset(), self.spanset())
         if _TIMING.fullmatch(self.peek()):
-            return t.Timing(self.take(self.peek()), self.spanset())
+            return t.Timing(self.take(self.peek()), self.timed_spanset())
         return None
+
+    def timed_spanset(self) -> t.Spanset:
+        start, spans = self.at, self.spanset()
+        if t.yields_logs(spans):
+            self.at = start
+            self.fail("spans, since a log record has no duration")
+        return spans
 
     def spanset(self, level: int = 0) -> t.Spanset:
         """As in TraceQL, structure binds tightest, then &&, then ||."""
         levels = (("||",), ("&&",), t.JOINS[:-2])
         if level == len(levels):
-            if self.expect("{(") == "(":
+            self.in_logs = bool(self.take("logs"))
+            if self.expect("{" if self.in_logs else "{(") == "(":
                 return self.bracketed(self.spanset, ")")
-            return t.EVERY_SPAN if self.take("}") else t.Selector(self.bracketed(self.condition, "}"))
+            return t.Selector(t.TRUE if self.take("}") else self.bracketed(self.condition, "}"), self.in_logs)
         outer = self.depth
         spans = self.spanset(level + 1)
         # In `count {...} > 3` the sign compares, since no selector follows it.
@@ -166,8 +193,13 @@ class _Parser:
         if self.take("("):
             return self.bracketed(self.condition, ")")
         field = self.field()
+        if field == "level" and (op := self.take("<", "<=", ">", ">=")):
+            levels = t.KEYWORDS[field]
+            limit = levels.index(self.keyword(field))
+            kept = [t.Compare(field, "=", name) for at, name in enumerate(levels) if OPERATORS[op](at, limit)]
+            return t.any_of(*kept) if kept else t.Not(t.TRUE)
         if field in t.KEYWORDS:
-            return t.Compare(field, self.expect(["=", "!="]), self.expect(t.KEYWORDS[field]))
+            return t.Compare(field, self.expect(["=", "!="]), self.keyword(field))
         if field in t.TIMES:
             op, value = self.expect(t.ORDERINGS), self.number()
             if not isinstance(value, t.Duration):
@@ -175,11 +207,24 @@ class _Parser:
                 self.fail("a duration such as 250ms")
             return t.Compare(field, op, value)
         op = self.expect([*t.ORDERINGS, "=~", "!~"])
-        return t.Compare(field, op, self.pattern() if "~" in op else self.value(op))
+        wanted = self.pattern() if "~" in op else self.value(op)
+        if field in _ID_DIGITS and op in ("=", "!=") and isinstance(wanted, str):
+            wanted = hex_id(wanted, _ID_DIGITS[field])
+        return t.Compare(field, op, wanted)
+
+    def keyword(self, field: str) -> str:
+        """Quotes and capitals, as in "ERROR", leave no doubt about what is meant."""
+        word = self.peek().strip('"').lower()
+        return self.take(self.peek()) and word if word in t.KEYWORDS[field] else self.expect(t.KEYWORDS[field])
 
     def field(self) -> str:
         name = _ALIASES.get(self.peek(), self.peek())
+        name = name.removeprefix("log") if self.in_logs and name.startswith("log.") else name
         scope, _, key = name.partition(".")
+        if self.in_logs and name not in (*t.LOG_ONLY, "trace:id") and not (key and scope in ("", "resource")):
+            self.fail("a field of logs: level, body, trace:id, log.KEY or resource.service.name")
+        if name in t.LOG_ONLY and not self.in_logs:
+            self.fail(f"a field of spans, or logs {{ {name} … }}")
         if name not in t.INTRINSICS and not (key and scope in ("", "span", "resource", "event")):
             self.fail("a field such as name, status, duration, span.KEY or resource.service.name")
         name = f"{scope}.{self.unquote(key)}" if key.startswith('"') else name

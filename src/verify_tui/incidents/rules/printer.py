@@ -9,8 +9,8 @@ from . import tree as t
 
 def show(node: t.Rule | t.Spanset) -> str:
     match node:
-        case t.Selector(condition):
-            return "{}" if condition == t.TRUE else f"{{ {_condition(condition)} }}"
+        case t.Selector(condition, logs):
+            return "logs " * logs + ("{}" if condition == t.TRUE else f"{{ {_condition(condition)} }}")
         case t.Join(left, op, right):
             return f"{_operand(left)} {op} {_operand(right)}"
         case t.Exists(spans):
@@ -28,8 +28,10 @@ def show(node: t.Rule | t.Spanset) -> str:
         case t.Bound(measure, limits):
             bounds = [f"{op} {show(to) if isinstance(to, t.Measure) else _value(to)}" for op, to in limits]
             return " ".join([show(measure), *bounds])
-        case t.Before(first, second, first_edge, second_edge, never):
-            return f"{'never ' * never}before {_edge(first_edge, first)} {_edge(second_edge, second)}"
+        case t.Before(first, second, first_edge, second_edge, never, across):
+            return (
+                f"{'never ' * never}before {'across ' * across}{_edge(first_edge, first)} {_edge(second_edge, second)}"
+            )
         case t.Pick(which, spans, expected):
             return f"{which} {_operand(spans)}" + (f" {_operand(expected)}" if expected else "")
         case t.Listing(group, spans):

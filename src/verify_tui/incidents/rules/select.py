@@ -1,29 +1,36 @@
 """Spansets over a list of spans, a set at a time. Parents are looked up only if a rule asks about structure."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import compress, repeat
-from operator import attrgetter
+from itertools import compress, pairwise, repeat
 
 from verify_tui.schema import Span
+from verify_tui.telemetry.tree import parent_rows, positions
 
 from . import fields
 from . import tree as t
+from .log_entries import LogEntry
 
 Rows = Sequence[int]  # positions in `SpanIndex.spans`, ascending
 
 
 class SpanIndex:
-    def __init__(self, spans: Sequence[Span]) -> None:
+    def __init__(self, spans: Sequence[Span], with_logs: bool = False) -> None:
+        """`with_logs` says that some of the spans may be a `LogEntry`."""
         self.spans = spans
+        self.with_logs = with_logs
         self._selected: dict[t.Spanset, Rows] = {}
+        self._distinct: dict[str, set[str]] = {}
+
+    @cached_property
+    def positions(self) -> dict[tuple[str, str], int]:
+        return positions(self.spans)
 
     @cached_property
     def parents(self) -> list[int | None]:
-        position = {(span.trace_id, span.span_id): row for row, span in enumerate(self.spans)}
-        found = (position.get((span.trace_id, span.parent_id or "")) for span in self.spans)
-        return [None if parent == row else parent for row, parent in enumerate(found)]
+        return parent_rows(self.spans, self.positions)
 
     @cached_property
     def children(self) -> dict[int | None, list[int]]:
@@ -36,14 +43,29 @@ class SpanIndex:
     def _trace_durations(self) -> dict[str, int]:
         return {
             trace: max(self.spans[row].end_ns for row in rows) - min(self.spans[row].start_ns for row in rows)
-            for trace, rows in self.by_trace(range(len(self.spans))).items()
+            for trace, rows in self.by_trace(self.select(t.EVERY_SPAN)).items()
         }
 
     def by_trace(self, rows: Iterable[int]) -> dict[str, list[int]]:
         traces: dict[str, list[int]] = defaultdict(list)
         for row in rows:
             traces[self.spans[row].trace_id].append(row)
+        traces.pop("", None)  # log records of no trace
         return dict(traces)
+
+    def count_traces(self, rows: Rows) -> int:
+        if len(rows) == len(self.spans):
+            return len(self.distinct("trace:id")) - ("" in self.distinct("trace:id"))
+        return len(set(map(fields.GETTERS["trace:id"], map(self.spans.__getitem__, rows))) - {""})
+
+    def distinct(self, field: str) -> set[str]:
+        """The values that one of the plain fields takes."""
+        if field not in self._distinct:
+            self._distinct[field] = set(map(fields.GETTERS[field], self.spans))
+        return self._distinct[field]
+
+    def has_value(self, test: t.Compare) -> bool:
+        return fields.meets(list(self.distinct(test.field)), test.op, test.value)
 
     def parent(self, row: int) -> Span | None:
         parent = self.parents[row]
@@ -52,11 +74,16 @@ class SpanIndex:
     def select(self, spans: t.Spanset) -> Rows:
         if spans not in self._selected:
             self._selected[spans] = (
-                self._filter(range(len(self.spans)), spans.condition)
+                self._filter(self._candidates(spans.logs), spans.condition)
                 if isinstance(spans, t.Selector)
                 else self._join(self.select(spans.left), spans.op, self.select(spans.right))
             )
         return self._selected[spans]
+
+    def _candidates(self, logs: bool) -> Rows:
+        if not self.with_logs:
+            return () if logs else range(len(self.spans))
+        return [row for row, span in enumerate(self.spans) if isinstance(span, LogEntry) == logs]
 
     def _filter(self, rows: Rows, condition: t.Condition) -> Rows:
         match condition:
@@ -68,7 +95,7 @@ class SpanIndex:
             case t.Compare(field, op, value) if field in fields.PLAIN and op in fields.OPERATORS:
                 if isinstance(value, t.Duration if field == "duration" else str):
                     spans = self.spans if len(rows) == len(self.spans) else map(self.spans.__getitem__, rows)
-                    column = map(attrgetter(fields.PLAIN[field]), spans)
+                    column = map(fields.GETTERS[field], spans)
                     wanted = value.ns if isinstance(value, t.Duration) else value
                     return list(compress(rows, map(fields.OPERATORS[op], column, repeat(wanted))))
         test = self._compile(condition)
@@ -93,6 +120,9 @@ class SpanIndex:
         if op == "&&":
             shared = self.by_trace(left).keys() & self.by_trace(right).keys()
             return sorted(row for row in {*left, *right} if self.spans[row].trace_id in shared)
+        if op in ("overlaps", "repeats"):
+            found = (self._overlapping if op == "overlaps" else self._repeating)(left, right)
+            return [row for row in right if row in found]
         relation = op.lstrip("!")
         related = frontier = self._step(left, relation[0])
         while len(relation) == 2 and frontier:
@@ -104,3 +134,26 @@ class SpanIndex:
         if direction == ">":
             return {child for row in rows for child in self.children.get(row, ())}
         return {parent for row in rows if (parent := self.parents[row]) is not None}
+
+    def _overlapping(self, left: Rows, right: Rows) -> set[int]:
+        spans, own, found = self.spans, set(left), set()
+        lefts = self.by_trace(row for row in left if spans[row].duration_ns > 0)
+        for trace, rows in self.by_trace(row for row in right if spans[row].duration_ns > 0).items():
+            starts = sorted(spans[row].start_ns for row in lefts.get(trace, ()))
+            ends = sorted(spans[row].end_ns for row in lefts.get(trace, ()))
+            for row in rows:
+                if bisect_left(starts, spans[row].end_ns) - bisect_right(ends, spans[row].start_ns) > (row in own):
+                    found.add(row)
+        return found
+
+    def _repeating(self, left: Rows, right: Rows) -> set[int]:
+        runs = defaultdict(list)
+        for row in range(len(self.spans)):
+            runs[fields.run_of(self.spans[row])].append(row)
+        earlier, spans = set(left), self.spans
+        return {
+            row
+            for rows in runs.values()
+            for last, row in pairwise(sorted(rows, key=lambda row: (spans[row].start_ns, spans[row].span_id)))
+            if last in earlier and spans[last].end_ns <= spans[row].start_ns
+        }

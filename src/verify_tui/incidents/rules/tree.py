@@ -9,13 +9,25 @@ T = TypeVar("T")
 NS_PER = {"h": 3600 * 10**9, "m": 60 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 ORDERINGS = ("=", "!=", "<", "<=", ">", ">=")
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-JOINS = (">", ">>", "<", "<<", "!>", "!>>", "!<", "!<<", "&&", "||")
+JOINS = (">", ">>", "<", "<<", "!>", "!>>", "!<", "!<<", "overlaps", "repeats", "&&", "||")
 KEYWORDS = {
     "status": ("error", "ok", "unset"),
     "kind": ("server", "client", "producer", "consumer", "internal", "unspecified"),
+    "level": ("trace", "debug", "info", "warn", "error", "fatal"),
 }
+LOG_ONLY = ("level", "body")
 TIMES = ("duration", "traceDuration")
-INTRINSICS = (*KEYWORDS, *TIMES, "name", "statusMessage", "nestedSetParent", "trace:id", "span:id", "event:name")
+INTRINSICS = (
+    *KEYWORDS,
+    *TIMES,
+    "name",
+    "body",
+    "statusMessage",
+    "nestedSetParent",
+    "trace:id",
+    "span:id",
+    "event:name",
+)
 SERVICE = "resource.service.name"
 GROUPS = ("traces", "services", "callees")
 EDGES = ("start", "latest", "end")
@@ -59,6 +71,7 @@ TRUE = And(())
 @dataclass(frozen=True)
 class Selector:
     condition: Condition = TRUE
+    logs: bool = False  # it picks log records, each of which is a child of the span that wrote it
 
 
 @dataclass(frozen=True)
@@ -72,6 +85,7 @@ class Join:
 
 Spanset = Selector | Join
 EVERY_SPAN = Selector()
+EVERY_LOG = Selector(logs=True)
 
 
 @dataclass(frozen=True)
@@ -129,6 +143,7 @@ class Before:
     first_edge: str = "start"
     second_edge: str = "start"
     never: bool = False
+    across: bool = False  # all the traces are taken together, as one session
 
 
 @dataclass(frozen=True)
@@ -161,6 +176,16 @@ def is_question(rule: Rule) -> bool:
     return isinstance(rule, Measure | Listing) or (isinstance(rule, Pick) and rule.expected is None)
 
 
+def mentions_logs(node: object) -> bool:
+    return any(isinstance(part, Selector) and part.logs for part in nodes(node))
+
+
+def yields_logs(spans: Spanset) -> bool:
+    if isinstance(spans, Selector):
+        return spans.logs
+    return yields_logs(spans.right) or (spans.op in ("||", "&&") and yields_logs(spans.left))
+
+
 def all_of(*conditions: Condition) -> Condition:
     parts = tuple(dict.fromkeys(p for c in conditions for p in (c.parts if isinstance(c, And) else [c])))
     return parts[0] if len(parts) == 1 else And(parts)
@@ -183,7 +208,7 @@ def negate(condition: Condition) -> Condition:
 def narrow(spans: Spanset, condition: Condition) -> Spanset:
     """Those of the spans that also meet the condition."""
     if isinstance(spans, Selector):
-        return Selector(all_of(spans.condition, condition))
+        return replace(spans, condition=all_of(spans.condition, condition))
     if spans.op == "||":
         return Join(narrow(spans.left, condition), "||", narrow(spans.right, condition))
     if spans.op == "&&":
@@ -192,8 +217,8 @@ def narrow(spans: Spanset, condition: Condition) -> Spanset:
 
 
 def union(left: Spanset, right: Spanset) -> Spanset:
-    if isinstance(left, Selector) and isinstance(right, Selector):
-        return Selector(any_of(left.condition, right.condition))
+    if isinstance(left, Selector) and isinstance(right, Selector) and left.logs == right.logs:
+        return replace(left, condition=any_of(left.condition, right.condition))
     return Join(left, "||", right)
 
 
@@ -208,9 +233,9 @@ def nodes(node: object) -> Iterator[object]:
             yield from nodes(getattr(node, field.name))
 
 
-def substitute(node: T, swaps: Mapping[Any, Condition]) -> T:
+def substitute(node: T, swaps: Mapping[Any, Any]) -> T:
     changed: Any = node
-    if isinstance(node, Condition) and node in swaps:
+    if isinstance(node, Condition | Selector) and node in swaps:
         changed = swaps[node]
     elif isinstance(node, tuple):
         changed = tuple(substitute(item, swaps) for item in node)
