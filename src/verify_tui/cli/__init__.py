@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from . import airgap, contracts, incidents, manage, rulings, setup
+from . import airgap, contracts, incidents, manage, rulings, serve, setup
 
 
 class _Commands(click.Group):
@@ -32,7 +32,7 @@ def cli() -> None:
     """
 
 
-for _module in (contracts, incidents, rulings, manage, setup, airgap):
+for _module in (contracts, incidents, rulings, manage, serve, setup, airgap):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 

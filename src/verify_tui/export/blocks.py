@@ -1,0 +1,63 @@
+"""What a memo is made of, whatever its format. Every string in a block is plain text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+# Ink and paper for each confidence, and for a result that has none. A word always goes with the colour.
+TONES = {
+    "high": ("1B5E20", "E6F4EA"),
+    "medium": ("7A4F00", "FFF4D6"),
+    "low": ("A31515", "FDE8E8"),
+    "none": ("3C4650", "EEF0F2"),
+}
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int  # 1 is the title
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    label: str = ""  # in bold, before the text
+
+
+@dataclass(frozen=True)
+class Banner:
+    text: str
+    tone: str
+
+
+@dataclass(frozen=True)
+class Quote:
+    source: str
+    text: str  # its line breaks are kept
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    tone: str = ""
+    code: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, int]  # each heading, with its share of the width in percent
+    rows: Sequence[Sequence[Cell]]
+
+
+Block = Heading | Paragraph | Banner | Quote | Bullets | Table
+
+
+@dataclass(frozen=True)
+class Memo:
+    title: str
+    blocks: Sequence[Block]

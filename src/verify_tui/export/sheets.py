@@ -1,0 +1,163 @@
+"""A review as a workbook, or as CSV. No cell is ever a formula."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+
+from verify_tui import presentation as say
+from verify_tui.schema import Report
+
+from . import wording
+from .blocks import TONES, Cell
+from .saved import SavedReview, SavedRow, SavedRun
+
+MAX_CELL_CHARACTERS = 16_000  # Excel holds 32,767 UTF-16 units, and a rare Chinese character takes two
+_CUT = "… [cut to fit the cell]"
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_FINDINGS = {
+    "Contract": 28, "Check": 22, "Verdict": 11, "Confidence": 12, "Review": 11, "Finding": 14, "Answer": 20,
+    "Conclusion": 50, "Evidence": 90, "Statement": 40, "Severity": 10, "Guidance": 40, "Steps": 90, "Assumptions": 40,
+    "Warnings": 40, "Limitations": 60, "Rulings": 50, "Notice deadline": 16, "Flags": 30, "Source SHA-256": 70,
+    "Model SHA-256": 78, "Run": 15,
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    columns: list[tuple[str, int]]  # each heading, with its width in characters
+    rows: list[list[Cell | date]]
+
+
+def render_csv(review: SavedReview) -> bytes:
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    writer.writerow(_FINDINGS)
+    for row in _findings(review).rows:
+        texts = (say.printable(cell.text) if isinstance(cell, Cell) else str(cell) for cell in row)
+        writer.writerow(f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text for text in texts)
+    return stream.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses a local code page
+
+
+def render_xlsx(review: SavedReview) -> bytes:
+    from xlsxwriter import Workbook
+
+    stream = io.BytesIO()
+    with Workbook(stream, {"in_memory": True}) as book:
+        plain = {"text_wrap": True, "valign": "top", "border": 1, "border_color": "#C9CED4"}
+        looks = {tone: {"color": f"#{ink}", "bg_color": f"#{paper}"} for tone, (ink, paper) in TONES.items()}
+        formats = {tone: book.add_format(plain | look) for tone, look in [("", {}), *looks.items()]}
+        heading = book.add_format(plain | {"bold": True, "color": "#FFFFFF", "bg_color": "#1F3A5F"})
+        day = book.add_format(plain | {"num_format": "yyyy-mm-dd", "align": "left"})
+        for sheet in (_grid(review), _findings(review), _about(review)):
+            page = book.add_worksheet(sheet.name)
+            page.freeze_panes(1, 1)
+            page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
+            page.set_landscape()
+            page.repeat_rows(0)
+            for column, (name, width) in enumerate(sheet.columns):
+                page.set_column(column, column, width)
+                page.write_string(0, column, _fitted(name), heading)
+            for number, row in enumerate(sheet.rows, 1):
+                for column, cell in enumerate(row):
+                    if isinstance(cell, date):
+                        page.write_datetime(number, column, cell, day)
+                    elif cell.text:
+                        page.write_string(number, column, _fitted(cell.text), formats[cell.tone])
+                    else:
+                        page.write_blank(number, column, None, formats[""])
+    return stream.getvalue()
+
+
+def _fitted(text: str) -> str:
+    text = say.printable(text)
+    if len(text) > MAX_CELL_CHARACTERS:
+        return text[:MAX_CELL_CHARACTERS] + _CUT
+    return f"{text} " if text.endswith("</r>") else text  # XlsxWriter takes <r>…</r> for its own XML
+
+
+def _grid(review: SavedReview) -> Sheet:
+    def result(run: SavedRun | None) -> Cell:
+        cell = wording.verdict_cell(run)
+        return replace(cell, text=f"{cell.text}\n{wording.conclusion(run.outcome)}") if run else cell
+
+    # A question that the analyst added has only a number for an id.
+    checks = [(text if check.startswith("question-") else check, 36) for check, text in review.checks.items()]
+    rows: list[list[Cell | date]] = [
+        [
+            Cell(row.name),
+            row.deadline or Cell(""),
+            Cell("\n".join(wording.row_notes(row))),
+            *(result(row.cells.get(check)) for check in review.checks),
+        ]
+        for row in review.rows
+    ]
+    return Sheet("Grid", [("Contract", 28), ("Notice deadline", 16), ("Flags", 24), *checks], rows)
+
+
+def _findings(review: SavedReview) -> Sheet:
+    rows: list[list[Cell | date]] = []
+    for row in review.rows:
+        for fields in _fields_of_row(row, review):
+            cells = {name: Cell(fields.get(name, "")) for name in _FINDINGS}
+            cells["Confidence"] = replace(cells["Confidence"], tone=cells["Confidence"].text)
+            rows.append([(name == "Notice deadline" and row.deadline) or cell for name, cell in cells.items()])
+    return Sheet("Findings", list(_FINDINGS.items()), rows)
+
+
+def _fields_of_row(row: SavedRow, review: SavedReview) -> Iterator[dict[str, str]]:
+    if row.error:
+        yield {"Contract": row.name, "Verdict": "unreadable", "Conclusion": row.error}
+        return
+    shared = {
+        "Contract": row.name,
+        "Flags": "\n".join(wording.row_notes(row)),
+        "Source SHA-256": "\n".join(source.sha256 for source in row.sources),
+    }
+    for check, statement in review.checks.items():
+        result = _fields_of_run(row.cells[check]) if check in row.cells else {"Verdict": wording.NOT_RUN.lower()}
+        yield shared | {"Check": check, "Statement": statement} | result
+
+
+def _fields_of_run(run: SavedRun) -> dict[str, str]:
+    outcome = run.outcome
+    steps = (
+        " ".join([f"{wording.step_title(step)}: {step.claim}", *wording.step_faults(step)])
+        for step in outcome.reasoning_steps
+    )
+    fields = {
+        "Verdict": say.verdict_of(outcome),
+        "Review": run.state,
+        "Conclusion": wording.conclusion(outcome),
+        "Severity": outcome.severity or "",
+        "Guidance": outcome.guidance,
+        "Steps": "\n".join(steps),
+        "Assumptions": "\n".join(wording.assumptions(outcome)),
+        "Rulings": "\n".join(wording.rulings(run)),
+        "Model SHA-256": "\n".join(f"{name}: {sha}" for name, sha in outcome.models.items()),
+        "Run": f"run {outcome.id}",  # a spreadsheet would read an id such as 12e345678901 as a number
+    }
+    if isinstance(outcome, Report):
+        fields |= {
+            "Confidence": outcome.confidence,
+            "Finding": say.spoken(outcome.finding),
+            "Answer": outcome.answer or "",
+            "Evidence": "\n".join(f"{wording.source_of(p)}: {say.one_line(p.content)}" for p in outcome.evidence),
+            "Warnings": "\n".join(wording.doubts(outcome)),
+            "Limitations": "\n".join(outcome.limitations),
+        }
+    return fields
+
+
+def _about(review: SavedReview) -> Sheet:
+    facts = [
+        ("Playbook", review.playbook),
+        ("Acting for", ", ".join(review.party)),
+        ("Deadlines counted from", str(review.as_of)),
+        ("How to read this", wording.HOW_TO_READ),
+        *((f"SHA-256 of {source.path}", source.sha256) for row in review.rows for source in row.sources),
+        *((f"SHA-256 of the model {name}", sha) for name, sha in review.models),
+    ]
+    return Sheet("About", [("Item", 45), ("Value", 72)], [[Cell(name), Cell(text)] for name, text in facts if text])

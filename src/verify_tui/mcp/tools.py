@@ -1,0 +1,232 @@
+"""The tools. Each class is a tool's arguments, its docstring is the description, and `answer` does the work."""
+
+import json
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from verify_tui import telemetry
+from verify_tui.export.masking import masked, masked_attributes, may_hold_secrets
+from verify_tui.presentation import span_fields, verdict_of
+from verify_tui.schema import Cancelled, InputError, Source
+from verify_tui.workspace import Run, Workspace
+
+from .access import Access
+
+if TYPE_CHECKING:
+    from verify_tui.incidents.code_refs import CodeScope
+
+MAX_SUPPLIED_CHARACTERS = 5_000_000
+MAX_SPANS = 1_000
+SUPPLIED = "evidence supplied by the caller"
+_GRAVEST_FIRST = ("fail", "refused", "uncertain", "pass")  # as with exit codes
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Call:
+    workspace: Workspace
+    access: Access
+    cancelled: threading.Event
+
+    def result(self, runs: Iterable[Run]) -> Json:
+        """The report. Of several, the gravest, with all of them under `reports`."""
+        outcomes = []
+        for run in runs:
+            for _ in run:
+                # A run clears the workspace's own flag as it starts, which would lose an early cancellation.
+                if self.cancelled.is_set():
+                    raise Cancelled
+            outcomes.append(run.result())
+        reports = [
+            masked(one.model_dump(mode="json")) if self.masks and may_hold_secrets(one) else one.model_dump(mode="json")
+            for one in outcomes
+        ]
+        gravest: Json = reports[outcomes.index(min(outcomes, key=lambda one: _GRAVEST_FIRST.index(verdict_of(one))))]
+        return gravest | ({"reports": reports} if len(reports) > 1 else {})
+
+    @property
+    def masks(self) -> bool:
+        return self.workspace.settings.mask_secrets
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | dict) else value
+
+
+Strings = Annotated[list[str], BeforeValidator(_listed)]
+
+
+class Arguments(BaseModel):
+    # A misspelt filter that was ignored would answer a different question.
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: Any) -> Any:
+        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+
+
+class Tool(Arguments):
+    files: Strings = Field(
+        default=[],
+        description="Files or folders, absolute or relative to a root. By default, the project's sources and the "
+        "trace exports under the roots.",
+    )
+
+    def answer(self, call: Call) -> Json:
+        raise NotImplementedError
+
+
+class Supplied(BaseModel):
+    """Its other fields, such as a type or a credibility, are the caller's opinion and are not used."""
+
+    content: str
+
+
+class Code(Arguments):
+    root: str = Field(default="", description="The source folder. By default, the first root.")
+    include: Strings = Field(default=[], description="Globs of the only files to cite.")
+    exclude: Strings = Field(default=[], description="Globs of files to leave out.")
+
+    def scope(self, call: Call) -> "CodeScope":
+        if not (self.root or call.access.roots):
+            raise InputError("code_scope needs a source folder. Start the server with --root DIR.")
+        folder = call.access.path(self.root) if self.root else call.access.roots[0]
+        return call.workspace.traces.code_scope(folder, self.include, self.exclude)
+
+
+class Verify(Tool):
+    """Check one claim or question about contracts or traces, verifying each step against the source. Give the
+    evidence as text in `evidence_context`, or name `files`."""
+
+    query: str = Field(description="The claim or question, in plain words.")
+    evidence_context: Annotated[
+        list[str | Supplied], BeforeValidator(_listed, json_schema_input_type=str | list[str | Supplied])
+    ] = Field(default=[], description="Text to check it against. The report says that the caller supplied it.")
+
+    def answer(self, call: Call) -> Json:
+        supplied = self._supplied(call.workspace)
+        suffixes = call.workspace.sources.suffixes()
+        files = call.access.files(self.files, suffixes) if self.files or supplied else call.access.everything(suffixes)
+        if not (files or supplied):
+            raise InputError("There is no evidence to check this against. Give `evidence_context` or `files`.")
+        return call.result([call.workspace.check(self.query, [*supplied, *files])])
+
+    def _supplied(self, workspace: Workspace) -> list[Source]:
+        """Each trace export is a source, and all the other text is one more."""
+        texts = [piece if isinstance(piece, str) else piece.content for piece in self.evidence_context]
+        if sum(map(len, texts)) > MAX_SUPPLIED_CHARACTERS:
+            raise InputError(f"evidence_context may have {MAX_SUPPLIED_CHARACTERS:,} characters. Give a file instead.")
+        sources: list[Source] = []
+        prose = []
+        for text in filter(str.strip, texts):
+            data = text.encode(errors="replace")
+            if telemetry.is_telemetry(Path(SUPPLIED), data):
+                sources.append(telemetry.read_telemetry(Path(SUPPLIED), data))
+            else:
+                prose.append(text)
+        if prose:
+            sources.append(workspace.sources.from_text("\n\n".join(prose), SUPPLIED))
+        for source in sources:
+            source.notes.append("The caller supplied this evidence. It was not compared with any original.")
+        return sources
+
+
+class OverTraces(Tool):
+    trace_id: str = Field(default="", description="Only this trace. With no id, every trace is checked.")
+    trace_ids: Strings = Field(default=[], description="Only these traces, as one session.")
+
+    @property
+    def ids(self) -> list[str]:
+        return [*filter(None, [self.trace_id]), *self.trace_ids]
+
+
+class CitingCode(OverTraces):
+    code_scope: Code | None = Field(default=None, description="Also cite the source lines that spans point to.")
+
+    def code(self, call: Call) -> "CodeScope | None":
+        return self.code_scope.scope(call) if self.code_scope else None
+
+    def against(self, doc_refs: list[str], exports: list[Path], call: Call) -> Run:
+        from verify_tui.documents import SUFFIXES
+
+        docs = call.access.files(doc_refs, tuple(sorted(SUFFIXES)))
+        return call.workspace.traces.against_docs(docs, exports, self.ids, self.code(call))
+
+
+class RunSession(CitingCode):
+    """Check an expectation against recorded traces. With none, run the health check, which names the likely cause
+    of whatever is wrong."""
+
+    expectation: str = Field(default="", description="What should have happened, in plain words.")
+    doc_refs: Strings = Field(default=[], description="Runbooks or specs that the traces are also tested against.")
+
+    def answer(self, call: Call) -> Json:
+        traces, exports = call.workspace.traces, call.access.exports(self.files)
+        if self.expectation.strip():
+            run = traces.expect(self.expectation, exports, self.ids, self.code(call))
+        else:
+            run = traces.diagnose(exports, self.ids, code=self.code(call))
+        return call.result([run, self.against(self.doc_refs, exports, call)] if self.doc_refs else [run])
+
+
+class AssertRules(OverTraces):
+    """Test deterministic rules against traces, such as: never { status = error }"""
+
+    rules: Strings = Field(min_length=1, description="The rules. Each gets its own report.")
+
+    def answer(self, call: Call) -> Json:
+        exports = call.access.exports(self.files)
+        return call.result(call.workspace.traces.assert_rules("\n".join(self.rules), exports, self.ids))
+
+
+class DiffWithDocs(CitingCode):
+    """Test each behaviour and rollback condition that a runbook or spec states against the traces."""
+
+    doc_refs: Strings = Field(min_length=1, description="The paths of the runbooks or specs.")
+
+    def answer(self, call: Call) -> Json:
+        return call.result([self.against(self.doc_refs, call.access.exports(self.files), call)])
+
+
+class Search(Tool):
+    """List the spans that match, with the trace ids that the other tools take. It gives no verdict."""
+
+    query: str = Field(description="A selector such as { duration > 1s }, or plain words.")
+    limit: int = Field(default=50, ge=1, le=MAX_SPANS)
+
+    def answer(self, call: Call) -> Json:
+        found = call.workspace.traces.search(self.query, call.access.exports(self.files), self.limit + 1)
+        # An attribute can hold bytes or NaN, which JSON cannot.
+        spans = json.loads(json.dumps(list(map(span_fields, found[: self.limit])), default=str), parse_constant=str)
+        return {"ok": True, "spans": masked_attributes(spans) if call.masks else spans, "more": len(found) > self.limit}
+
+
+class Recurrence(Tool):
+    """Check that a crash has not come back since a time or a version. Passes if it has not."""
+
+    signature: str = Field(description="Words from the crash's error message, exception type or stack.")
+    since: datetime | None = Field(default=None, description="When the fix went out. UTC, unless it has a zone.")
+    version: str | None = Field(default=None, description="The service version that has the fix.")
+
+    def answer(self, call: Call) -> Json:
+        since = self.since and self.since.replace(tzinfo=self.since.tzinfo or UTC)
+        exports = call.access.exports(self.files)
+        return call.result([call.workspace.traces.recurrence(self.signature, exports, since, self.version)])
+
+
+TOOLS: dict[str, type[Tool]] = {
+    "verify.run": Verify,
+    "verify.run_session": RunSession,
+    "verify.assert_rules": AssertRules,
+    "verify.diff_with_docs": DiffWithDocs,
+    "trace.search": Search,
+    "crash.recurrence": Recurrence,
+}
