@@ -2,7 +2,7 @@
 
 The injected faults are synthetic. The healthy TrainTicket traces are split in two at random, this script edits one half
 to look as a fault would, and the other half is the baseline. The same author wrote the faults and the diagnosis, and
-both halves come from one minute, so the score is an upper bound on real incidents. Only `recorded` is of real faults.
+both halves come from one minute, so real incidents are likely to be harder. Only `recorded` is of real faults.
 """
 
 import json
@@ -185,7 +185,7 @@ def synthetic_cases(spans, logs, seed):
             yield fault.__name__, service, half.telemetry(), baseline
 
 
-def measure(data: Path, seeds=(11, 12), healthy_splits=20) -> dict:
+def measure(data: Path, seeds=(21, 22, 23), healthy_splits=20) -> dict:
     folder = data / "traces"
     healthy = read_case(folder / "trainticket" / "baseline")
     spans, logs = healthy[0].spans, healthy[1].logs
@@ -197,7 +197,7 @@ def measure(data: Path, seeds=(11, 12), healthy_splits=20) -> dict:
                 named = list(dict.fromkeys(suspect.service for suspect in report.suspects))
                 first, top, failed = named[:1] == [service], service in named[:3], report.verdict == "fail"
                 results[fault].update(cases=1, first=first + 0, top_3=top + 0, failed=failed + 0)
-    splits = [next(synthetic_cases(spans, logs, seed)) for seed in range(100, 100 + healthy_splits)]
+    splits = [next(synthetic_cases(spans, logs, seed)) for seed in range(200, 200 + healthy_splits)]
     cases = json.loads((folder / "answers.json").read_text())["injected_faults"]
     recorded = [report_of(read_case(folder / case["case"]), healthy).suspects[0].service for case in cases]
     return {

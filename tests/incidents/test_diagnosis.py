@@ -125,6 +125,45 @@ def test_a_silent_early_return_outranks_the_error_that_it_causes():
     assert "lacks the log message “charged card” in 8 of 8 calls" in first.reason
 
 
+def test_a_call_that_goes_missing_with_every_log_line_is_found():
+    def half(whole):
+        for second in range(8):
+            yield from (spans := request(second))
+            if whole:
+                yield replace(line(spans[2], "info", "charging"), time_ns=spans[2].start_ns)
+                yield span(spans[2], "pay", "SELECT", second * 1000 + 3, second * 1000 + 4, kind="client")
+
+    [suspect] = outcome(diagnose(export(*half(False)), baseline=export(*half(True)))).suspects
+    assert (suspect.service, suspect.fault) == ("pay", True)
+
+
+def test_a_cited_log_line_brings_its_trace_as_context():
+    spans = request(0)
+    job = diagnose(export(*spans, *request(1), error := line(spans[2], "error", "boom")))
+    assert (job.grounds.context([error.ref]), job.grounds.context_logs([error.ref])) == (spans, [error])
+
+
+def test_json_lines_are_told_apart_by_their_message():
+    def half(level, ending):
+        for second in range(8):
+            yield from (spans := request(second))
+            fields = {f"http.request.header.{name}": second for name in "abcde"}
+            yield line(spans[2], "", json.dumps(fields | {"message": f"Charge {ending}", "severity": level}))
+
+    suspects = outcome(diagnose(export(*half("error", "refused")), baseline=export(*half("info", "done")))).suspects
+    assert {(s.service, s.signal) for s in suspects if s.fault} == {("pay", "log"), ("pay", "structure")}
+
+
+def test_a_callee_that_left_no_mark_is_named_second():
+    def half(broken):
+        for second in range(8):
+            yield from (spans := request(second))
+            yield line(spans[0], *(("error", "ValueError in total") if broken else ("info", "sold")))
+
+    report = outcome(diagnose(export(*half(True)), baseline=export(*half(False))))
+    assert (report.confidence, [s.service for s in report.suspects[:2]]) == ("medium", ["web", "pay"])
+
+
 def test_logs_that_were_not_exported_are_not_missing():
     usual = export(*(each for second in range(8) for each in logged(second)))
     assert outcome(diagnose(export(*requests(range(8))), baseline=usual)).verdict == "pass"

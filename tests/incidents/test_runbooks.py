@@ -16,7 +16,7 @@ def job(text):
 
 def test_the_sample_runbook():
     report = outcome(job((SAMPLES / "runbook.md").read_text()))
-    assert report.verdict == "fail"
+    assert (report.verdict, report.confidence) == ("fail", "high")
     assert [part.finding[0] for part in report.parts] == list("ssscc" + "ss")
     against = [piece for piece in report.evidence if piece.supports == "fail"]
     assert "Checkout triggers a refund." in [piece.content for piece in against if piece.type == "doc"]
@@ -35,6 +35,7 @@ def test_the_sample_runbook():
         ("Roll back if auth has errors and payment has errors.", "pass"),
         ("## Rollback criteria\n\n1. Auth has errors.\n2. Payment has errors.", "fail"),
         ("The following must never happen:\n\n- checkout calls payment", "fail"),
+        ("`never { status = error }`", "fail"),
         ("Payment must not fail.", "fail"),
         ("Auth must not have errors. Checkout should call payment.", "pass"),
         ("Auth has no errors.\n\n## Symptoms\n\n- Auth times out.", "pass"),

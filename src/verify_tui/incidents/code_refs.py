@@ -14,7 +14,6 @@ from typing import Any
 from verify_tui.chain import Drafter, failed
 from verify_tui.schema import Attempt, Check, Draft, Evidence, InputError, LogRecord, Span, Step
 
-from .facts import FactGrounds
 from .job import Job, SpanGrounds
 from .wording import counted, listed, printable
 
@@ -153,18 +152,14 @@ class _CodeGrounds:
         self._unplaced: set[str] = set()
 
     def __getattr__(self, name: str) -> Any:
-        """The other checks, and `context`, are those of the job."""
+        """The other checks, and the context, are those of the job."""
         return getattr(self._inner, name)
 
     def lines_for(self, evidence: Iterable[Evidence]) -> dict[str, Evidence]:
         refs = dict.fromkeys(piece.ref for piece in evidence if piece.type in ("trace", "log"))
-        items: list[Span | LogRecord | None]
-        if isinstance(self._inner, FactGrounds):
-            items = [self._inner.item_at(ref) for ref in refs]
-        else:
-            items = [span for span in self._inner.context(refs) if span.ref in refs]
+        items: list[Span | LogRecord] = [*self._inner.context(refs), *self._inner.context_logs(refs)]
         lines: dict[str, Evidence] = {}
-        for item in filter(None, items):
+        for item in (item for item in items if item.ref in refs):
             frames = list(dict.fromkeys(frames_of(item)))
             found = list(islice(filter(None, map(self._scope.cite, frames)), CITED))
             self._unplaced.update(f"{frame.path}:{frame.line}" for frame in frames[:1] if not found)

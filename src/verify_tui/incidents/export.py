@@ -8,8 +8,8 @@ from functools import cached_property
 from verify_tui.schema import Evidence, LogRecord, Side, Span, Telemetry
 
 from .coverage import is_untimed
-from .grounds import TraceGrounds
-from .wording import describe, printable
+from .data import TraceData
+from .wording import describe, describe_log, printable
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -24,24 +24,17 @@ def clock(ns: int) -> str:
 
 
 def content_of(item: Span | LogRecord) -> str:
-    if isinstance(item, LogRecord):
-        return f"{printable(item.service)} logged ({item.level or 'no level'}): {printable(item.body)}"
-    return describe(item)
+    return describe_log(item) if isinstance(item, LogRecord) else describe(item)
 
 
 class Export:
     def __init__(self, sources: Sequence[Telemetry], trace_ids: Collection[str] = ()) -> None:
         self.sources = list(sources)
-        self.grounds = TraceGrounds(sources, list(trace_ids))
-        self.index = self.grounds.index
+        self.data = TraceData(sources, list(trace_ids))
+        self.index = self.data.index
         self.spans = self.index.spans
         self.traces = {span.trace_id for span in self.spans}
-        logs = {id(log): log for source in sources for log in source.logs}.values()
-        self.logs = [log for log in logs if not trace_ids or log.trace_id in self.traces]
-
-    @cached_property
-    def _items(self) -> dict[str, Span | LogRecord]:
-        return {item.ref: item for items in (self.spans, self.logs) for item in items}
+        self.logs = self.data.logs
 
     @cached_property
     def period(self) -> tuple[int, int]:
@@ -52,17 +45,17 @@ class Export:
     def logs_by_span(self) -> dict[str, list[LogRecord]]:
         """By the span's ref. A line that names only its trace goes to the first span of its service there."""
         first: dict[tuple[str | None, str], str] = {}
-        loose = {log.trace_id for log in self.logs if log.span_ref not in self._items}
+        loose = {log.trace_id for log in self.logs if not self.at(log.span_ref or "")}
         for span in sorted((span for span in self.spans if span.trace_id in loose), key=lambda span: span.start_ns):
             first.setdefault((span.trace_id, span.service), span.ref)
         groups = defaultdict(list)
         for log in self.logs:
-            if ref := log.span_ref if log.span_ref in self._items else first.get((log.trace_id, log.service)):
+            if ref := log.span_ref if self.at(log.span_ref or "") else first.get((log.trace_id, log.service)):
                 groups[ref].append(log)
         return dict(groups)
 
     def at(self, ref: str) -> Span | LogRecord | None:
-        return self._items.get(ref)
+        return self.data.log_at(ref) or self.data.span_at(ref)
 
     def cite(self, item: Span | LogRecord, supports: Side = "neutral") -> Evidence:
         trace = f", trace {printable(item.trace_id.lstrip('0')[:8])}" if item.trace_id else ""
@@ -71,5 +64,5 @@ class Export:
             ref=item.ref,
             content=content_of(item),
             supports=supports,
-            location=self.grounds.label + trace,
+            location=self.data.label + trace,
         )

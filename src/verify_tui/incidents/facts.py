@@ -106,18 +106,21 @@ class FactGrounds(Generic[R]):
             self._found[fact.ref] = fact.recount(self._second)
         return self._found[fact.ref]
 
-    def item_at(self, ref: str) -> Span | LogRecord | None:
+    def _item_at(self, ref: str) -> Span | LogRecord | None:
         return next((item for export in self.exports if (item := export.at(ref))), None)
 
     def context(self, refs: Iterable[str]) -> list[Span]:
-        items = [self.item_at(ref) for ref in refs]
-        wanted = [item.span_ref or "" if isinstance(item, LogRecord) else item.ref for item in items if item]
-        return list({s.ref: s for export in reversed(self.exports) for s in export.grounds.context(wanted)}.values())
+        cited = list(refs)
+        return list({span.ref: span for each in self.exports[::-1] for span in each.data.context(cited)}.values())
+
+    def context_logs(self, refs: Iterable[str]) -> list[LogRecord]:
+        cited = list(refs)
+        return list({log.ref: log for each in self.exports[::-1] for log in each.data.context_logs(cited)}.values())
 
     def content_at(self, ref: str) -> str | None:
         if fact := self._asked.get(ref):
             return replace(fact, figures=self._recount(fact).figures).sentence()
-        item = self.item_at(ref)
+        item = self._item_at(ref)
         return content_of(item) if item else None
 
     def check_fact(self, draft: Draft, earlier: Sequence[Step]) -> Check:
@@ -172,4 +175,4 @@ class FactGrounds(Generic[R]):
         return passed("sufficiency", method, "The evidence is enough for the finding.")
 
     def limitations(self) -> list[str]:
-        return list(dict.fromkeys([*self.exports[0].grounds.limitations(), *self.notes]))
+        return list(dict.fromkeys([*self.exports[0].data.limitations(), *self.notes]))

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from verify_tui.chain import Drafter, Grounds
-from verify_tui.schema import Report, Span
+from verify_tui.schema import LogRecord, Report, Span
 
 
 class SpanGrounds(Grounds, Protocol):
     def context(self, refs: Iterable[str]) -> list[Span]:
         """The cited spans, with enough of their traces to draw a waterfall."""
+
+    def context_logs(self, refs: Iterable[str]) -> list[LogRecord]:
+        """The cited log records, and others of the cited traces."""
 
 
 def _unchanged(report: Report) -> Report:

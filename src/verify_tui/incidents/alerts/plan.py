@@ -54,7 +54,7 @@ class Unseen(Inference):
 def verify_alert(alert: Alert, sources: Sequence[Telemetry]) -> Job:
     """The claim is that the service was healthy, so a fail confirms the alert. Its earlier traces are the baseline."""
     export = Export(sources)
-    known = {service_key(service): service for service in export.grounds.vocabulary.services}
+    known = {service_key(service): service for service in export.data.vocabulary.services}
     # Prometheus writes an OpenTelemetry service as "namespace/name" in `job`.
     named = [alert.labels[label].rpartition("/")[2] for label in _SERVICE_LABELS if alert.labels.get(label)]
     service = next(

@@ -16,6 +16,7 @@ from .timing import FAULT, NOTABLE, hotspot, long_gaps, slowdowns
 from .visits import Visit, Visits
 
 _SYMPTOM = 0.15  # of its score, a symptom keeps this much, and hands half to its cause
+_NOTABLY_SLOW = 1.5  # a slowdown's score already allows for drift and stalls
 _CAUSE = 2.0  # the least score that can explain another lead
 _SEPARATE, _REPEATED = 0.8, 0.4  # the weight of a service's second lead; the third has its square
 
@@ -52,7 +53,7 @@ class Examination:
 
 
 def is_suspect(lead: Lead) -> bool:
-    return lead.fault or lead.score >= NOTABLE
+    return lead.fault or lead.score >= (_NOTABLY_SLOW if isinstance(lead.signal, Slowdown) else NOTABLE)
 
 
 def _credit_causes(leads: Sequence[Lead], visits: Sequence[Visit]) -> None:
@@ -108,7 +109,7 @@ def _blame_shared_callee(leads: Sequence[Lead]) -> None:
     for callee, group in followers.items():
         shared = len({lead.service for lead in group}) > 1
         for lead in group:
-            lead.service = callee if shared else lead.service
+            lead.service, lead.or_else = (callee, "") if shared else (lead.service, callee)
             also = "as in other services" if shared else "whose answer may have been wrong"
             lead.remark += f" It comes after a call to {printable(callee)}, {also}."
 

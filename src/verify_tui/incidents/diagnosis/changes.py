@@ -132,6 +132,7 @@ class _Comparison:
         fair_calls = fair(calls)
         found = odd(fair_calls)
         score = _surprise(found, fair_calls, odd_before, fair_before)
+        score /= 1 + (_traces(found) == 1)  # one odd request may only have taken a rare branch
         if score < 1:
             return None
         figures = len(odd(calls)), len(calls), len(odd(before)), len(before)
@@ -149,19 +150,20 @@ class _Comparison:
             steps = sorted((e for e in visit.events if e[0] not in TROUBLE), key=visit.events.__getitem__)
             for earlier, event in pairwise([START, *steps]):
                 previous[event][earlier] += 1
-        leads = [
-            lead
-            for event, anchors in previous.items()
-            for after, _ in anchors.most_common(_ANCHORS)
-            # Also keeps the work linear: no event is tested against many more visits than have it.
-            if 2 * len(self._before[event]) >= len(self._before[after]) and (lead := self._lead(event, after, True))
-        ]
+        pairs = [(event, after) for event, anchors in previous.items() for after, _ in anchors.most_common(_ANCHORS)]
+        # If the logs are gone too, no step before it is left to go by.
+        leads = self._lacking(pairs) or self._lacking([(event, START) for event in previous])
         if leads:
             best = max(leads, key=lambda lead: lead.score)
             for lead in leads:
                 if lead.score >= best.score / 2:
                     best.moments |= {v: t for v, t in lead.moments.items() if t < best.moments.get(v, t + 1)}
             yield best
+
+    def _lacking(self, pairs: list[tuple[Event, Event]]) -> list[Lead]:
+        # Also keeps the work linear: no event is tested against many more visits than have it.
+        likely = (pair for pair in pairs if 2 * len(self._before[pair[0]]) >= len(self._before[pair[1]]))
+        return [lead for event, after in likely if (lead := self._lead(event, after, True))]
 
     def added(self) -> Iterator[Lead]:
         """New work is what releases bring, so it is only worth a look. New failures are faults."""

@@ -1,5 +1,6 @@
 """Which log lines are the same message, whatever ids and values they carry."""
 
+import json
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -13,12 +14,23 @@ _PLACE = re.compile(r"(?<![\w.$\[])[\w.$\[\]]+(?:#|\.(?:java|py|go|js|ts|cs|rb):
 THROWN = re.compile(r"\b[A-Z]\w*(?:Exception|Error)\b")
 _VALUE = re.compile(r"(?<![\w.@-])(?:[\w.@-]*[0-9@][\w.@-]*|[A-Z]{3}\b)|(?<==)[^\s,\])]+|(?<!\w)'[^']*'")
 _LEVEL = re.compile(r"\b(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|SEVERE)\b")
+_KINDS = {"error": "error", "fatal": "error", "warn": "warning", "warning": "warning"}
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 def wording(text: str) -> str:
     """The first words of a message, less its values."""
     return " ".join(_WORD.findall(_VALUE.sub(" ", text[:MAX_READ]))[:MAX_WORDS])
+
+
+def _said(log: LogRecord) -> tuple[str, str]:
+    """A line's level and message. A container's line may be JSON itself, whose keys would pass for the message."""
+    try:
+        fields = json.loads(log.body) if log.body.startswith("{") else {}
+    except (ValueError, RecursionError):
+        fields = {}
+    level = log.level or str(fields.get("severity", fields.get("level", ""))).lower()
+    return level, " ".join(str(fields[key]) for key in ("message", "msg", "error") if key in fields) or log.body
 
 
 @lru_cache(maxsize=65536)
@@ -36,17 +48,16 @@ class Messages:
 
     def __init__(self, logs: Iterable[LogRecord]) -> None:
         self._known: dict[str, str] = {}
-        self._labels: dict[int, str] = {}
+        self._events: dict[int, tuple[str, str]] = {}
         for log in logs:
-            words, place = _keys(log.level, _IDS.sub(" ", log.body[:MAX_READ]))
+            level, text = _said(log)
+            words, place = _keys(level, _IDS.sub(" ", text[:MAX_READ]))
             label = self._known.get(words) or self._known.get(place) or words
-            self._known[words] = self._labels[id(log)] = label
+            self._known[words] = label
+            self._events[id(log)] = _KINDS.get(level, "log"), label
             if place:
                 self._known.setdefault(place, label)
 
-    def label(self, log: LogRecord) -> str:
-        return self._labels[id(log)]
-
     def event(self, log: LogRecord) -> tuple[str, str]:
         """The kind and name under which a line counts among the things that a service did."""
-        return "error" if log.error else "warning" if log.level == "warn" else "log", self.label(log)
+        return self._events[id(log)]

@@ -53,7 +53,7 @@ def diagnose(
         return refusal(claim, export, "The baseline holds no spans or logs. Supply an export from a healthy time.")
     assumptions: tuple[str, ...] = ()
     if flow.strip():
-        vocabulary = export.grounds.vocabulary
+        vocabulary = export.data.vocabulary
         names = vocabulary.find(" ".join(flow.casefold().split()))
         if not names:
             services = listed(vocabulary.services)
@@ -93,12 +93,12 @@ def successes(examination: Examination) -> list[Span]:
 def as_suspects(leads: Mapping[str, Lead], report: Report) -> Report:
     """`leads` is keyed by the claim of each one's step. Only those whose step passed its checks are named."""
     stands = {step.claim for step in report.reasoning_steps if step.verification.passed}
+    named = {"", *(lead.service for lead in leads.values())}
     suspects = [
-        Suspect(
-            service=lead.service, ref=lead.cited[0].ref, reason=reason(lead), signal=lead.signal.kind, fault=lead.fault
-        )
+        Suspect(service=service, ref=lead.cited[0].ref, reason=reason(lead), signal=lead.signal.kind, fault=lead.fault)
         for claim, lead in leads.items()
         if claim in stands
+        for service in [lead.service, *[lead.or_else] * (lead.or_else not in named)]
     ]
     return report.but(suspects=suspects)
 
@@ -127,7 +127,7 @@ def _chosen(leads: list[Lead]) -> list[Lead]:
 def _plan(examination: Examination, brief: Brief, grounds: FactGrounds[Trees], suspects: list[Lead]) -> Plan:
     export = examination.export
     steps: list[Step] = []
-    read = grounds.measure(extent_of(export), f"Read {export.grounds.label}.")
+    read = grounds.measure(extent_of(export), f"Read {export.data.label}.")
     steps.append((yield read.but(type="observation")))
 
     leads = [
@@ -183,6 +183,8 @@ def _onset(examination: Examination, lead: Lead, release: Release) -> Onset:
 
 def _close_call(suspects: Sequence[Lead]) -> tuple[str, ...]:
     first = suspects[0]
+    if first.or_else:
+        return (f"The fault is not a wrong answer from {printable(first.or_else)}, which would look the same.",)
     rivals = [
         lead for lead in suspects if lead.fault and lead.service != first.service and lead.score > first.score / 2
     ]
@@ -198,7 +200,7 @@ def blind_spots(examination: Examination) -> list[str]:
         spots.append("No request failed unseen, although the export's format records no error status.")
     if not examination.baseline.logs and (errors := sum(log.error for log in export.logs)):
         spots.append(f"The logs' {counted(errors, 'error line')} would be there in a healthy system too.")
-    if orphans := export.grounds.coverage.orphans:
+    if orphans := export.data.coverage.orphans:
         spots.append(f"What is missing from the export (the parent of {counted(len(orphans), 'span')}) did not fail.")
     if any(is_suspect(lead) and not lead.fault for lead in examination.leads):
         spots.append("What is listed as worth a look is acceptable.")
@@ -210,7 +212,7 @@ def coverage_notes(examination: Examination) -> list[str]:
     if not (baseline.spans or baseline.logs):
         notes = ["With no baseline, latency, call structure and log messages were not compared with a healthy time."]
     else:
-        notes = [extent_of(baseline, subject=f"The baseline, {baseline.grounds.label},").sentence()]
+        notes = [extent_of(baseline, subject=f"The baseline, {baseline.data.label},").sentence()]
         if new := sorted({span.service for span in export.spans} - {span.service for span in baseline.spans}):
             notes.append(f"The baseline has no spans of {listed(new)}, so less could be compared there.")
         if bool(export.logs) != bool(baseline.logs):

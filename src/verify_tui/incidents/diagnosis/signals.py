@@ -37,6 +37,7 @@ class Lead:
     # When it shows in each visit, on that visit's clock. A lead that shows in a callee first explains the caller's.
     moments: dict[Visit, int] = field(default_factory=dict)
     remark: str = ""
+    or_else: str = ""  # a callee whose wrong answer would look just the same
     symptom: "Lead | None" = None  # the errors that it is one example of the cause of
 
     @property

@@ -89,7 +89,7 @@ def compare(before: Sequence[Telemetry], after: Sequence[Telemetry]) -> Job:
         ("After", False): Examination(new, nothing),
         ("After", True): Examination(new, old),
     }
-    note = extent_of(old, subject=f"The export from before, {old.grounds.label},").sentence()
+    note = extent_of(old, subject=f"The export from before, {old.data.label},").sentence()
     grounds: FactGrounds[Views] = FactGrounds([new, old], {key: view.second for key, view in views.items()}, [note])
     suspects: dict[str, Lead] = {}
     return Job(

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from verify_tui.chain import CannotDraft, Drafter, PlannedDrafter, failed, passed, skipped
-from verify_tui.schema import Attempt, Check, Document, Draft, Evidence, Finding, Side, Span, Step, Telemetry
+from verify_tui.schema import Attempt, Check, Document, Draft, Evidence, Finding, LogRecord, Side, Span, Step, Telemetry
 
+from ..claims import read_claim
 from ..code_refs import CodeScope, with_code
-from ..english import translate
 from ..facts import refuse
 from ..grounds import TraceGrounds
 from ..job import Job
@@ -35,10 +35,12 @@ def against_docs(
     claim = f"The traces agree with {names}"
     tests: list[tuple[Statement, Drafter]] = []
     untested: list[str] = []
+    all_well = True
     for statement in (each for document in documents for each in statements(document)):
         found = _drafters(statement, traces) if len(tests) < MAX_STATEMENTS else f"over {MAX_STATEMENTS} statements"
         if not isinstance(found, str):
-            tests += [(statement, drafter) for drafter in found]
+            tests += [(statement, drafter) for drafter, _ in found]
+            all_well &= all(well for _, well in found)
         elif statement.role != "remark":
             untested.append(f"Not tested ({found}): “{printable(statement.text)}” ({statement.location})")
     notes = [
@@ -54,12 +56,12 @@ def against_docs(
         why = f"Nothing in {names} could be tested on these traces. Supply statements such as “payment has no errors”."
         return Job(claim, [PlannedDrafter(claim, refuse(" ".join([why, *untested[:3]])))], grounds)
     gap = f"What could not be tested ({counted(len(untested), 'statement')}) is in order too." if untested else ""
-    drafters: list[Drafter] = [_Testing(*test, gap * (not at)) for at, test in enumerate(tests)]
+    drafters: list[Drafter] = [_Testing(*test, gap * (all_well and not at)) for at, test in enumerate(tests)]
     return with_code(Job(claim, drafters, grounds), code) if code else Job(claim, drafters, grounds)
 
 
-def _drafters(statement: Statement, traces: TraceGrounds) -> list[Drafter] | str:
-    """The chains that decide a statement, or why there are none."""
+def _drafters(statement: Statement, traces: TraceGrounds) -> list[tuple[Drafter, bool]] | str:
+    """The chains that decide a statement and whether each should pass, or why there are none."""
     if statement.role == "unclear":
         return "it is unclear whether or when this must hold"
     condition = statement.role == "condition"
@@ -74,12 +76,13 @@ def _drafters(statement: Statement, traces: TraceGrounds) -> list[Drafter] | str
     return "no rule says all of it"
 
 
-def _parts(claim: str, traces: TraceGrounds, condition: bool) -> list[Drafter]:
-    parts = translate(claim, traces.vocabulary)
+def _parts(claim: str, traces: TraceGrounds, condition: bool) -> list[tuple[Drafter, bool]]:
+    parts = read_claim(claim, traces)
     if any(is_question(part.rule) for part in parts):
         raise CannotDraft("A question states nothing.")
-    holds = [evaluate(p.rule, traces.index).holds if traces.index.select(p.scope) else None for p in parts]
-    drafters = plan_claim(claim, traces)
+    indexes = [traces.index_for(part) for part in parts]
+    holds = [evaluate(p.rule, at).holds if at.select(p.scope) else None for p, at in zip(parts, indexes, strict=True)]
+    drafters = [(drafter, held != condition) for drafter, held in zip(plan_claim(claim, traces), holds, strict=True)]
     if condition and False in holds:  # "a and b" is not met if one of them is not
         return [drafters[holds.index(False)]]
     if None in holds:
@@ -120,7 +123,7 @@ class _Applied:
 class _Testing:
     def __init__(self, statement: Statement, inner: Drafter, gap: str) -> None:
         self._statement, self._inner, self._gap = statement, inner, gap
-        self.claim = f"It is not the case that {inner.claim}" if statement.role == "condition" else inner.claim
+        self.claim = f"The condition “{inner.claim}” is not met" if statement.role == "condition" else inner.claim
 
     def draft(self, steps: Sequence[Step]) -> Draft | None:
         if steps:
@@ -159,6 +162,9 @@ class _DocGrounds:
 
     def context(self, refs: Iterable[str]) -> list[Span]:
         return self._traces.context(refs)
+
+    def context_logs(self, refs: Iterable[str]) -> list[LogRecord]:
+        return self._traces.context_logs(refs)
 
     def content_at(self, ref: str) -> str | None:
         for document in self._documents:
