@@ -30,12 +30,14 @@ traced() {
     shift 4
     status=0
     env -i HOME="$work/home" PATH="$work/path" LANG=C.UTF-8 ${models:+VERIFY_TUI_MODELS="$models"} \
-        "$strace" -f --seccomp-bpf -qq -e trace=socket -o trace "$@" <"${input:-/dev/null}" >output 2>&1 || status=$?
-    sockets=$(grep -c AF_INET trace || true)
-    [ "$sockets" = 0 ] && opened=none || opened=some
+        "$strace" -f --seccomp-bpf -qq -e trace=socket,bind,connect,listen -o trace "$@" <"${input:-/dev/null}" >output 2>&1 || status=$?
+    sockets=$(grep -c 'socket(AF_INET' trace || true)
+    # urllib3, which the OCR library imports, tests for IPv6 by binding to ::1. That socket is shown but allowed.
+    binds=$(grep -c 'bind(.*htons(0).*"::1"' trace || true)
+    [ "$sockets" = "$binds" ] && ! grep -q 'connect(.*AF_INET\|listen(' trace && opened=none || opened=some
     result=FAILED
     case " $codes " in *" $status "*) [ "$opened" = "$wanted" ] && grep -q -- "$text" output && result=ok ;; esac
-    printf '%-18s exit %s, %2s internet sockets  %s\n' "$name" "$status" "$sockets" "$result"
+    printf '%-18s exit %s, %2s internet sockets (%s only bound to ::1)  %s\n' "$name" "$status" "$sockets" "$binds" "$result"
     [ "$result" = ok ] || { failures=$((failures + 1)); tail -n 8 output; }
 }
 offline() { name=$1 codes=$2 text=$3; shift 3; traced "$name" "$codes" "$text" none "$app" "$@"; }
@@ -71,9 +73,11 @@ offline mcp 0 serverInfo mcp
 input=
 
 if ls "$bundle"/wheels/rapidocr-* >/dev/null 2>&1; then
-    "$work/prefix/lib/verify-tui/bin/python" -I -c \
-        'import sys, verify_tui.airgap.probes as p; sys.stdout.buffer.write(p.scan())' >scan.pdf
-    offline "inspect a scan" 0 governed inspect scan.pdf
+    private=$work/prefix/lib/verify-tui/bin/python
+    "$private" -I -c 'import sys, verify_tui.airgap.probes as p; sys.stdout.buffer.write(p.scan())' >scan.pdf
+    # It stays open, as the full-screen app does: ONNX Runtime's telemetry, if it is on, waits before it sends.
+    traced "read a scan" 0 governed none "$private" -I -c \
+        'import time, verify_tui.workspace as w; print(w.Workspace().inspect("scan.pdf")); time.sleep(20)'
 fi
 
 # The control: the trace must see the command that does want a network, and the namespace must stop it.

@@ -21,7 +21,12 @@ MANIFEST = "bundle.json"
 X86_BASELINE = ["avx2", "fma", "f16c"]  # what portable.cmake compiles for
 _ARCHITECTURES = {"x86_64": "x86-64", "amd64": "x86-64", "aarch64": "arm64"}
 _PF_AVX2_INSTRUCTIONS_AVAILABLE = 40
-_PIP_FROM_WHEEL = "import runpy, sys; sys.path.insert(0, sys.argv.pop(1)); runpy.run_module('pip', run_name='__main__')"
+_PIP_FROM_WHEEL = """
+import runpy, socket, sys
+socket.has_ipv6 = False  # or importing urllib3 would open a socket to find out
+sys.path.insert(0, sys.argv.pop(1))
+runpy.run_module("pip", run_name="__main__")
+"""
 
 
 class InstallError(Exception):

@@ -2,6 +2,7 @@
 
 import io
 import re
+import socket
 import sys
 
 _SCANNED = "This Agreement is governed by the laws of England."
@@ -29,6 +30,7 @@ def scan() -> bytes:
 def ocr() -> str:
     from verify_tui.documents.ocr import recognise
 
+    socket.has_ipv6 = False  # or RapidOCR's import of urllib3 would open a socket to find out
     if "governed" not in str(recognise(scan(), None, [1])):
         sys.exit("it could not read a test page")
     return "installed, and it read a test page"
