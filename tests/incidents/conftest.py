@@ -13,7 +13,7 @@ SAMPLE = Path(__file__).parents[2] / "sample_traces" / "checkout.json"
 
 @pytest.fixture(scope="session")
 def grounds_of():
-    return cache(lambda path=SAMPLE: TraceGrounds([read_telemetry(path)]))
+    return cache(lambda *paths: TraceGrounds([read_telemetry(path) for path in paths or [SAMPLE]]))
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,8 @@ def cases():
 
 @pytest.mark.parametrize(("file", "claim", "verdict", "answer"), list(cases()))
 def test_wording(request, grounds_of, run, file, claim, verdict, answer):
-    grounds = grounds_of() if file == "sample" else grounds_of(request.getfixturevalue("shared_data") / "traces" / file)
+    names = [] if file == "sample" else file.split()
+    grounds = grounds_of(*(request.getfixturevalue("shared_data") / "traces" / name for name in names))
     outcome = run(claim, grounds)
     assert ((outcome.verdict, outcome.answer) if outcome.ok else ("refused", None)) == (verdict, answer)
     assert all(step.verification.passed for step in outcome.reasoning_steps)

@@ -1,6 +1,6 @@
 """Claims about traces: each is translated into a rule, and code evaluates it."""
 
-from .claims import rule_of, vague_flow
+from .claims import read_claim, rule_of, vague_flow
 from .finding import search
 from .grounds import TraceGrounds
 from .junit import junit_xml
@@ -14,6 +14,7 @@ __all__ = [
     "junit_xml",
     "plan_claim",
     "plan_rule",
+    "read_claim",
     "read_rules",
     "rule_of",
     "search",

@@ -37,7 +37,7 @@ def vague_flow(claim: str, grounds: "TraceGrounds") -> str | None:
 
 
 def rule_of(report: Report) -> str | None:
-    """What the claim was translated to, one rule a line, as a rules file has them. None if that is no rule to assert."""
+    """What the claim was translated to, one rule a line as in a rules file. None for a question."""
     cited = (piece for step in report.reasoning_steps for piece in step.evidence)
     texts = [piece.content for piece in cited if piece.ref == f"rule:{piece.content}"]
     try:

@@ -83,7 +83,7 @@ class Coverage:
                 doubts.append(f"{listed(self._no_status)} cannot say whether a span failed. Ask about logged errors.")
         if not proved:
             doubts += translation.doubts
-            if self.orphans and not (t.mentions_logs(rule) and t.EVERY_LOG == translation.scope and _is_flat(parts)):
+            if self.orphans and not (t.mentions_logs(rule) and translation.scope == t.EVERY_LOG and _is_flat(parts)):
                 missing = counted(len(self.orphans), "span")
                 assumptions.append(f"What is missing from the export (the parent of {missing}) would not change this.")
                 if translation.typed and not t.is_question(rule):

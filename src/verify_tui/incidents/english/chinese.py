@@ -11,30 +11,35 @@ _POWERS = {"十": 10, "百": 100, "千": 1000}
 _NUMERAL = "[零一二两三四五六七八九十百千]+"
 # What services and operations are commonly called. The first that the spans have is taken.
 _NAMES = (
-    "结账|结算|结帐=checkout; 支付|付款=payment,pay; 购物车=cart; 邮件|邮箱=email; 前端代理=frontend-proxy; 前端=frontend;"
-    " 后端=backend; 认证|鉴权|身份验证=auth; 退款=refund; 订单=order; 下单=placeorder,checkout; 扣款|扣费=charge;"
-    " 库存=inventory,stock; 物流|配送|发货=shipping,delivery; 推荐=recommendation; 广告=ad; 货币=currency; 网关=gateway;"
-    " 商品目录|产品目录=product-catalog; 路由|路线=route; 司机=driver; 客户=customer; 用户=user; 登录=login;"
-    " 风控|反欺诈|欺诈=fraud; 通知=notification; 联系人=contacts; 数据库=database; 缓存=cache"
+    "结账|结算|结帐=checkout; 支付|付款=payment,pay; 购物车=cart; 邮件|邮箱=email; 前端代理=frontend-proxy;"
+    " 前端=frontend; 后端=backend; 认证|鉴权|身份验证=auth; 退款=refund; 订单=order; 下单=placeorder,checkout;"
+    " 扣款|扣费=charge; 库存=inventory,stock; 物流|配送|发货=shipping,delivery; 推荐=recommendation; 广告=ad;"
+    " 货币=currency; 网关=gateway; 商品目录|产品目录=product-catalog; 路由|路线=route; 司机=driver; 客户=customer;"
+    " 用户=user; 登录=login; 风控|反欺诈|欺诈=fraud; 通知=notification; 联系人=contacts; 数据库=database; 缓存=cache"
 )
 _WORDS = (
+    ""
     "是否|是不是|请|检查|确认|验证|吗|呢|了|过|会|曾经|曾|已经|已|应该|应当|必须|需要|均|全都|则|也|还|个|条|其中|一个|这次|该|进行=;"
-    " 有没有|是否有|是否存在|有|存在|出现|发生|产生|包含|含有|抛出=has; 没有|没|未|不|不会|不能|不得|不应|不应该|并未|并没有|不是=not;"
-    " 无|不存在=not has; 从不|从未|从来不|从来没有|从没|从来没|绝不|永远不|永远不会|从不会|从来不会|都没有|都没|都不|都未|均未|均不=never;"
-    " 均无|都无=never has; 总是|始终|一直|总会|都=always; 所有|全部|所有的|全部的=all; 每个|每一个|每条|每次|每一次|每一条|各=every;"
-    " 任何|任何一个|任一=any; 一些|某些|某个|部分=some; 大多数|大部分=most; 只有|仅有|只|仅=only; 直接=directly; 间接=indirectly;"
-    " 调用|访问=call; 触发=triggers; 依赖|依赖于=depends on; 返回=returned; 请求=request; 响应=response; 查询=query; 服务=service;"
-    " 跨度|操作=span; 根=root; 链路|调用链|追踪=trace; 失败|出错|报错=failed; 成功=succeeded; 错误=errors; 异常=exceptions;"
+    " 有没有|是否有|是否存在|有|存在|出现|发生|产生|包含|含有|抛出=has;"
+    " 没有|没|未|不|不会|不能|不得|不应|不应该|并未|并没有|不是=not; 无|不存在=not has;"
+    " 从不|从未|从来不|从来没有|从没|从来没|绝不|永远不|永远不会|从不会|从来不会|都没有|都没|都不|都未|均未|均不=never;"
+    " 均无|都无=never has; 总是|始终|一直|总会|都=always; 所有|全部|所有的|全部的=all;"
+    " 每个|每一个|每条|每次|每一次|每一条|各=every; 任何|任何一个|任一=any; 一些|某些|某个|部分=some;"
+    " 大多数|大部分=most; 只有|仅有|只|仅=only; 直接=directly; 间接=indirectly; 调用|访问=call; 触发=triggers;"
+    " 依赖|依赖于=depends on; 返回=returned; 请求=request; 响应=response; 查询=query; 服务=service; 跨度|操作=span;"
+    " 根=root; 链路|调用链|追踪=trace; 失败|出错|报错=failed; 成功=succeeded; 错误=errors; 异常=exceptions;"
     " 超时=timeouts; 重试=retry; 日志=logs; 警告|告警=warnings; 记录|打印|输出=logged; 级别=level; 状态码=status code;"
-    " 耗时|用时|花费|花了|持续|持续时间|响应时间|延迟|时延|时长|执行时间|时间=TOOK; 平均=average; 中位数=median; 最大=max; 最小=min;"
-    " 错误率|失败率=error rate; 小于|低于|少于|不到|短于|快于|不足=under; 大于|高于|多于|超过|超出|长于=over;"
-    " 不超过|不多于|不大于|不高于|最多|至多=at most; 不少于|不低于|不小于|至少|最少=at least; 恰好|正好|刚好=exactly; 大约|约=about;"
-    " 以内|之内|内=WITHIN; 以下=BELOW; 以上=ABOVE; 毫秒=ms; 微秒=us; 秒|秒钟=s; 分钟=min; 次=times; 总共|一共|共|共有=TOTAL;"
-    " 之前|以前|前=BEFORE; 之后|以后|后=AFTER; 先于|早于=before; 晚于|后于=after; 先=FIRST; 然后|再=THEN; 首先|最先=FIRST;"
-    " 最后=LAST; 运行|执行=runs; 开始|启动=starts; 完成|结束=finishes; 并行|并发|同时=PARALLEL; 串行|依次|顺序=SERIAL; 重叠=overlap;"
-    " 比=THAN; 慢|更慢=slower; 快|更快=faster; 最慢|耗时最长|最耗时=slowest; 最快=fastest; 是|为=is; 被|由=BY; 的|地=OF; 在=AT;"
-    " 中|里|里面|当中=IN; 对|向|到=TO; 和|与|及|以及|并且|而且|且|并=and; 但是|但=but; 或|或者=or; 哪个|哪些|哪一个=which; 谁=who;"
-    " 多少|几=how many; 多久|多长时间=HOWLONG; 会话=session; 整个=the whole; 这个|这条|此=the"
+    " 耗时|用时|花费|花了|持续|持续时间|响应时间|延迟|时延|时长|执行时间|时间=TOOK; 平均=average; 中位数=median;"
+    " 最大=max; 最小=min; 错误率|失败率=error rate; 小于|低于|少于|不到|短于|快于|不足=under;"
+    " 大于|高于|多于|超过|超出|长于=over; 不超过|不多于|不大于|不高于|最多|至多=at most;"
+    " 不少于|不低于|不小于|至少|最少=at least; 恰好|正好|刚好=exactly; 大约|约=about; 以内|之内|内=WITHIN; 以下=BELOW;"
+    " 以上=ABOVE; 毫秒=ms; 微秒=us; 秒|秒钟=s; 分钟=min; 次=times; 总共|一共|共|共有=TOTAL; 之前|以前|前=BEFORE;"
+    " 之后|以后|后=AFTER; 先于|早于=before; 晚于|后于=after; 先=FIRST; 然后|再=THEN; 首先|最先=FIRST; 最后=LAST;"
+    " 运行|执行=runs; 开始|启动=starts; 完成|结束=finishes; 并行|并发|同时=PARALLEL; 串行|依次|顺序=SERIAL;"
+    " 重叠=overlap; 比=THAN; 慢|更慢=slower; 快|更快=faster; 最慢|耗时最长|最耗时=slowest; 最快=fastest; 是|为=is;"
+    " 被|由=BY; 的|地=OF; 在=AT; 中|里|里面|当中=IN; 对|向|到=TO; 和|与|及|以及|并且|而且|且|并=and; 但是|但=but;"
+    " 或|或者=or; 哪个|哪些|哪一个=which; 谁=who; 多少|几=how many; 多久|多长时间=HOWLONG; 会话=session;"
+    " 整个=the whole; 这个|这条|此=the"
 )
 _LIMIT = r"(?:at most|at least|under|over|exactly|about|only)"
 _TIME = r"[0-9.]+ ?(?:ms|us|s|min)\b"
@@ -60,6 +65,7 @@ _ORDER = (
     (r"\b(failed|slowest|fastest|average) OF\b", r"\1"),
     (r"\bsucceeded OF\b", "successful"),
     (r" OF (?=TOOK|average|median|max|min|p\d|error rate|logs)", " "),
+    (rf"(?:TOOK )?({_LIMIT} {_TIME}) OF (.+)$", r"\2 TOOK \1"),
     (r" OF (all|every) ", r" 's "),
     (r" OF\b", " 's"),
     (r"\b(PARALLEL|SERIAL|FIRST|LAST) 's", r"\1"),
@@ -67,7 +73,7 @@ _ORDER = (
     (r"\bBY (.+?) (?:directly )?call\b", lambda m: f"is called {'directly ' * ('directly' in m[0])}by {m[1]}"),
     (r"\btriggersed\b", "triggered"),
     (r"\bretryed\b", "retried"),
-    (rf"\b({_LIMIT}) (call|is called|retry|is retried|has|failed|runs|TOOK|logged)\b(.*?) (?=[0-9.]+ ?[a-z])", r"\2\3 \1 "),
+    (rf"\b({_LIMIT}) (call|retry|is retried|TOOK|logged|{_VERB})\b(.*?) (?=[0-9.]+ ?[a-z])", r"\2\3 \1 "),
     (rf"\b(call|retry) ((?:{_LIMIT} )?(?:\d+|how many) times) (?!in )(.+)", r"\1 \3 \2"),
     (rf"\b(?:AT )?({_TIME}) WITHIN\b", r"within \1"),
     (r"\b(?:AT )?([0-9.]+ ?\w*) BELOW\b", r"under \1"),
@@ -90,6 +96,7 @@ _ORDER = (
     (r"\b(FIRST|LAST)\b", lambda m: m[1].lower()),
     (rf"^{_NOT} (?:has )?(?:any )?", "no "),
     (r"^has (?=.*(?:failed|took|returned|call|timeouts) ?)(\D\S* .+)", r"some \1"),
+    (rf"^({_LIMIT}) has (?=\d)|^some ({_LIMIT})", r"\1\2 "),
     (r"^has\b", "there are"),
     (rf"(?<=\S) {_NOT} (?:has )?(?:any )?(?={_THING})(?!retry)", " has no "),
     (r"^any (.+?) (?:never|not|has no(?= ))", lambda m: f"no {m[1]}{' has' * m[0].endswith('has no')}"),

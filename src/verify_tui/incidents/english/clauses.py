@@ -92,12 +92,35 @@ class Clauses:
             manner = replace(manner, direct="directly")
         if subject.kind in ("traces", "requests") and not subject.filtered:
             return self._contains(subject, manner, callee) if match[2] or not match[1] else None
+        if subject.is_flow:
+            return self._in_flow(subject, manner, callee)
         # "Runs Charge" and "issues a refund" may be the service's own work, but "makes a call to" is direct.
         direct = bool(match[1]) or (not match[2] and (callee.kind == "calls" or not callee.name))
         found = relations.calls(subject, callee, manner, direct, self.vocabulary)
+        if found and subject.target and callee.name and isinstance(found.rule, t.All | t.Exists | t.Never):
+            # "A checkout request" may be the whole request, and not only what checkout does in it.
+            whole = self._in_flow(replace(s.flow(subject.target), quantifier=subject.quantifier), manner, callee)
+            rivals = [Reading(whole.rule, "everything in the same request")] if whole else []
+            found = replace(found, rivals=(*found.rivals, *rivals))
         if re.match(r"\w+ (?:directly )?with ", text) and subject.name and callee.name:
             return relations.either_way(found, relations.calls(callee, subject, manner, direct, self.vocabulary))
         return found
+
+    def _in_flow(self, flow: Subject, manner: Manner, part: Subject) -> Translation | None:
+        if not part.name or part.quantifier not in (None, "some") or manner != Manner(manner.adverb):
+            return None
+        inside = t.Join(flow.units, ">>", part.whole)
+        rule: t.Rule
+        match flow.quantifier, manner.adverb:
+            case ((None | "some"), ("" | "sometimes")):
+                rule = t.Exists(inside)
+            case (None, "not") | ((None | "all"), "never") | ("none", ""):
+                rule = t.Never(inside)
+            case ("all", "") | ((None | "all"), "always"):
+                rule = t.All(flow.units, t.Join(part.whole, "<<", flow.units))
+            case _:
+                return None
+        return translation(rule, flow.noting(part), f"{part.label} in those requests", flow.units)
 
     def _all_of(self, text: str, manner: Manner) -> Subject | None:
         """After "only", a list is one set: "only calls cart and payment"."""

@@ -48,6 +48,8 @@ def _read(words: dict[str, str | None], phrases: Phrases) -> Translation | None:
     quantity = _QUANTITY.fullmatch(what)
     tests = _records(quantity[4] if quantity else what)
     writer = phrases.subject(who) if who else None
+    if writer and writer.kind == "operation":  # logs belong to services, and one may go by the same word
+        writer = phrases.subject(f"{who} service")
     if tests is None or (words.get("who") and words.get("whose")):
         return None
     if who and not (writer and not writer.filtered and writer.quantifier in (None, "some", "none")):

@@ -18,9 +18,9 @@ _PRONOUNS: dict[str, Quantifier] = {
 }
 _DETERMINERS: tuple[tuple[str, Quantifier], ...] = (
     (r"not (?:all|every|each)", "not all"),
-    (r"no|none|0|not (?:a single|1|any)", "none"),
+    (r"no|none|0|not (?:a single|1|any)|no (?:single|individual)", "none"),
     (r"all|every(?: single)?|each", "all"),
-    (r"an?|any|some|at least 1|1 or more", "some"),
+    (r"an?|any(?: single)?|some|at least 1|1 or more", "some"),
     (r"most|the majority", Amount(((">", 50),), percent=True)),
     (r"(?:more than|over) half", Amount(((">", 50),), percent=True)),
     (r"(?:less than|fewer than|under) half", Amount((("<", 50),), percent=True)),
@@ -34,7 +34,7 @@ _CALLS = r"calls?|requests?|rpcs?|invocations?|lookups?|attempts?|quer(?:y|ies)"
 _HEADS = (
     (_SPANS, s.SPANS),
     (r"(?:(?:downstream|outgoing|other) )?(?:calls?|rpcs?)", s.CALLS),
-    (r"requests?|responses?", s.REQUESTS),
+    (r"(?:(?:whole|entire|overall|full|incoming|user) )?(?:requests?|responses?)", s.REQUESTS),
     (r"(?:(?:whole|entire|overall|full|distinct|different) )?traces?", s.TRACES),
     (r"(?:(?:other|different|distinct|downstream) )*(?:micro)?services?", s.SERVICES),
     (r"export|file|system", s.SPANS),
@@ -52,6 +52,7 @@ _NOT_NAMES = re.compile(
     r"|dependenc(?:y|ies)|apis?|endpoints?|retr(?:y|ies)|duplicates?|problems?|issues?|bugs?|faults?|crash(?:es)?"
     r"|anomal(?:y|ies)|delays?|latency|slowness|bottlenecks?|warnings?|logs?|events?|orphans?|child(?:ren)?|parents?"
     r"|loops?|cycles?|gaps?|outages?|incidents?|storage|network|traffic|data|users?|times?|fail\w*|error\w*|success"
+    r"|we|you|single|whole|entire|overall|full|total|same|new|main|such|individual|outbound|inbound|incoming|outgoing"
     r"|calls?|requests?|spans?|services?|traces?|operations?|timeouts?|exceptions?|root|status|parallel|named|run|runs"
 )
 

@@ -46,6 +46,10 @@ def quantify(subject: Subject, manner: Manner, said: Predicate, vocabulary: Voca
     if reading is None:
         return None
     quantifier, affirmed, other = reading
+    exact = None
+    if isinstance(quantifier, Amount) and quantifier.rounded and affirmed and not said.event:
+        # "95% of calls succeed" is a target, which 100% meets. That exactly so many did is the less usual reading.
+        quantifier, exact = Amount(quantifier.limits[:1], percent=True), quantifier
     if subject.kind in ("traces", "services"):
         return _grouped(subject, quantifier, affirmed, said)
     if quantifier == "only":
@@ -64,6 +68,8 @@ def quantify(subject: Subject, manner: Manner, said: Predicate, vocabulary: Voca
         rivals.append(Reading(rule(subject.whole), f"any of the {subject.label}"))
     if other:
         rivals.append(Reading(rule(subject.units, other), f"{'each' if other != 'some' else 'any one'} of them"))
+    if exact:
+        rivals.append(Reading(rule(spans, exact), "exactly that share", ()))
     if said.loose:
         rivals.append(Reading(rule(spans, test=said.loose), "the words taken more loosely"))
     if searching and said.anywhere and subject.name and subject.kind == "service":

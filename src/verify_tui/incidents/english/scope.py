@@ -18,7 +18,8 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _SESSION = re.compile(
-    r"(?:\b(?:in|across|over|during|within|throughout) (?:this|the|that)(?: whole| entire)?|\bas (?:a|one)) session\b,?",
+    r"(?:\b(?:in|across|over|during|within|throughout) (?:this|the|that)(?: whole| entire)?"
+    r"|\bas (?:a|one)) session\b,?",
     re.IGNORECASE,
 )
 

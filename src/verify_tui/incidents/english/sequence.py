@@ -28,7 +28,8 @@ def in_sequence(subject: Subject, manner: Manner, text: str, phrases: Phrases) -
     if match := re.fullmatch(r"retr(?:y|ies|ied|ying)(?: (.+))?", text):
         return _retried(subject, manner, match[1], phrases)
     match = re.fullmatch(
-        rf"(?:(?:{RUN}) |(?:{_CALLS}) (?P<callee>.+?) )??(?:(?P<together>{TOGETHER})(?: (?:(?:with|as|to) )?(?P<other>.+))?"
+        rf"(?:(?:{RUN}) |(?:{_CALLS}) (?P<callee>.+?) )??"
+        rf"(?:(?P<together>{TOGETHER})(?: (?:(?:with|as|to) )?(?P<other>.+))?"
         rf"|{APART}|(?:the )?(?P<end>first|last)(?: (?:service|1|thing|call|step))?(?: (?:to be )?(?:{RUN}))?)",
         text,
     )

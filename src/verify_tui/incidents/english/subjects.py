@@ -33,6 +33,7 @@ class Subject:
     scope: t.Spanset = t.EVERY_SPAN  # where to look for it: payment, for "errors in payment"
     quantifier: Quantifier = None
     filtered: bool = False  # it says something by itself, as "errors" does
+    is_flow: bool = False  # whole requests, as in "the checkout flow"
     vague: bool = False  # a word that is in no span, and that may not be a name at all
     assumptions: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
@@ -93,7 +94,9 @@ def flow(part: Subject) -> Subject:
     roots = t.Join(t.Join(part.whole, "<<", t.Selector(ROOT)), "||", t.narrow(part.whole, ROOT))
     whole = t.Join(roots, "||", t.Join(roots, ">>", t.EVERY_SPAN))
     others = ((part.units, f"{part.label} alone"),)
-    return Subject(f"spans in traces with {part.label}", "calls", whole, roots, others, scope=whole).noting(part)
+    return Subject(
+        f"spans in traces with {part.label}", "calls", whole, roots, others, scope=whole, is_flow=True
+    ).noting(part)
 
 
 def retries(work: Subject, vocabulary: Vocabulary) -> Subject:
@@ -106,7 +109,9 @@ def retries(work: Subject, vocabulary: Vocabulary) -> Subject:
     units = outermost(again(work.units), ">>", vocabulary)
     label = f"retries among {work.label}"
     scope = work.whole if work.name or work.target or work.scope == t.EVERY_SPAN else work.scope
-    return Subject(label, "spans", again(work.whole), units, others, scope=scope, filtered=True).noting(work)
+    # Left whole where a later phrase may narrow it: the retries in payment lie under those of its caller.
+    whole = again(work.whole) if work.whole == t.EVERY_SPAN else outermost(again(work.whole), ">>", vocabulary)
+    return Subject(label, "spans", whole, units, others, scope=scope, filtered=True).noting(work)
 
 
 def database(vocabulary: Vocabulary, cache: bool) -> Subject:

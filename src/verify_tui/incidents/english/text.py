@@ -70,6 +70,7 @@ class Amount:
 
     limits: Limits
     percent: bool = False
+    rounded: bool = False  # a percentage that was simply stated
 
     def rule(self, measure: t.Measure) -> t.Rule:
         return t.Bound(measure, self.limits) if self.limits else measure
@@ -112,7 +113,7 @@ def amount(text: str) -> Amount | None:
     number = float(match[2]) if "." in match[2] else int(match[2])
     if match[3] and op == "=":  # a percentage is always rounded
         half = 0.5 / 10 ** len(match[2].partition(".")[2]) if 0 < number < 100 else 0
-        return Amount(((">=", round(number - half, 10)), ("<=", round(number + half, 10))), True)
+        return Amount(((">=", round(number - half, 10)), ("<=", round(number + half, 10))), True, rounded=not match[1])
     return None if op == "~" else Amount(((op, number),), bool(match[3]))
 
 

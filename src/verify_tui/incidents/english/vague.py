@@ -24,9 +24,11 @@ _FORMS = (
     rf"(?:{_AUX} )?(?P<of>.+?)(?: {_AUX}| looks?| looked| seems?| seemed)?(?: still)?(?: not)? (?:{_GOOD}|{_EXPECTED})",
     rf"(?:{_AUX} )?(?P<of>.+?)(?: {_AUX})? (?:work|works|working|behave|misbehav\w+)",
     rf"(?:{_AUX} )?(?:everything|all|things)(?: {_AUX}| looks?)?(?: (?:{_ACT}))? (?:{_GOOD}|{_WELL}){_ABOUT}",
-    rf"(?:what|where)(?: {_AUX})?(?: it| things)? (?:(?:went|go|going|gone) wrong|wrong|broke|happened|going on){_ABOUT}",
-    rf"where did (?P<of>.+) (?:go wrong|break)|(?:did )?(?:anything|something) (?:go wrong|break)",
-    rf"(?:{_AUX} )?(?:there )?(?:{_AUX} )?(?:any|no|an?|anything|something|nothing)(?: {_AUX}| looks?)? (?:{_TROUBLE}){_ABOUT}",
+    rf"(?:what|where)(?: {_AUX})?(?: it| things)? (?:(?:went|go|going|gone) wrong|wrong"
+    rf"|broke|happened|going on){_ABOUT}",
+    r"where did (?P<of>.+) (?:go wrong|break)|(?:did )?(?:anything|something) (?:go wrong|break)",
+    rf"(?:{_AUX} )?(?:there )?(?:{_AUX} )?(?:any|no|an?|anything|something"
+    rf"|nothing)(?: {_AUX}| looks?)? (?:{_TROUBLE}){_ABOUT}",
     rf"(?:{_AUX} )?(?P<of>.+?) (?:has|have|had|having) (?:any |no |an? )?(?:{_TROUBLE})",
     rf"why {_AUX} (?P<of>.+?)(?: so| too)? (?:fail|failing|slow|break|broken|down|time out|timing out|erroring|error)",
     rf"(?:(?:what|where) {_AUX}|find) the (?:root cause|cause|problem|issue|bottleneck|culprit){_ABOUT}",
@@ -34,12 +36,18 @@ _FORMS = (
     rf"(?:diagnose|investigate|troubleshoot|health ?check|root cause|how {_AUX})(?: (?P<of>.+?))?(?: doing| go)?",
 )
 _EVERYTHING = re.compile(
-    r"(?:(?:the|this|these|that|our|my|all|all the|every|each) )?(?:whole )?(?:it|this|that|all|everything|things|system"
+    r"(?:(?:the|this|these|that|our|my|all|all the|every|each) )?(?:whole )?(?:it|this"
+    r"|that|all|everything|things|system"
     r"|app|application|traces?|requests?|services?|export|run|session|flow|incident|outage|failures?|errors?|here)"
+)
+_ALLEGES = re.compile(rf"(?i)\b(?:{_TROUBLE}|not|unhealthy|misbehav\w+|broke)\b|n['’]t|不|问题|故障")
+_ASKS_OR_DENIES = re.compile(
+    rf"(?i)^\s*(?:{_AUX}|wh\w+|any\w*|find)\b|\b(?:no|nothing)\b|[?？]|吗|是否|是不是|没有|哪|什么"
 )
 _FLOW = re.compile(r"(?:the |this |our )?(.+?)(?: (?:flow|process|path|requests?|calls?|traces?|endpoint))?")
 _CHINESE_FORMS = (
-    r"(?P<of>.*?)的?(?:行为|表现|运行|工作)?(?:是否|是不是|都|还)*(?:不?符合预期|如预期|按预期(?:运行|工作|执行)?|运行正常|正常(?:运行|工作)?|健康|还好)",
+    r"(?P<of>.*?)的?(?:行为|表现|运行|工作)?(?:是否|是不是|都|还)*(?:不?符合预期"
+    r"|如预期|按预期(?:运行|工作|执行)?|运行正常|正常(?:运行|工作)?|健康|还好)",
     r"(?P<of>.*?)(?:有没有|是否有|是否存在|有|没有|出了|出现了?)(?:什么|任何)?(?:问题|故障|毛病)",
     r"(?P<of>.*?)(?:哪里|哪儿)(?:出了?错|出了?问题|有问题)|(?:发生了什么|怎么回事|根本?原?因是什么)",
     r"(?:为什么|为何)(?P<of>.*?)(?:会|这么|很)?(?:失败|出错|报错|超时|变?慢)",
@@ -51,6 +59,8 @@ _CHINESE_EVERYTHING = re.compile(r"(?:这个|这条|这次|整个|所有)?(?:一
 def flow_of(claim: str, vocabulary: Vocabulary) -> str | None:
     if len(claim) > MAX_CHARACTERS:
         return None
+    if _ALLEGES.search(claim) and not _ASKS_OR_DENIES.search(claim):
+        return None  # a health check passes when all is well, which is the opposite of what such a claim says
     phrases = Phrases(vocabulary, guess=False)
     if is_chinese(claim):
         text = re.sub(r"[\s吗呢了？?。！!]+$|(?<![a-z]) | (?![a-z])", "", claim.casefold())

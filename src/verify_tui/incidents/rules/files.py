@@ -16,7 +16,7 @@ _AROUND = 60  # characters of a long line that an error shows on each side of it
 
 @dataclass(frozen=True)
 class NamedRule:
-    name: str  # its own text, if it was given none
+    name: str  # empty if it was given none
     text: str
     rule: t.Rule
     line: int = 1
@@ -41,7 +41,7 @@ def read_rules(text: str, origin: str) -> list[NamedRule]:
             place = "".join(char if char.isprintable() else " " for char in place)
             raise InputError(f"{origin}, line {number}, column {at + 1}: {error.problem}: {place}") from None
         own = code[start:].strip()
-        rules.append(NamedRule(named[1] if named else own, own, rule, number))
+        rules.append(NamedRule(named[1] if named else "", own, rule, number))
         if len(rules) > MAX_RULES:
             raise InputError(f"{origin} has more than {MAX_RULES:,} rules. Split it.")
     if not rules:
