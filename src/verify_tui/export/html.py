@@ -8,8 +8,7 @@ from .blocks import TONES, Banner, Block, Bullets, Cell, Heading, Memo, Paragrap
 
 _STYLE = """
 body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; color: #1c2126; background: #fff; overflow-wrap: anywhere;
-  font: 1rem/1.5 system-ui, "Segoe UI", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif;
-  print-color-adjust: exact; }
+  font: 1rem/1.5 system-ui, "Segoe UI", sans-serif; print-color-adjust: exact; }
 h1, h2, h3, h4 { color: #1f3a5f; line-height: 1.25; margin: 1.4em 0 .4em; break-after: avoid; }
 h2 { border-bottom: 1px solid #c9ced4; padding-bottom: .2em; }
 p, ul { margin: .45em 0; }

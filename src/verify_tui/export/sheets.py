@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
+from rich.cells import cell_len
+
 from verify_tui import presentation as say
 from verify_tui.schema import Report
 
@@ -14,6 +16,7 @@ from .blocks import TONES, Cell
 from .saved import SavedReview, SavedRow, SavedRun
 
 MAX_CELL_CHARACTERS = 16_000  # Excel holds 32,767 UTF-16 units, and a rare Chinese character takes two
+_MAX_LINES_SHOWN = 14
 _CUT = "… [cut to fit the cell]"
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _FINDINGS = {
@@ -57,10 +60,12 @@ def render_xlsx(review: SavedReview) -> bytes:
             page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
             page.set_landscape()
             page.repeat_rows(0)
+            page.set_row(0, _height([Cell(name) for name, _ in sheet.columns], sheet))
             for column, (name, width) in enumerate(sheet.columns):
                 page.set_column(column, column, width)
                 page.write_string(0, column, _fitted(name), heading)
             for number, row in enumerate(sheet.rows, 1):
+                page.set_row(number, _height(row, sheet))
                 for column, cell in enumerate(row):
                     if isinstance(cell, date):
                         page.write_datetime(number, column, cell, day)
@@ -69,6 +74,15 @@ def render_xlsx(review: SavedReview) -> bytes:
                     else:
                         page.write_blank(number, column, None, formats[""])
     return stream.getvalue()
+
+
+def _height(row: list[Cell | date], sheet: Sheet) -> int:
+    """In points. Not every spreadsheet grows a row to fit its wrapped text."""
+    lines = (
+        sum(1 + int(cell_len(line) * 1.1 / width) for line in cell.text.split("\n")) if isinstance(cell, Cell) else 1
+        for cell, (_, width) in zip(row, sheet.columns, strict=True)
+    )
+    return 15 * min(max(lines), _MAX_LINES_SHOWN) + 4
 
 
 def _fitted(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -53,6 +54,9 @@ def build_server(workspace: Workspace, roots: Sequence[Path], worker: ThreadPool
             reason = str(error)
         except OSError as error:
             reason = f"{error.filename}: {error.strerror}."
+        except Exception as error:  # the SDK would blame some of these on the caller's arguments
+            logging.getLogger(__name__).exception("A tool failed")
+            reason = f"verify-tui has a bug ({type(error).__name__}). The details are in the server's log."
         return _refusal(masked(reason) if workspace.settings.mask_secrets else reason)
 
     async def call_tool(context: object, request: types.CallToolRequestParams) -> types.CallToolResult:
