@@ -40,8 +40,9 @@ def test_gzip_is_read_by_content():
         (TABLE[:-12].encode(), "line 2.*cells"),
         (b"\n\x20\n\x0cservice.name\x12", "protobuf"),
         (CONTRACT.encode(), "not an export"),
+        (TABLE.encode("cp1252"), "Save it as UTF-8"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_cannot_be_read_is_named(content, cause):
     with pytest.raises(InputError, match=f"^in.*{cause}"):

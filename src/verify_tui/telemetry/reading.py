@@ -56,11 +56,11 @@ def _read(path: Path, data: bytes | bytearray) -> Telemetry:
         case "table":
             from .csv_exports import read_csv
 
-            return read_csv(name, _as_text(data, name))
+            return read_csv(name, _as_utf8(data, name).decode())
         case "text":
             from .text_logs import read_text_log
 
-            return read_text_log(name, _as_text(data, name))
+            return read_text_log(name, _as_utf8(data, name).decode())
         case None if not head.decode(json.detect_encoding(head), errors="ignore").lstrip().startswith(("{", "[")):
             raise InputError(
                 f"{name} is not an export of spans or logs. Supply OTLP, Tempo, Jaeger or Zipkin, a CSV table with"
@@ -86,14 +86,6 @@ def _unpacked(data: bytes, name: str) -> bytearray:
     except (OSError, EOFError, zlib.error):
         raise InputError(f"{name} is a gzip file that is cut off or damaged. Export it again.") from None
     return unpacked
-
-
-def _as_text(data: bytes | bytearray, name: str) -> str:
-    from charset_normalizer import from_bytes
-
-    if (best := from_bytes(bytes(data)).best()) is None:
-        raise InputError(f"{name} is not text in any known encoding. Save it as UTF-8.")
-    return str(best).removeprefix("\ufeff")
 
 
 def _as_utf8(data: bytes | bytearray, name: str) -> bytes | bytearray:
@@ -129,11 +121,11 @@ def joined(sources: Sequence[Telemetry]) -> Sequence[Span]:
 def summary(telemetry: Telemetry) -> dict[str, Any]:
     """What `inspect` prints."""
     from .clocks import skewed_services
-    from .tree import parent_rows, positions
+    from .tree import Positions
     from .zipkin import recorded_id
 
     spans, logs = distinct_spans(telemetry.records), telemetry.logs
-    parents = parent_rows(spans, positions(spans))
+    parents = Positions(spans).parents()
     orphans = sum(span.parent_id is not None and parent is None for span, parent in zip(spans, parents, strict=True))
     notes = list(telemetry.notes)
     if orphans:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 LAST_NS = 2**63 - 1  # the year 2262
-ISO = r"(\d{4})[-/](\d\d)[-/](\d\d)[T _](\d\d?):(\d\d)(?::(\d\d))?(?:[.,](\d{1,12}))?(?: ?(Z|UTC|[+-]\d\d:?\d\d)\b)?"
+ISO = r"(\d{4})[-/](\d\d)[-/](\d\d)[T_\s](\d\d?):(\d\d)(?::(\d\d))?(?:[.,](\d{1,12}))?(?: ?(Z|UTC|[+-]\d\d:?\d\d)\b)?"
 _ISO = re.compile(ISO + r"(?: UTC)?", re.IGNORECASE)
 _NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,12})?")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

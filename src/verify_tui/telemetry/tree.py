@@ -1,21 +1,37 @@
 """Spans in tree order."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from operator import attrgetter
 
 from verify_tui.schema import Span
 
 
-def positions(spans: Sequence[Span]) -> dict[tuple[str, str], int]:
-    """The row of each (trace id, span id)."""
-    return dict(zip(map(attrgetter("trace_id", "span_id"), spans), count(), strict=False))
+class Positions:
+    """The row of each (trace id, span id). Its length is the number of distinct spans."""
 
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._spans = spans
+        # Span ids are nearly always distinct on their own, and pairs take twice the time and memory.
+        self._rows: dict[object, int] = dict(zip(map(attrgetter("span_id"), spans), count(), strict=False))
+        self._paired = len(self._rows) < len(spans)
+        if self._paired:
+            self._rows = dict(zip(map(attrgetter("trace_id", "span_id"), spans), count(), strict=False))
 
-def parent_rows(spans: Sequence[Span], rows: Mapping[tuple[str, str], int]) -> list[int | None]:
-    found = map(rows.get, map(attrgetter("trace_id", "parent_id"), spans))
-    return [None if parent == row else parent for row, parent in enumerate(found)]
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def get(self, ids: tuple[str, str]) -> int | None:
+        row = self._rows.get(ids if self._paired else ids[1])
+        return row if row is not None and self._spans[row].trace_id == ids[0] else None
+
+    def parents(self) -> list[int | None]:
+        spans, key = self._spans, attrgetter("trace_id", "parent_id") if self._paired else attrgetter("parent_id")
+        return [
+            row if row is not None and (parent := spans[row]) is not span and parent.trace_id == span.trace_id else None
+            for span, row in zip(spans, map(self._rows.get, map(key, spans)), strict=True)
+        ]
 
 
 def by_trace(spans: Iterable[Span]) -> dict[str, list[Span]]:

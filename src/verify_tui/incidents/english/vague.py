@@ -14,7 +14,8 @@ _WELL = rf"{_EXPECTED}|correctly|properly|normally|well|fine|ok|okay|right|smoot
 _GOOD = (
     r"healthy|normal|ok|okay|fine|alright|all right|good|stable|well|correct|in good shape|unhealthy|broken|abnormal"
 )
-_ACT = r"(?:behav|operat)(?:es?|ed|ing)|(?:work|function|perform|act)(?:s|ed|ing)?|go(?:es|ing)?|went|r[ua]ns?|running|doing"
+_ACT = r"(?:behav|operat)(?:es?|ed|ing)|(?:work|function|perform|act)(?:s|ed|ing)?|go(?:es|ing)?|went|r[ua]ns?"
+_ACT += "|running|doing"
 _TROUBLE = (
     r"problems?|issues?|anomal(?:y|ies)|faults?|trouble|wrong|unusual|odd|strange|suspicious|abnormal|broken|amiss"
 )

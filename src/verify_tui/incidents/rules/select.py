@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import compress, pairwise, repeat
 
 from verify_tui.schema import Span
-from verify_tui.telemetry.tree import parent_rows, positions
+from verify_tui.telemetry.tree import Positions
 
 from . import fields
 from . import tree as t
@@ -25,12 +25,12 @@ class SpanIndex:
         self._distinct: dict[str, set[str]] = {}
 
     @cached_property
-    def positions(self) -> dict[tuple[str, str], int]:
-        return positions(self.spans)
+    def positions(self) -> Positions:
+        return Positions(self.spans)
 
     @cached_property
     def parents(self) -> list[int | None]:
-        return parent_rows(self.spans, self.positions)
+        return self.positions.parents()
 
     @cached_property
     def children(self) -> dict[int | None, list[int]]:
