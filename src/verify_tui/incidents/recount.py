@@ -279,5 +279,5 @@ def _statistic(function: str, spans: Sequence[Span]) -> Fraction:
         totals = {"min": min(times), "max": max(times), "sum": sum(times)}
         return Fraction(totals[function]) if function in totals else Fraction(sum(times)) / len(times)
     needed = Fraction(function[1:]) * len(times)
-    rank = bisect_left(range(1, len(times) + 1), needed, key=lambda seen: seen * 100)
+    rank = bisect_left(range(1, len(times) + 1), needed, key=lambda seen: Fraction(seen * 100))
     return Fraction(sorted(times)[rank])

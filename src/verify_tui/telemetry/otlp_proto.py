@@ -57,8 +57,9 @@ def _messages(data: bytes) -> Iterator[bytes]:
 
 
 def _records(signal: str, message: bytes) -> list[tuple[Any, dict[str, Any]]]:
+    kind: Any = message_factory.GetMessageClass(_pool().FindMessageTypeByName(f"{signal}Export"))
     try:
-        export = message_factory.GetMessageClass(_pool().FindMessageTypeByName(f"{signal}Export")).FromString(message)
+        export = kind.FromString(message)
     except DecodeError:
         return []
     blocks = [(block.scopes or block.old_scopes, _pairs(block.resource.values)) for block in export.blocks]
