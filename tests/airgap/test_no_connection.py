@@ -11,9 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from verify_tui.inference import Library
-from verify_tui.paths import models_folder
-
 ROOT = Path(__file__).parents[2]
 NDA = str(ROOT / "sample_contracts" / "mutual_nda.pdf")
 TRACES = str(ROOT / "sample_traces" / "checkout.json")
@@ -70,8 +67,7 @@ def test_missing_models_are_not_fetched_unasked(watched):
     assert "models pull" in done.stderr and attempts == ""
 
 
-@pytest.mark.skipif(bool(Library(models_folder()).lacking()), reason="the starter models are not installed")
-def test_a_check_on_the_real_models_opens_no_connection(watched):
+def test_a_check_on_the_real_models_opens_no_connection(watched, real_models):
     claim = "The recipient may share the information with its employees."
-    done, attempts = watched("check", claim, NDA, "--json", models=models_folder())
+    done, attempts = watched("check", claim, NDA, "--json", models=real_models.folder)
     assert json.loads(done.stdout)["usage"]["model_calls"] > 0 and attempts == ""

@@ -94,4 +94,6 @@ def _pip_wheel(arguments: Sequence[str], target: Path, purpose: str, cache: Path
     if failed:
         lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
         cause = next((line.strip() for line in lines if line.startswith("ERROR")), f"pip's exit status was {failed}")
+        if any("after connection broken" in line for line in lines):  # pip's own error then blames the versions
+            cause = "The package index could not be reached"
         raise VerifyError(f"Cannot {purpose}. {cause.rstrip('.')}. The whole output is in {log}")
