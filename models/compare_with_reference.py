@@ -1,7 +1,7 @@
 """Compare our converter with llama.cpp's own, tensor by tensor.
 
-    python convert_hf_to_gguf.py FOLDER --outtype q8_0 --outfile reference.gguf    # in a llama.cpp checkout
-    python models/compare_with_reference.py FOLDER reference.gguf [PRETOKENIZER]
+python convert_hf_to_gguf.py FOLDER --outtype q8_0 --outfile reference.gguf    # in a llama.cpp checkout
+python models/compare_with_reference.py FOLDER reference.gguf [PRETOKENIZER]
 """
 
 import sys

@@ -1,8 +1,26 @@
+import os
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
+
+from verify_tui.inference import Library
+from verify_tui.paths import models_folder
+from verify_tui.schema import ModelError
+from verify_tui.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
+INSTALLED = Library(models_folder())  # read before any test moves the home folder
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """No test sees the user's database, settings or models unless it asks for the models."""
+    monkeypatch.setenv("VERIFY_TUI_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("VERIFY_TUI_MODELS", str(tmp_path / "models"))
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +30,40 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the labelled data is not beside this checkout")
     return folder
+
+
+def pulled(*names):
+    """Fetch these models on first use. Without a network the tests that need them are skipped, except in CI."""
+    try:
+        for name in names:
+            if INSTALLED.state(name) != "installed":
+                INSTALLED.pull(name, lambda *progress: None)
+    except ModelError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+    return INSTALLED
+
+
+@pytest.fixture
+def real_models(private_home, monkeypatch):
+    library = pulled("checker", "ranker")
+    monkeypatch.setenv("VERIFY_TUI_MODELS", str(library.folder))
+    return library
+
+
+@pytest.fixture
+def tiny_reasoner(real_models):
+    return pulled("smollm2-135m").path("smollm2-135m")
+
+
+@pytest.fixture
+def workspace(private_home):
+    with Workspace() as opened:
+        yield opened
+
+
+@pytest.fixture
+def with_models(real_models, workspace):
+    """A workspace on the real starter models."""
+    return workspace

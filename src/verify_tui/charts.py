@@ -39,7 +39,7 @@ def draw_dashboard(board: Dashboard) -> RenderableType:
         Text(),
         _rates("Adoption by check", board.by_check),
         Text(),
-        *([reasons, Text()] if board.rejection_reasons else []),
+        Group(reasons, Text()) if board.rejection_reasons else Group(),
         usage,
     )
 

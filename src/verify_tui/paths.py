@@ -18,7 +18,16 @@ def models_folder() -> Path:
 
 
 def shipped(name: str) -> Path:
-    """A file from models/shipped, which a wheel carries inside the package."""
+    """A file from models/shipped."""
+    return _data_file(f"models/shipped/{name}")
+
+
+def sample(name: str) -> Path:
+    """A file from sample_contracts or sample_traces, named with its folder."""
+    return _data_file(name)
+
+
+def _data_file(name: str) -> Path:
+    """A wheel carries these inside the package, and a checkout has them at its top."""
     package = Path(__file__).parent
-    folder = package / "shipped"
-    return (folder if folder.is_dir() else package.parents[1] / "models" / "shipped") / name
+    return (package / "data" if (package / "data").is_dir() else package.parents[1]) / name

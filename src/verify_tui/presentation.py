@@ -40,7 +40,10 @@ def badge(outcome: Outcome) -> str:
 
 
 def lowerings(report: Report) -> list[str]:
-    return [f"Claimed {one.from_}, lowered to {one.to}: {one.reason}." for one in report.downgrades]
+    reasons: dict[str, list[str]] = {}
+    for downgrade in report.downgrades:
+        reasons.setdefault(downgrade.to, []).append(downgrade.reason)
+    return [f"Claimed {report.claimed_confidence}, lowered to {to}: {'; '.join(why)}." for to, why in reasons.items()]
 
 
 def step_state(step: Step) -> str:

@@ -43,8 +43,7 @@ def app(workspace: "Workspace", files: tuple[str, ...], playbook: str | None, ch
     """Open the full-screen app. The word `app` can be left out."""
     if missing := next((file for file in files if not Path(file).exists()), None):
         raise click.UsageError(f"{missing!r} is not a file or a folder.")
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise click.UsageError("The app needs a terminal. In a script, use `verify-tui check`.")
+    options.require_terminal()
     from verify_tui.tui import VerifyApp
 
     VerifyApp(workspace, [Path(file) for file in files], playbook=playbook, chain=chain).run()
@@ -113,7 +112,7 @@ def review(
     if target:
         from verify_tui.export import check_target
 
-        check_target(Path(target), grid=True)
+        check_target(Path(target), True, [workspace.database.path, *map(Path, paths)])
 
     def work() -> None:
         row = None

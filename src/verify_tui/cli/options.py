@@ -51,9 +51,14 @@ def with_workspace(*extra: str) -> Callable[[Command], Command]:
                     workspace.sources.ask_password = _ask_password
                 return command(workspace, **options)
 
-        return functools.reduce(lambda wrapped, name: _WORKSPACE_OPTIONS[name](wrapped), reversed(names), run)  # type: ignore[arg-type, return-value]
+        return functools.reduce(lambda wrapped, name: _WORKSPACE_OPTIONS[name](wrapped), reversed(names), run)
 
     return decorate
+
+
+def require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):  # Textual draws on stderr
+        raise click.UsageError("The app needs a terminal. In a script, use `verify-tui check`.")
 
 
 def _ask_password(path: Path) -> str:

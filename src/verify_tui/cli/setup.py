@@ -10,6 +10,7 @@ from . import options
 
 if TYPE_CHECKING:
     from verify_tui.inference import Library
+    from verify_tui.workspace import Workspace
 
 
 def _library() -> "Library":
@@ -94,4 +95,15 @@ def completion(ctx: click.Context, shell: str) -> None:
     click.echo(completer(ctx.find_root().command, {}, "verify-tui", "_VERIFY_TUI_COMPLETE").source())
 
 
-COMMANDS = [models, completion]
+@click.command()
+@options.with_workspace()
+def demo(workspace: "Workspace") -> None:
+    """Open the samples with a short guided tour, on the real models."""
+    from verify_tui.tui.tour import TourApp
+
+    options.require_terminal()
+    workspace.project, workspace.party, workspace.reasoner = "demo", ["Supplier"], ""
+    TourApp(workspace).run()
+
+
+COMMANDS = [models, completion, demo]

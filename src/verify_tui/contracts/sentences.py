@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 _END = re.compile(
-    r"(?<!\bInc)(?<!\bLtd)(?<!\bCorp)(?<!\bCo)(?<!\bNo)(?<!\b[A-Z])(?<!\bCap)(?<!\bSt)[.!?][\"”’)\]]?\s+(?=[A-Z\d(\"“\[<])"
+    r"(?<!\bInc)(?<!\bLtd)(?<!\bCorp)(?<!\bCo)(?<!\bNo)(?<!\b[A-Z])(?<!\bCap)(?<!\bSt)[.!?][\"”’)\]]?\s+(?=[A-Z\d(\"“\[<\u4e00-\u9fff])"
     r"|[。；！？]|\n"
 )
 _MACHINE = (

@@ -1,5 +1,7 @@
 """Reading scanned pages, with the `ocr` extra. RapidOCR's wheel holds its models, so nothing is fetched."""
 
+import os
+import socket
 import threading
 from functools import cache
 from importlib.util import find_spec
@@ -20,6 +22,8 @@ def is_installed() -> bool:
 
 @cache
 def _engine() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime would report usage to Microsoft
+    socket.has_ipv6 = False  # or urllib3, which RapidOCR imports, opens a socket to find out
     from rapidocr import RapidOCR
 
     return RapidOCR(params={"Global.log_level": "critical", "Global.text_score": 0.0})

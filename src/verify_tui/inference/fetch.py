@@ -1,11 +1,11 @@
 """Downloading a model from its publisher. Nothing else in the app opens a connection."""
 
 import io
+import logging
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import hf_hub_download
-from huggingface_hub.utils import logging
 from tqdm import tqdm
 
 from verify_tui.paths import shipped
@@ -44,7 +44,7 @@ def _download(entry: Entry, name: str, folder: Path, progress: PullProgress) -> 
             super().update(n)
             progress(f"Downloading {entry.name}", int(self.n), int(self.total or 0))
 
-    logging.set_verbosity(logging.ERROR)
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     progress(f"Downloading {entry.name}", 0, 0)
     try:
         path = Path(hf_hub_download(entry.repo, name, revision=entry.revision, local_dir=folder, tqdm_class=Relay))

@@ -15,7 +15,13 @@ class WorkerProcess:
     """Speaks one JSON line each way. It starts on first use, and again after a crash or a cancel."""
 
     def __init__(self, threads: int = 0) -> None:
-        self._environment = {"GGML_NO_BACKTRACE": "1", "OPENBLAS_NUM_THREADS": "1", "VERIFY_TUI_THREADS": str(threads)}
+        self._environment = {
+            "GGML_NO_BACKTRACE": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+            # By default a waiting thread spins for long, and one other busy program then slows a run tenfold.
+            "GOMP_SPINCOUNT": "300",
+            "VERIFY_TUI_THREADS": str(threads),
+        }
         self._child: subprocess.Popen[bytes] | None = None
         self._turn = threading.Lock()  # one request at a time
         self._lifecycle = threading.Lock()

@@ -31,7 +31,7 @@ class Question(Record):
 
     id: str
     claim: str
-    mode: Literal["check", "review", "audit", "diagnose", "docs", "recurrence", "compare", "alert"] = "check"
+    mode: Literal["check", "review", "audit", "assert", "diagnose", "docs", "recurrence", "compare", "alert"] = "check"
     check: str | None = None
     passing: list[Finding] | None = None  # the findings that pass, for a playbook check
     severity: Level | None = None

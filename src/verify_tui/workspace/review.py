@@ -60,7 +60,7 @@ class Review:
         self.playbook = playbook
         self.rows: list[Row] = []
         self._workspace = workspace
-        self._files = list(walk([paths] if isinstance(paths, str | Path) else paths, readers.SUFFIXES))
+        self._files = list(walk([paths] if isinstance(paths, str | Path) else paths, tuple(readers.SUFFIXES)))
         self._seconds: list[float] = []
         self._typed: set[str] = set()  # columns that are plain claims, with no findings that pass
 
@@ -70,7 +70,8 @@ class Review:
 
     @property
     def done(self) -> int:
-        return sum(len(row.cells) for row in self.rows)
+        ids = {check.id for check in self.playbook.checks}
+        return sum(len(ids & row.cells.keys()) for row in self.rows)
 
     @property
     def seconds_left(self) -> float | None:
@@ -94,6 +95,10 @@ class Review:
         self.playbook = self.playbook.but(checks=[*self.playbook.checks, check])
         self._typed.add(check.id)
         return check
+
+    def start_over(self) -> None:
+        """Make the next iteration look again at every cell, after regrouping or new rulings. Ruled cells are kept."""
+        self.rows = []
 
     def __iter__(self) -> Iterator[Progress | Cell]:
         workspace = self._workspace
@@ -129,8 +134,8 @@ class Review:
                 contracts.append(Contract(source))
             except InputError as error:
                 question = new_question(self.playbook.name, [], workspace.project, mode="review")
-                about = dict(question) | {"sources": [SourceId(path=str(path), sha256="")]}
-                bad.append(Row([path], error=Refusal(**about, reason=str(error), bad_input=True)))
+                about = question.but(sources=[SourceId(path=str(path), sha256="")])
+                bad.append(Row([path], error=Refusal(**dict(about), reason=str(error), bad_input=True)))
         rows = [
             Row([Path(c.document.path) for c in group], [c.document for c in group]) for group in self._group(contracts)
         ]

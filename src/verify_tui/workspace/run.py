@@ -93,7 +93,7 @@ def perform(work: Work, cancelled: threading.Event) -> Iterator[Event]:
             outcome: Outcome = work.finish(end.value) if end.value.ok else end.value
             break
     used = {name: round(total - getattr(before, name), 3) for name, total in work.usage()}
-    usage = Usage(**used | {"seconds": round(time.perf_counter() - work.started, 3)})
+    usage = Usage.model_validate(used | {"seconds": round(time.perf_counter() - work.started, 3)})
     yield Finished(outcome=outcome.but(usage=usage))
 
 

@@ -154,8 +154,9 @@ class Sources:
         """Save a document's text, once a run is about to cite it."""
         from verify_tui.documents import READER_VERSION
 
+        is_a_file = Path(document.path).is_absolute()
         # Installing OCR changes what a scan yields, so a file with unread pages is read afresh each time.
-        self._texts.save(document, None if document.unread_pages else READER_VERSION)
+        self._texts.save(document, READER_VERSION if is_a_file and not document.unread_pages else None)
 
 
 def describe(source: Source) -> dict[str, Any]:

@@ -91,7 +91,7 @@ class Traces:
             for document in documents:
                 self._workspace.sources.keep(document)
             exports = self.open(files)
-            return self._work(against_docs(documents, exports, trace_ids, code), [*documents, *exports], "runbook")
+            return self._work(against_docs(documents, exports, trace_ids, code), [*documents, *exports], "docs")
 
         return self._workspace.start(prepare)
 
@@ -125,6 +125,9 @@ class Traces:
 
         return search(TraceGrounds(self.open(files)), selector, limit)
 
+    def search_spans(self, selector: str, spans: Sequence[Span], limit: int = 10_000) -> list[Span]:
+        return self.search(selector, [Telemetry("spans", "", spans)], limit)
+
     @staticmethod
     def code_scope(root: PathLike, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> "CodeScope":
         from verify_tui.incidents.code_refs import CodeScope
@@ -142,6 +145,11 @@ class Traces:
         return str(from_path(path).best() or "")
 
     @staticmethod
+    def save_rule(rule: str, path: Path) -> None:
+        with path.expanduser().open("a", encoding="utf-8") as file:
+            file.write(f"\n{rule}\n")
+
+    @staticmethod
     def junit(outcomes: Sequence[Outcome]) -> str:
         from verify_tui.incidents import junit_xml
 
@@ -156,12 +164,11 @@ class Traces:
 
     def understands(self, claim: str, exports: Sequence[Telemetry]) -> bool:
         from verify_tui.chain import CannotDraft
-        from verify_tui.incidents import vague_flow
-        from verify_tui.incidents.english import translate
+        from verify_tui.incidents import read_claim, vague_flow
 
         grounds = TraceGrounds(exports)
         try:
-            return vague_flow(claim, grounds) is not None or bool(translate(claim, grounds.vocabulary))
+            return vague_flow(claim, grounds) is not None or bool(read_claim(claim, grounds))
         except CannotDraft:
             return False
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -91,6 +92,11 @@ class Workspace:
     def our_names(self) -> list[str]:
         """Who "we" are: the names given for this workspace, or else those saved with the project."""
         return self.party or self.projects.our_names(self.project)
+
+    def warm_up(self) -> None:
+        """Load the models and the contract code ahead of the first claim."""
+        self.models.preload()
+        import_module("verify_tui.contracts.drafters")
 
     def add_sources(self, paths: Sequence[PathLike]) -> None:
         """Make these files or folders the project's sources, which a claim with no file is checked against."""

@@ -65,7 +65,7 @@ def parse_law_claim(claim: str) -> LawClaim | None:
     roles = [role for role, words in _ROLE_WORDS.items() if re.search(words, skeleton, re.IGNORECASE)]
     if roles == ["incorporation", "law"]:  # "incorporated under Nevada law"
         roles.pop()
-    asks = re.search(r"(?i)\b(?:which|what|whose|where)\b|哪|什么|^governing law\W*$", skeleton)
+    asks = re.search(r"(?i)\b(?:which|what|whose|where)\b|哪|什么|^governing law[^\w@]*$", skeleton)
     if len(roles) != 1 or _PLAIN.sub("", skeleton) or bool(mentions) == bool(asks):
         return None
     negation = r"(?i)\bnot\b|n[’']t\b|rather than|instead of|不"

@@ -69,7 +69,7 @@ _NUMBER = rf"(?:(?<![\w.,/])|(?<=[^\x00-\x7f])|(?<=[A-Z]{{3}})){IN_FIGURES}{SCAL
 _CURRENCY = rf"(?:(?<![a-z])|(?=[^a-z]))(?:{'|'.join(_CURRENCIES.values())})(?:(?![a-z])|(?<=[^a-z]))"
 _PERCENT = r" ?(?:%|％|per ?cent\b|pct\b)"
 # The same number again in brackets: thirty (30).
-_ECHO = rf"(?: ?[(（](?P<echo>{_NUMBER})(?:{_PERCENT})? ?[)）])"
+_ECHO = rf"(?: ?[(（][\"“]?(?P<echo>{_NUMBER})[\"”]?(?:{_PERCENT})? ?[)）])"
 _MONEY_ECHO = rf"(?: ?[(（](?P<echo_currency>{_CURRENCY})? ?(?P<echo>{_NUMBER})(?: ?{_CURRENCY})? ?[)）])"
 _FILLER = (
     r"(?:(?:full|calendar|consecutive|successive|additional|further|contract|clear|more|complete|fiscal)[ -]){0,2}"

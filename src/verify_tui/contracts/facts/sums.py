@@ -14,7 +14,7 @@ from .quantities import Quantity, find_quantities
 
 _PER = r"(?: \([^()]{1,30}\))? ?(?:per |an? |for each |/ ?|each\b)(?P<thing>[a-z]*)"
 _WHOLE_PRICE = r"(?i)(?:total |aggregate )?(?:contract|purchase|order|total) (?:price|value|amount|sum)|合同总?[价金]"
-_BUYS = r"(?i)\b(?:purchase|buy|sell|order|supply|deliver|quantity)"
+_BUYS = r"(?i)\b(?:purchases?|buys?|sells?|orders?|supply|deliver|quantity)\b[^.;]{0,45}$"
 _TOTALS = (
     r"(?i)\b(?:total\w*|altogether|combined|together|in all|adds? up|comes? to|sum|whole|entire|overall)\b|总|合计"
 )
@@ -78,9 +78,8 @@ def _total_price(contract: Sequence[Clause]) -> Derivation | None:
         (count, clause)
         for clause in contract
         if stems(thing)[0] in clause.words and "\t" not in clause.quote
-        for sentence in sentences(clause.body)
-        if re.search(_BUYS, sentence)
-        for count in _counts(sentence, thing)
+        for count in _counts(clause.body, thing)
+        if re.search(_BUYS, clause.body[: count.start])
     ]
     if len({count.value for count, _ in counts}) != 1:
         return None

@@ -120,7 +120,7 @@ class BalanceInquiry(Inquiry):
         holds = leaning != "even" if self.asked == "uneven" else leaning == self.asked
         # Counting terms is rough: it settles a clear case, and leaves a close one uncertain.
         clear = abs(self.tilt) >= 3 or (mutual and not self.terms)
-        return certain("supported" if holds else "contradicted", 0.8 if clear else 0.45)
+        return certain("supported" if holds else "contradicted", (0.9 if abs(self.tilt) >= 4 else 0.8) if clear else 0.45)
 
     def plan(self) -> Plan:
         ours, finding = self.ours, self.reading.finding

@@ -60,7 +60,10 @@ class Inquiry(ABC):
         return []
 
     def names(self, clauses: Iterable[Clause]) -> str:
-        return listed(list(dict.fromkeys(map(self.case.name_of, clauses))))
+        names = list(dict.fromkeys(map(self.case.name_of, clauses)))
+        if len(names) > 1 and len(self.case.contracts) == 1 and all(name.startswith("clause ") for name in names):
+            return "clauses " + listed([name.removeprefix("clause ") for name in names])
+        return listed(names)
 
     def quote(self, clause: Clause, supports: Side = "neutral") -> list[Evidence]:
         """A clause, with any text that it replaced."""

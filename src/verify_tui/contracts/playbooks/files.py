@@ -48,7 +48,7 @@ def load_playbook(name_or_path: str) -> Playbook:
         raise mistake(0, "this is not YAML that can be read.") from None
     except ValidationError as error:
         first = error.errors()[0]
-        field = next((f"`{part}`: " for part in first["loc"][2:3] or first["loc"][:1] if isinstance(part, str)), "")
+        field = next((f"`{part}`: " for part in first["loc"][:3][-1:] if isinstance(part, str)), "")
         message = "there is no such field" if first["type"] == "extra_forbidden" else first["msg"]
         raise mistake(_line(root, first["loc"]), f"{field}{message.removeprefix('Value error, ')}.") from None
     ids = [check.id for check in playbook.checks]

@@ -1,0 +1,87 @@
+"""Fit the weights that turn several readings into one probability, and write models/shipped/calibration.json.
+
+    python models/training/calibrate.py playbooks SCRATCH HELD_OUT.json    # from train_checker.py --hold-out 0
+    python models/training/calibrate.py statement DATA                     # runs the installed models
+
+Each is fitted on contracts that neither the checker nor the word models were trained on.
+"""
+
+import json
+import pickle
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from verify_tui.chain import CannotDraft
+from verify_tui.contracts.calibration import logs, with_biases
+from verify_tui.contracts.inquiries import inquire, split_claim
+from verify_tui.contracts.inquiries.statement import StatementInquiry
+from verify_tui.contracts.playbooks import load_playbook
+from verify_tui.contracts.precedents.learning import FINDINGS
+from verify_tui.paths import shipped
+from verify_tui.workspace import Workspace
+
+TUNING_CLAIMS = Path(__file__).parents[2] / "benchmarks" / "claims" / "tuning.jsonl"
+RIGHT_WHEN_HIGH = {"finding": 0.97, "clause": 0.975, "statement": 0.99, "project": 0.95}
+
+
+def fit(kind, examples):
+    """Multinomial logistic regression with one weight for each signal. `examples` holds (signals, finding)."""
+    names = list(with_biases(examples[0][0]))
+    signals = np.array([[with_biases(given)[name] for name in names] for given, _ in examples], float)
+    right = np.array([FINDINGS.index(finding) for _, finding in examples])
+
+    def log_odds(weights):
+        return log_softmax(np.einsum("s,esf->ef", weights, signals), axis=1)
+
+    def loss(weights):
+        return -log_odds(weights)[np.arange(len(right)), right].sum() + 0.5 * weights @ weights
+
+    weights = minimize(loss, np.full(len(names), 0.3)).x
+    # A confident wrong answer is the worst fault, so the weights shrink until high confidence is as good as promised.
+    while True:
+        probabilities = np.exp(log_odds(weights))
+        correct, sure = probabilities.argmax(1) == right, probabilities.max(1) >= 0.85
+        if correct[sure].mean() >= RIGHT_WHEN_HIGH[kind]:
+            break
+        weights *= 0.98
+    print(f"{kind}: {correct.mean():.1%} of {len(right)} right; {sure.mean():.1%} reach 0.85, {correct[sure].mean():.1%} right")
+    path = shipped("calibration.json")
+    fitted = json.loads(path.read_bytes()) | {kind: dict(zip(names, weights.round(3).tolist(), strict=True))}
+    path.write_text(json.dumps(fitted, indent=1) + "\n")
+
+
+def playbooks(scratch, held_out):
+    readings = {row["id"]: row["reading"] for row in json.loads(held_out.read_bytes()) if row["id"]}
+    for name, kind in (("nda", "finding"), ("commercial", "clause")):
+        _, unseen = pickle.loads((scratch / f"{name}-unseen.pickle").read_bytes())
+        examples = [
+            ({"checker": logs(readings[key]), "precedents": logs(words)}, label.finding)
+            for check in load_playbook(name).checks
+            for number, (_, words, label) in enumerate(unseen[check.id])
+            if (key := f"{check.id}/{number}") in readings
+        ]
+        fit(kind, examples)
+
+
+def statement(data):
+    findings = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
+    examples = []
+    with tempfile.TemporaryDirectory() as scratch, Workspace(Path(scratch) / "scratch.db") as workspace:
+        for row in map(json.loads, TUNING_CLAIMS.read_text(encoding="utf-8").splitlines()):
+            case = workspace.case([workspace.sources.open(data / row["file"])], [row["party"]] if "party" in row else [])
+            try:
+                inquiry = inquire(case, row["claim"])
+            except CannotDraft:
+                continue
+            if isinstance(inquiry, StatementInquiry) and len(split_claim(row["claim"])) == 1 and inquiry.alone:
+                examples.append((inquiry.signals, findings[row["verdict"]]))
+    fit("statement", examples)
+
+
+if __name__ == "__main__":
+    {"playbooks": playbooks, "statement": statement}[sys.argv[1]](*map(Path, sys.argv[2:]))

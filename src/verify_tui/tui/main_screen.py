@@ -1,0 +1,214 @@
+"""The first screen: the open files, the claim box and the run."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+from textual.suggester import SuggestFromList
+from textual.widgets import Footer, Input, OptionList, Static
+
+from verify_tui.presentation import one_line
+from verify_tui.schema import Document, Outcome, Source, Telemetry
+from verify_tui.workspace import Run
+
+from .history import RecentRuns
+from .run_view import RunView
+from .text import MUTED, plain
+from .waterfall import Traces
+
+if TYPE_CHECKING:
+    from .app import VerifyApp
+
+
+class ClaimBox(Input):
+    """Type a claim or a question about the open files, and press Enter. Press ↓ for suggested claims, and Tab to go
+    through the steps, the evidence and the verdict."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "screen.suggestions", "Suggestions")]
+
+
+class Suggestions(OptionList):
+    """Claims worth asking about the open file. Enter runs one."""
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = "ClaimBox"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "Cancel the run, or return to the claim box", show=False),
+        Binding("ctrl+n", "attention", "Next step to look at", show=False),
+        Binding("ctrl+o", "app.open_file", "Open"),
+        Binding("ctrl+r", "app.history", "History"),
+        Binding("ctrl+g", "app.review", "Grid"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sources: list[Source] = []
+        self.paths: list[Path] = []
+        self.claim = ClaimBox(placeholder="State a claim or ask a question, then press Enter", classes="pane")
+        self.claim.border_title = "Claim"
+        self._suggestions = Suggestions(classes="pane")
+        self._suggestions.border_title = "Suggested claims"
+        self._suggested: list[str] = []
+        self._recent = RecentRuns()
+        self.run_view = RunView(self._recent, self._suggestions)
+        self._bar = Static(id="bar")
+        self._status = ""
+        self._opening = False
+        self._reopened = False  # the evidence pane holds a saved run's sources, not the open files
+        self._waiting: Callable[[], object] | None = None  # what to do once the files are read
+
+    @property
+    def verify_app(self) -> "VerifyApp":
+        return cast("VerifyApp", self.app)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._bar, self.claim, self.run_view, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        self.run_view.evidence.load([], None)
+        self.run_view.clear("No run yet.")
+        self._offer_suggestions(True)
+        self.update_bar()
+
+    def on_screen_resume(self) -> None:
+        self._recent.reload()
+
+    def update_bar(self, status: str | None = None) -> None:
+        workspace = self.verify_app.workspace
+        self._status = self._status if status is None else status
+        names = [source.name for source in self.sources]
+        files = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "") or "no file"
+        facts = [
+            self._status,
+            files,
+            f"we: {', '.join(workspace.our_names)}" if workspace.our_names else "",
+            Path(workspace.reasoner).name,
+        ]
+        project = Content.from_markup("[@click=app.choose_project]$name ▾[/]", name=one_line(workspace.project, 20))
+        self._bar.update(
+            Content.assemble(
+                (" verify-tui ", "bold reverse"),
+                " ",
+                project,
+                *(Content.assemble((" │ ", MUTED), plain(fact)) for fact in facts if fact),
+            )
+        )
+
+    def open_files(self, paths: Sequence[Path], then: Callable[[], object] | None = None) -> None:
+        """With no paths, the project's sources."""
+        app, workspace = self.verify_app, self.verify_app.workspace
+        wanted = list(paths) or [Path(path) for path in workspace.projects.sources(workspace.project)]
+        self._opening, self._waiting, self.paths = True, then, wanted
+        self.update_bar("reading…" if wanted else "")
+
+        def read() -> tuple[list[Source], list[str]]:
+            try:
+                sources = workspace.sources.open_all(wanted)
+                return sources, workspace.suggestions(sources[0]) if sources else []
+            except Exception:
+                app.on_screen(self._opened, wanted, [], [])
+                raise
+
+        app.background(read, lambda result: self._opened(wanted, *result))
+
+    def _opened(self, wanted: list[Path], sources: list[Source], suggested: list[str]) -> None:
+        if wanted is not self.paths:  # other files were asked for meanwhile
+            return
+        self.sources, self._suggested, self._opening = sources, suggested, False
+        self._suggestions.set_options(plain(claim) for claim in suggested)
+        self.claim.suggester = SuggestFromList(suggested, case_sensitive=False)
+        self._show_sources()
+        self.run_view.clear("No run yet.")
+        self._offer_suggestions(True)
+        self.update_bar("")
+        if any(isinstance(source, Document) for source in sources):
+            self.verify_app.prepare_models()
+        waiting, self._waiting = self._waiting, None
+        if waiting and sources:
+            waiting()
+
+    def _show_sources(self) -> None:
+        exports = [source for source in self.sources if isinstance(source, Telemetry)]
+        spans = [span for export in exports for span in export.spans]
+        traces = Traces(exports[0].name, spans, [log for export in exports for log in export.logs]) if exports else None
+        self.run_view.evidence.load([source for source in self.sources if isinstance(source, Document)], traces)
+
+    def _offer_suggestions(self, offered: bool) -> None:
+        self._suggestions.display, self.run_view.steps.display = offered, not offered
+
+    def start(self, run: Callable[[], Run]) -> None:
+        """Run once the files are read and the models are there."""
+        if self._opening:
+            self._waiting = lambda: self.start(run)
+        elif not self.sources:
+            self.notify("Open a contract or a trace export first.", severity="warning")
+            self.verify_app.action_open_file()
+        elif all(isinstance(source, Telemetry) for source in self.sources) or self.verify_app.has_models(
+            lambda: self.start(run)
+        ):
+            if self._reopened:
+                self._show_sources()
+            self._reopened = False
+            self._offer_suggestions(False)
+            self.run_view.start(run)
+
+    def check(self, claim: str) -> None:
+        self.claim.value = claim
+        self.claim.focus()
+        self.claim.select_all()  # typing replaces it, and no stray key can rule on the verdict
+        workspace = self.verify_app.workspace
+        self.start(lambda: workspace.check(claim, self.paths))
+
+    def edit(self, claim: str) -> None:
+        self.claim.value = claim
+        self.claim.focus()
+
+    def reopen(self, run_id: str) -> None:
+        def shown(outcome: Outcome) -> None:
+            self.claim.value = one_line(outcome.claim)
+
+        self.verify_app.stop()
+        self._reopened = True
+        self._offer_suggestions(False)
+        self.run_view.reopen(run_id, shown)
+
+    @on(Input.Submitted, "ClaimBox")
+    def _submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip():
+            self.check(event.value)
+
+    @on(OptionList.OptionSelected, "Suggestions")
+    def _suggestion_chosen(self, event: OptionList.OptionSelected) -> None:
+        self.check(self._suggested[event.option_index])
+
+    @on(RecentRuns.Chosen)
+    def _recent_chosen(self, event: RecentRuns.Chosen) -> None:
+        self.reopen(event.run_id)
+
+    @on(RunView.Changed)
+    def _changed(self) -> None:
+        self._recent.reload()
+
+    def action_suggestions(self) -> None:
+        if self._suggested and not self.verify_app.is_busy:
+            self._offer_suggestions(True)
+            self._suggestions.focus()
+            self._suggestions.highlighted = 0
+
+    def action_attention(self) -> None:
+        self._offer_suggestions(not self.run_view.steps.steps)
+        self.run_view.action_attention()
+
+    def action_back(self) -> None:
+        self._waiting = None
+        if self.verify_app.is_busy:
+            self.run_view.cancel()
+        else:
+            self._offer_suggestions(not self.run_view.steps.steps)
+            self.claim.focus()

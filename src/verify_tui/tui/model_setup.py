@@ -1,0 +1,65 @@
+"""Offering the starter models on first use, and fetching them while the app stays usable."""
+
+from collections.abc import Callable
+
+from verify_tui.schema import Cancelled
+
+from .base import WorkspaceApp
+from .dialogs import Choice
+
+
+class ModelSetup:
+    def __init__(self, app: WorkspaceApp, report: Callable[[str], None]) -> None:
+        self._app = app
+        self._report = report
+        self._waiting: Callable[[], object] | None = None
+        self._offered = False
+        self.pulling = False
+
+    def ready(self, then: Callable[[], object] | None = None) -> bool:
+        """Whether the models are there. If not, they are offered, and `then` is called once they are."""
+        library = self._app.workspace.library
+        if not (lacking := library.lacking()):
+            return True
+        self._waiting = then or self._waiting
+        if self.pulling and then:
+            self._app.notify("It will run as soon as the models are here.")
+        elif not self.pulling and (then or not self._offered):
+            self._offered = True
+            text = (
+                f"Contracts are checked by two small models. They are fetched once from their publishers on "
+                f"huggingface.co ({library.download_size(lacking)}), and nothing else ever uses the network. "
+                "Meanwhile you can read contracts and check traces, which need no model."
+            )
+            offer = Choice("Fetch the starter models?", [("Fetch them now", True), ("Not now", False)], text)
+            self._app.push_screen(offer, lambda wanted: self.pull() if wanted else None)
+        return False
+
+    def pull(self) -> None:
+        app, library, shown = self._app, self._app.workspace.library, [""]
+
+        def progress(what: str, done: int, total: int) -> None:
+            if not (self.pulling and app.is_running):
+                raise Cancelled
+            eighths = 8 * done // total if total else 0
+            message = f"{what} {'█' * eighths}{'░' * (8 - eighths)} {done / total:.0%}" if total else what
+            if message != shown[0]:
+                shown[0] = message
+                app.on_screen(self._report, message)
+
+        def pull_all() -> None:
+            try:
+                for name in library.lacking():
+                    library.pull(name, progress)
+            finally:
+                self.pulling = False
+                app.on_screen(self._report, "")
+
+        self.pulling = True
+        app.background(pull_all, self._pulled)
+
+    def _pulled(self, _: None) -> None:
+        self._app.notify("The models are ready.")
+        waiting, self._waiting = self._waiting, None
+        if waiting:
+            waiting()

@@ -1,0 +1,256 @@
+"""One run: its steps, its evidence and its verdict, and the analyst's rulings on them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Button
+
+from verify_tui.schema import (
+    Document,
+    Drafted,
+    Event,
+    Evidence,
+    Finished,
+    Outcome,
+    Progress,
+    Report,
+    ReviewState,
+    Step,
+    Verified,
+)
+from verify_tui.store import TRANSITIONS
+from verify_tui.workspace import Run
+
+from .base import app_of
+from .dialogs import Prompt
+from .evidence import EvidencePane
+from .pickers import RejectDialog, Rejection
+from .steps import StepTree, detail_of
+from .text import plain
+from .verdict import VerdictPanel
+from .waterfall import Traces
+
+_STATES: dict[str, ReviewState] = {
+    "adopt": "adopted",
+    "reject": "rejected",
+    "doubt": "doubtful",
+    "overturn": "overturned",
+}
+
+_Saved = tuple[Outcome, list[Document], Traces | None, list[str]]
+
+
+class RunView(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("n", "attention", "Next issue"),
+        Binding("v", "mark(True)", "Verify"),
+        Binding("x", "mark(False)", "Refute"),
+        Binding("a", "adopt", "Adopt"),
+        Binding("r", "reject", "Reject"),
+        Binding("g", "rerun", "Run again"),
+        Binding("d", "doubt", "Mark the verdict doubtful", show=False),
+        Binding("o", "overturn", "Overturn the adopted verdict", show=False),
+        Binding("e", "export", "Export a memo", show=False),
+        Binding("slash", "search", "Search", show=False),
+    ]
+
+    @dataclass
+    class Changed(Message):
+        """A run has ended, or its report or state has changed."""
+
+        outcome: Outcome
+
+    def __init__(self, *beside: Widget) -> None:
+        super().__init__()
+        self.steps = StepTree()
+        self.evidence = EvidencePane()
+        self.verdict = VerdictPanel()
+        self.outcome: Outcome | None = None
+        self._beside = beside
+        self._notices: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(*self._beside, self.steps, self.evidence, id="panes")
+        yield self.verdict
+
+    def clear(self, message: str) -> None:
+        self.outcome, self._notices = None, []
+        self.steps.show([])
+        self.verdict.say(message)
+        self.refresh_bindings()
+
+    def start(self, run: Callable[[], Run]) -> None:
+        self.clear("Starting…")
+        app_of(self).stream(run, self._on_event, self._on_end)
+
+    def cancel(self) -> None:
+        app_of(self).stop()
+        self.steps.show(self.steps.steps)
+        self.verdict.say("Cancelled. The steps so far are saved.")
+
+    def _on_event(self, event: Event) -> None:
+        match event:
+            case Progress(message=message):
+                self.verdict.say(f"{message}… Esc cancels.")
+            case Drafted():
+                self.steps.show(self.steps.steps, event)
+                self.verdict.say(f"Verifying step {event.number}… Esc cancels.")
+            case Verified(step=step):
+                self.steps.show([*self.steps.steps, step])
+                self.verdict.say(f"Drafting step {step.number + 1}… Esc cancels.")
+                if step.number == 1 and step.evidence:
+                    self.evidence.show(step.evidence[0])
+            case Finished(outcome=outcome):
+                self._show(outcome, with_evidence=True)
+
+    def _on_end(self, error: Exception | None) -> None:
+        self.refresh_bindings()
+        if error:
+            self.steps.show(self.steps.steps)
+            self.verdict.say("The run stopped.")
+            app_of(self).show_error(error)
+
+    def reopen(self, run_id: str, then: Callable[[Outcome], object] = lambda outcome: None) -> None:
+        """Show a saved run, from the text and spans that were saved with it."""
+        history = app_of(self).workspace.history
+
+        def load() -> _Saved:
+            outcome = history.load(run_id)
+            spans, logs = history.telemetry(outcome)
+            traces = Traces("saved spans", spans, logs) if spans or logs else None
+            return outcome, history.documents(outcome), traces, history.changed_sources(outcome)
+
+        def show(loaded: _Saved) -> None:
+            outcome, documents, traces, self._notices = loaded
+            self.steps.show([])
+            self.evidence.load(documents, traces)
+            self._show(outcome, with_evidence=True)
+            self.steps.focus()
+            then(outcome)
+
+        app_of(self).background(load, show)
+
+    def _show(self, outcome: Outcome, with_evidence: bool = False) -> None:
+        self.outcome = outcome
+        self.steps.show(outcome.reasoning_steps)
+        self.verdict.show(outcome, app_of(self).workspace.history.trail(outcome.id), self._notices)
+        quotes = [piece for piece in getattr(outcome, "evidence", []) if piece.type in ("doc", "trace", "log")]
+        if with_evidence and quotes:
+            self.evidence.show(quotes[0])
+        self.refresh_bindings()
+        self.post_message(self.Changed(outcome))
+
+    @on(StepTree.Shown)
+    def _follow(self, message: StepTree.Shown) -> None:
+        item = message.node.item
+        cited = [e for e in item.evidence if e.type in ("doc", "trace", "log")] if isinstance(item, Step) else []
+        if isinstance(item, Evidence) or cited:
+            self.evidence.show(item if isinstance(item, Evidence) else cited[0])
+        else:
+            self.evidence.show_text(*detail_of(message.node))
+        self.refresh_bindings()
+
+    @on(Button.Pressed)
+    async def _pressed(self, event: Button.Pressed) -> None:
+        await self.run_action(event.button.name or "")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        report = self.outcome if isinstance(self.outcome, Report) else None
+        if action in _STATES:
+            return bool(report and _STATES[action] in TRANSITIONS[report.review_state])
+        if action == "mark":
+            return bool(report and self._assumption())
+        if action == "rerun":
+            return bool(report and any(step.stale for step in report.reasoning_steps))
+        return bool(self.steps.steps) if action == "attention" else bool(self.outcome) if action == "export" else True
+
+    def _assumption(self) -> tuple[int, str] | None:
+        """The one that is selected, or the first open one of the selected step."""
+        node = self.steps.current
+        if node and isinstance(node.item, Step) and node.item.open_assumptions:
+            return node.step, node.item.open_assumptions[0]
+        return (node.step, node.item) if node and isinstance(node.item, str) else None
+
+    def action_attention(self) -> None:
+        if not self.steps.next_needing_attention():
+            self.notify("Every step is reliable, and no assumption is open.")
+
+    def action_search(self) -> None:
+        self.evidence.action_search()
+
+    def _ask(self, prompt: Prompt, change: Callable[[str], Report]) -> None:
+        def answered(text: str | None) -> None:
+            if text is not None:
+                app_of(self).background(lambda: change(text), self._show)
+
+        self.app.push_screen(prompt, answered)
+
+    def action_mark(self, verified: bool) -> None:
+        found, outcome, history = self._assumption(), self.outcome, app_of(self).workspace.history
+        if found and outcome:
+            prompt = Prompt(
+                "Verified" if verified else "Refuted", f"{found[1]}\n\nAdd a note on how you know:", optional=True
+            )
+            self._ask(prompt, lambda note: history.mark(outcome.id, *found, verified, note))
+
+    def _rule(self, state: ReviewState, reason: str = "", *correction: str | None) -> Report:
+        assert self.outcome
+        return app_of(self).workspace.history.rule(self.outcome.id, state, reason, *correction)  # type: ignore[arg-type]
+
+    def action_adopt(self) -> None:
+        app_of(self).background(lambda: self._rule("adopted"), self._show)
+
+    def action_doubt(self) -> None:
+        self._ask(
+            Prompt("Mark as doubtful", "What is in doubt?", optional=True), lambda why: self._rule("doubtful", why)
+        )
+
+    def action_overturn(self) -> None:
+        self._ask(
+            Prompt("Overturn", "Why? It will no longer serve as a precedent."),
+            lambda why: self._rule("overturned", why),
+        )
+
+    def action_reject(self) -> None:
+        def rejected(rejection: Rejection | None) -> None:
+            if rejection:
+                app_of(self).background(lambda: self._rule("rejected", *rejection), self._show)
+
+        if isinstance(self.outcome, Report):
+            self.app.push_screen(RejectDialog(self.outcome, self.evidence.document.picked), rejected)
+
+    def action_rerun(self) -> None:
+        if outcome := self.outcome:
+            self.start(lambda: app_of(self).workspace.rerun(outcome.id))
+
+    def action_export(self) -> None:
+        from verify_tui.export import export_run
+
+        if outcome := self.outcome:
+            ask_where(
+                self,
+                f"memo-{outcome.id}.docx",
+                ".docx, .md, .html or .json",
+                lambda path: export_run(app_of(self).workspace, outcome.id, path),
+            )
+
+
+def ask_where(owner: Widget, name: str, endings: str, write: Callable[[Path], object]) -> None:
+    def answered(typed: str | None) -> None:
+        if typed:
+            path = Path(typed).expanduser().absolute()
+            app_of(owner).background(
+                lambda: write(path), lambda _: owner.notify(plain(f"Wrote {path}").plain, markup=False)
+            )
+
+    owner.app.push_screen(
+        Prompt("Export", f"The file to write. Its ending picks the format: {endings}.", name), answered
+    )

@@ -1,0 +1,53 @@
+"""Text for the screen. It is always built as Content, never from markup, so brackets in a contract stay brackets."""
+
+import re
+from collections.abc import Iterator
+
+from rich.cells import cell_len, get_character_cell_size
+from textual.content import Content
+
+from verify_tui.presentation import one_line
+
+LEVEL_STYLES = {"high": "$text-success", "medium": "$text-warning", "low": "$text-error"}
+MUTED = "$text-muted"
+_WIDE = re.compile(r"[\u1100-\u115f\u2e80-\U0001ffff\u231a-\u2bff]")
+
+
+def plain(text: str, style: str = "") -> Content:
+    return Content.styled(one_line(text), style) if style else Content(one_line(text))
+
+
+def wrapped(text: str, width: int) -> Iterator[tuple[int, int]]:
+    """The start and end of each line on screen. Lines break at spaces, and anywhere in Chinese."""
+    width = max(width, 4)
+    narrow = re.compile(rf"[^\n]{{1,{width}}}(?= |$)|[^\n]{{1,{width}}}", re.MULTILINE)
+    for paragraph in re.finditer(r"[^\n]+", text):
+        start, end = paragraph.span()
+        wide = bool(_WIDE.search(text, start, end))
+        while start < end:
+            match = narrow.match(text, start, end)
+            assert match
+            stop = _fitting(text, start, match.end(), width) if wide else match.end()
+            yield start, stop
+            start = stop + (text[stop : stop + 1] == " ")
+
+
+def _fitting(text: str, start: int, end: int, width: int) -> int:
+    if cell_len(text[start:end]) <= width and (end - start > width // 2 or not _WIDE.match(text, end + 1)):
+        return end
+    used, stop = 0, start
+    while stop < len(text) and text[stop] != "\n" and used + get_character_cell_size(text[stop]) <= width:
+        used, stop = used + get_character_cell_size(text[stop]), stop + 1
+    return stop
+
+
+def hanging(first: str, rest: str, text: str, width: int, style: str, most: int = 0) -> Content:
+    """A paragraph with one prefix on its first line and another on the rest, cut to `most` lines if that is given."""
+    text = one_line(text)
+    lines = [text[start:end] for start, end in wrapped(text, width - cell_len(first))] or [""]
+    if most and len(lines) > most:
+        lines = [*lines[: most - 1], lines[most - 1][:-1] + "…"]
+    prefixes = [first] + [rest] * (len(lines) - 1)
+    return Content("\n").join(
+        Content.assemble((prefix, MUTED), (line, style)) for prefix, line in zip(prefixes, lines, strict=True)
+    )
