@@ -13,6 +13,7 @@ from verify_tui.chain import with_marks
 from verify_tui.incidents.diagnosis import critical_path, diagnose
 from verify_tui.incidents.diagnosis.signals import Signal
 from verify_tui.telemetry import read_telemetry
+from verify_tui.telemetry.flat_logs import completed
 
 SAMPLE = Path(__file__).parents[2] / "sample_traces" / "checkout.json"
 DEPLOY = datetime(2027, 1, 15, 8, 0, 20, tzinfo=UTC)
@@ -148,7 +149,7 @@ def test_json_lines_are_told_apart_by_their_message():
         for second in range(8):
             yield from (spans := request(second))
             fields = {f"http.request.header.{name}": second for name in "abcde"}
-            yield line(spans[2], "", json.dumps(fields | {"message": f"Charge {ending}", "severity": level}))
+            yield completed(line(spans[2], "", json.dumps(fields | {"message": f"Charge {ending}", "severity": level})))
 
     suspects = outcome(diagnose(export(*half("error", "refused")), baseline=export(*half("info", "done")))).suspects
     assert {(s.service, s.signal) for s in suspects if s.fault} == {("pay", "log"), ("pay", "structure")}

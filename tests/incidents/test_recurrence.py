@@ -86,3 +86,12 @@ def test_compare_on_real_exports(shared_data):
     faulty, healthy = read("trainticket/return-contacts/*"), read("trainticket/baseline/*")
     assert outcome(compare(faulty, healthy)).verdict == "pass"
     assert outcome(compare(healthy, faulty)).suspects[0].service == "ts-contacts-service"
+
+
+@pytest.mark.parametrize("form", ["upstream sent HTTP {}", "call failed, status={}", "exited with code {}"])
+def test_a_status_code_is_part_of_a_signature(form):
+    def verdict(code):
+        spans = [*requests(range(3), error=form.format(500)), *requests(range(30, 36), error=form.format(code))]
+        return outcome(has_recurred(form.format(500), export(*spans), FIXED)).verdict
+
+    assert (verdict(500), verdict(404)) == ("fail", "pass")

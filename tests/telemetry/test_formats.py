@@ -40,9 +40,8 @@ def test_gzip_is_read_by_content():
         (TABLE[:-12].encode(), "line 2.*cells"),
         (b"\n\x20\n\x0cservice.name\x12", "protobuf"),
         (CONTRACT.encode(), "not an export"),
-        (TABLE.encode("cp1252"), "Save it as UTF-8"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_what_cannot_be_read_is_named(content, cause):
     with pytest.raises(InputError, match=f"^in.*{cause}"):
@@ -158,3 +157,39 @@ def test_secrets_are_masked(text):
 def test_other_text_is_not_masked():
     text = f'The bearer of this note has basic obligations. trace:{TRACE}:{SPAN} {{"prompt_tokens": 5, "pass": 1}}'
     assert mask_secrets(text) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", "café"),
+        ("cp1252", "Zahlung für Müller – ungültig"),
+        ("gbk", "支付失败，余额不足"),
+        ("utf-8-sig", "支付失败"),
+        ("utf-16", "café"),
+        ("utf-8", "café"),
+    ],
+)
+def test_tables_and_logs_read_alike_in_any_encoding(encoding, words):
+    assert read(TABLE.replace("café", words).encode(encoding)).records[0].service == words
+    assert read(f"2024-01-01 12:00:00 ERROR {words}\r\n".encode(encoding), "app.log").logs[0].body.endswith(words)
+
+
+def test_colour_codes_and_stacks_do_not_hide_the_encoding():
+    line = (
+        "2024-01-01 12:00:00 \x1b[31mERROR\x1b[0m [a-1] 失败 {'x':[1,2]} \x00\x07 ▓▓▒░ ¯\\_(ツ)_/¯ ✓\n\tat a.b$1(<>)\n"
+    )
+    assert [log.level for log in read(line * 50, "app.log").logs] == ["error"] * 50
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda line: json.dumps({"log": line + "\n", "stream": "stdout", "time": "2024-01-01T12:00:00Z"}),
+        lambda line: f"2024-01-01T12:00:00Z stdout F {line}",
+        lambda line: 'Timestamp,Log\n2024-01-01T12:00:00Z,"{}"'.format(json.dumps({"log": line}).replace('"', '""')),
+    ],
+)
+def test_a_container_line_in_json_has_its_own_level(wrap):
+    line = json.dumps({"message": "no ERROR yet", "severity": "warning"})
+    assert [log.level for log in read(wrap(line), "app.log").logs] == ["warn"]

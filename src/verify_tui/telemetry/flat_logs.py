@@ -58,6 +58,7 @@ def level_of(word: object, number: object = None) -> str:
 
 def completed(log: LogRecord) -> LogRecord:
     """Take from the text the level and ids that no field gave."""
+    log.level = log.level or _level_within(log.body)
     if not log.level and (found := _LEVEL_IN_TEXT.search(log.body, 0, _LEVEL_REACH)):
         log.level = level_of(found[1] or found[2])
     if not log.trace_id:
@@ -69,6 +70,17 @@ def completed(log: LogRecord) -> LogRecord:
             log.trace_id = ids.optional_id(pair[1], ids.TRACE_DIGITS)
             log.span_id = ids.optional_id(pair[2], ids.SPAN_DIGITS)
     return log
+
+
+def _level_within(body: str) -> str:
+    """A container's line may itself be JSON, after any prefix that the runtime added."""
+    try:
+        inner = json.loads(body[start:]) if (start := body.find("{", 0, _LEVEL_REACH)) >= 0 else {}
+    except (ValueError, RecursionError):
+        return ""
+    values = flattened(inner)
+    named = {field: values[name] for field, name in fields_of(tuple(values)).items()}
+    return level_of(named.get("level"), named.get("number"))
 
 
 @lru_cache(maxsize=256)

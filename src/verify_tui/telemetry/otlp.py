@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import chain
+from operator import attrgetter
 from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct, field
@@ -50,25 +52,10 @@ class OtlpSpan(Struct, gc=False):
     raw_status: _Status | None = field(default=None, name="status")
     raw_attributes: Raw = field(default=_EMPTY, name="attributes")
     raw_events: Raw = field(default=_EMPTY, name="events")
-    # These are set here. The space keeps them apart from any key of OTLP.
+    # These are set by its block. The space keeps them apart from any key of OTLP.
     status: str = field(default="unset", name=" status")
     service: str = field(default="", name=" service")
     raw_resource: Raw = field(default=_EMPTY, name=" resource")
-
-    def __post_init__(self) -> None:
-        """This runs for every span of a file, so ids that are already in our spelling are left alone."""
-        self.trace_id = _trace_id(self.trace_id)
-        self.name = _shared(self.name)
-        if len(self.span_id) != 16 or not self.span_id.islower():
-            self.span_id = ids.hex_id(self.span_id, ids.SPAN_DIGITS)
-        if not (parent := self.parent_id):
-            self.parent_id = None
-        elif len(parent) != 16 or not parent.islower():
-            self.parent_id = ids.parent_id(parent)
-        if (status := self.raw_status) is not None:
-            self.status = _STATUSES.get(status.code, "unset")
-            if not status.message:
-                self.raw_status = None
 
     @property
     def ref(self) -> str:
@@ -121,6 +108,39 @@ class ResourceSpans(Struct, gc=False, rename="camel"):
     scope_spans: list[_Scope] | None = None
     instrumentation_library_spans: list[_Scope] | None = None  # the old name, which some exports write as well
 
+    def __post_init__(self) -> None:
+        """Done as each block is decoded, so that the strings it replaces are freed before the next is read."""
+        resource = self.resource.attributes if self.resource else _EMPTY
+        service = ids.service_in(attributes_in(resource))
+        for spans in self.lists():
+            _respell_ids(spans)
+            for span in spans:  # the one loop in Python that every span of a file goes through
+                span.trace_id = _trace_id(span.trace_id)
+                span.name = _shared(span.name)
+                span.raw_resource = resource
+                span.service = service
+                if not span.parent_id:
+                    span.parent_id = None
+                if (status := span.raw_status) is not None:
+                    if status.code:
+                        span.status = _STATUSES.get(status.code, "unset")
+                    if not status.message:
+                        span.raw_status = None
+
+    def lists(self) -> list[list[OtlpSpan]]:
+        return [scope.spans for scope in self.scope_spans or self.instrumentation_library_spans or () if scope.spans]
+
+
+def _respell_ids(spans: list[OtlpSpan]) -> None:
+    """Nearly every export already spells its ids as we do, which one test of them all together shows."""
+    every = [*map(attrgetter("span_id"), spans), *filter(None, map(attrgetter("parent_id"), spans))]
+    text = ",".join(every).encode(errors="replace")
+    commas = b"," * (len(every) - 1)
+    aligned = len(text) == 17 * len(every) - 1 and text[16::17] == commas
+    if not aligned or text.translate(None, b"0123456789abcdef") != commas or "0" * 16 in every:
+        for span in spans:
+            span.span_id, span.parent_id = ids.hex_id(span.span_id, ids.SPAN_DIGITS), ids.parent_id(span.parent_id)
+
 
 class _Log(Struct, gc=False, rename="camel"):
     time_unix_nano: int | None = None
@@ -144,15 +164,7 @@ class ResourceLogs(Struct, gc=False, rename="camel"):
 
 
 def spans_of(blocks: Iterable[ResourceSpans]) -> list[Span]:
-    spans: list[Span] = []
-    for block in blocks:
-        resource = block.resource.attributes if block.resource else _EMPTY
-        service = ids.service_in(attributes_in(resource))
-        for scope in block.scope_spans or block.instrumentation_library_spans or ():
-            for span in scope.spans or ():
-                span.raw_resource, span.service = resource, service
-            spans += scope.spans or ()
-    return spans
+    return list(chain.from_iterable(spans for block in blocks for spans in block.lists()))
 
 
 def logs_of(blocks: Sequence[ResourceLogs]) -> list[LogRecord]:

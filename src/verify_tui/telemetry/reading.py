@@ -20,6 +20,7 @@ MAX_UNPACKED = 1024**3
 MAX_EXPANSION = 250  # exports shrink 10 to 50 times
 _ALWAYS_UNPACKED = 64 * 1024**2
 _CHUNK = 1024**2
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030", "big5hkscs", "cp932"]
 
 
 def read_telemetry(path: Path, data: bytes | None = None) -> Telemetry:
@@ -56,11 +57,11 @@ def _read(path: Path, data: bytes | bytearray) -> Telemetry:
         case "table":
             from .csv_exports import read_csv
 
-            return read_csv(name, _as_utf8(data, name).decode())
+            return read_csv(name, _as_text(data, name))
         case "text":
             from .text_logs import read_text_log
 
-            return read_text_log(name, _as_utf8(data, name).decode())
+            return read_text_log(name, _as_text(data, name))
         case None if not head.decode(json.detect_encoding(head), errors="ignore").lstrip().startswith(("{", "[")):
             raise InputError(
                 f"{name} is not an export of spans or logs. Supply OTLP, Tempo, Jaeger or Zipkin, a CSV table with"
@@ -86,6 +87,16 @@ def _unpacked(data: bytes, name: str) -> bytearray:
     except (OSError, EOFError, zlib.error):
         raise InputError(f"{name} is a gzip file that is cut off or damaged. Export it again.") from None
     return unpacked
+
+
+def _as_text(data: bytes | bytearray, name: str) -> str:
+    """Tables and logs are saved by Excel and Notepad in the system's own encoding. JSON is always Unicode."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+    return str(match)
 
 
 def _as_utf8(data: bytes | bytearray, name: str) -> bytes | bytearray:

@@ -29,8 +29,7 @@ def _said(log: LogRecord) -> tuple[str, str]:
         fields = json.loads(log.body) if log.body.startswith("{") else {}
     except (ValueError, RecursionError):
         fields = {}
-    level = log.level or str(fields.get("severity", fields.get("level", ""))).lower()
-    return level, " ".join(str(fields[key]) for key in ("message", "msg", "error") if key in fields) or log.body
+    return log.level, " ".join(str(fields[key]) for key in ("message", "msg", "error") if key in fields) or log.body
 
 
 @lru_cache(maxsize=65536)

@@ -11,16 +11,19 @@ _POWERS = {"十": 10, "百": 100, "千": 1000}
 _NUMERAL = "[零一二两三四五六七八九十百千]+"
 # What services and operations are commonly called. The first that the spans have is taken.
 _NAMES = (
-    "结账|结算|结帐=checkout; 支付|付款=payment,pay; 购物车=cart; 邮件|邮箱=email; 前端代理=frontend-proxy;"
+    "结账|结算|结帐=checkout; 支付|付款=payment,pay; 购物车=cart;"
+    " 邮件|邮箱|邮件发送|发邮件|发送邮件=email; 前端代理=frontend-proxy;"
     " 前端=frontend; 后端=backend; 认证|鉴权|身份验证=auth; 退款=refund; 订单=order; 下单=placeorder,checkout;"
     " 扣款|扣费=charge; 库存=inventory,stock; 物流|配送|发货=shipping,delivery; 推荐=recommendation; 广告=ad;"
-    " 货币=currency; 网关=gateway; 商品目录|产品目录=product-catalog; 路由|路线=route; 司机=driver; 客户=customer;"
-    " 用户=user; 登录=login; 风控|反欺诈|欺诈=fraud; 通知=notification; 联系人=contacts; 数据库=database; 缓存=cache"
+    " 货币=currency; 网关=gateway; 商品目录|产品目录=product-catalog;"
+    " 路由|路线=route; 司机|司机查找|司机搜索=driver; 大模型|模型=llm; 代理=proxy; 客户=customer;"
+    " 用户=user; 登录=login; 风控|反欺诈|欺诈|欺诈检查|欺诈检测|风控检查=fraud;"
+    " 通知=notification; 联系人=contacts; 数据库=database; 缓存=cache"
 )
 _WORDS = (
     ""
     "是否|是不是|请|检查|确认|验证|吗|呢|了|过|会|曾经|曾|已经|已|应该|应当|必须|需要|均|全都|则|也|还|个|条|其中|一个|这次|该|进行=;"
-    " 有没有|是否有|是否存在|有|存在|出现|发生|产生|包含|含有|抛出=has;"
+    " 有没有|是否有|是否存在|有|存在|出现|发生|产生|包含|含有|抛出|看到|见到|发现=has;"
     " 没有|没|未|不|不会|不能|不得|不应|不应该|并未|并没有|不是=not; 无|不存在=not has;"
     " 从不|从未|从来不|从来没有|从没|从来没|绝不|永远不|永远不会|从不会|从来不会|都没有|都没|都不|都未|均未|均不=never;"
     " 均无|都无=never has; 总是|始终|一直|总会|都=always; 所有|全部|所有的|全部的=all;"
@@ -39,7 +42,14 @@ _WORDS = (
     " 重叠=overlap; 比=THAN; 慢|更慢=slower; 快|更快=faster; 最慢|耗时最长|最耗时=slowest; 最快=fastest; 是|为=is;"
     " 被|由=BY; 的|地=OF; 在=AT; 中|里|里面|当中=IN; 对|向|到=TO; 和|与|及|以及|并且|而且|且|并=and; 但是|但=but;"
     " 或|或者=or; 哪个|哪些|哪一个=which; 谁=who; 多少|几=how many; 多久|多长时间=HOWLONG; 会话=session;"
-    " 整个=the whole; 这个|这条|此=the"
+    " 整个=the whole; 这个|这条|此=the;"
+    " 全程|整个过程|整个过程中|全链路|这里|这里面|就|还是|其实|确实|根本|完全|竟然|居然|啊|吧|呀|一下=;"
+    " 一共有|总共有=TOTAL; 调|查|连|连接|用到|用|使用|请求了|调到|走|经过=call;"
+    " 挂|挂掉|崩|崩溃|出问题|报了错|出了错=failed; 报|抛=has;"
+    " 正常|没问题|没有问题=succeeded; 整条|整体=the whole; 花|耗|跑=TOOK; 总耗时|端到端耗时|整体耗时=the trace TOOK;"
+    " 接口|方法=operation; 参与|涉及=involved; 才|接着|随后=THEN;"
+    " 一个接一个|逐个|挨个=SERIAL; 遍=times; 全是|都是=always is;"
+    " 来自|出自|来源于=come from; 最终=; 数量|个数|总数|数目=COUNT; 错=errors; 每次都=always; 一起=PARALLEL"
 )
 _LIMIT = r"(?:at most|at least|under|over|exactly|about|only)"
 _TIME = r"[0-9.]+ ?(?:ms|us|s|min)\b"
@@ -50,6 +60,23 @@ _VERB = r"(?:runs|starts|finishes|has|is called|failed)"
 _ORDER = (
     (r"^((?:all|every|any) .*|.* and .*) always\b", r"\1"),
     (r"\balways is\b", "is"),
+    (r"^(.+?)(?: OF)? COUNT (?:is )?(.*\d)$", r"has \2 \1"),
+    (r"^(slowest|fastest) OF (?:(\S+) )?is (.+)", r"\3 is the \1 \2"),
+    (r"^(errors|exceptions|timeouts|failed) always (come from|AT)\b", r"all \1 come from"),
+    (r"^all failed come", "all errors come"),
+    (r"^status code (?:always )?is\b", "every response is"),
+    (r"^not call\b", "we never call"),
+    (r"\bonly call (\d+ times)$", r"is called only \1"),
+    (rf"^(\S+) call ((?:{_LIMIT} )?\d+ times)$", r"\1 is called \2"),
+    (r"^request (?=succeeded|failed|TOOK|timeouts|returned)", "the request "),
+    (r"\balways AT (?=[0-9])", "always TOOK AT "),
+    (r"\berror\b(?! rate| logs)", "errors"),
+    (r"^(?:AT )?(?:the (?:whole )?)?(?:trace|request) IN (?=not |never |has |failed|timeouts)", ""),
+    (r"^(not |never )?(?:has )?(?:any )?failed$", r"\1has errors"),
+    (r"^(?:AT )?(.*logs) IN (not|never) (?:has )?", r"\1 has no "),
+    (r"\bFIRST (?:call )?(.+?) (?:, )?THEN (?:call )?(.+)", r"call \1 before \2"),
+    (r"^call (.+) before\b", r"\1 runs before"),
+    (rf"\b({_LIMIT} {_TIME}) (?:finishes|returned)$", r"finishes in \1"),
     (r"\b(all|every) OF\b", r"\1"),
     (r"\bis (.+) OF$", r"\1"),
     (r"\bTOTAL (?:has )?(.+)", r"TOTAL \1"),
@@ -83,7 +110,6 @@ _ORDER = (
     (r"^(.+) TOOK (?:is )?HOWLONG$", r"how long did \1 take"),
     (rf"\bTOOK (always|{_NOT})\b", r"\1 TOOK"),
     (r"\bTOOK(?: is)?\b", "took"),
-    (r"\bFIRST (call \S+(?: service)?) (?:, )?THEN call\b", r"\1 before"),
     (rf"\bAT (?:call )?(.+?) (BEFORE|AFTER) ((?:is )?call\b.*|{_VERB})$", lambda m: f"{m[3]} {m[2].lower()} {m[1]}"),
     (r"\bAT (.+?) (BEFORE|AFTER)$", lambda m: f"{m[2].lower()} {m[1]}"),
     (r"\bhas (before|after)\b", r"happens \1"),
@@ -116,6 +142,8 @@ def is_chinese(claim: str) -> bool:
 
 def in_english(claim: str, vocabulary: Vocabulary) -> str:
     text = unicodedata.normalize("NFKC", claim).translate(str.maketrans("“”「」、。", '"""",;'))
+    text = re.sub("一[次个条](?:都|也)(?:没有?|未)", "从未", text)
+    text = re.sub("(?:在)?处理(?:消息|请求)(?:时|的时候)", "", text)  # all that a span records is such work
     text = re.sub(rf"百分之({_NUMERAL}|[0-9.]+)", lambda m: f" {_number(m[1])}% ", text)
     text = re.sub(rf"(?<![每任哪])({_NUMERAL})(?=次|毫秒|微秒|秒|分钟|[个条])", lambda m: f" {_number(m[1])} ", text)
     text = re.sub(r"(?<![0-9] )(?<![少多有只仅好共]) 1 [个条]", " a ", text.replace("半秒", " 0.5 秒"))

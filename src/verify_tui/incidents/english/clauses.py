@@ -12,6 +12,7 @@ from .phrases import Phrases
 from .quantify import occurs, quantify, translation
 from .sequence import in_sequence
 from .subjects import Subject
+from .technologies import technology
 from .text import COUNT, Amount, amount, splits
 
 _CALL = (
@@ -26,7 +27,7 @@ _REACH = (
 _MAKE = r"ma(?:kes?|de|king)|sen(?:ds?|t|ding)|issu(?:es?|ed)|perform(?:s|ed)?|r[ua]ns?|execute[sd]?|d(?:o|oes|id)"
 _HAPPEN = (
     r"r[ua]ns?|running|happen(?:s|ed)?|occur(?:s|red)?|execute[sd]?|called|invoked|triggered|queried|hit|made|sent"
-    r"|issued|performed|contacted|reached|used|c[ao]mes?|(?:takes?|took) place"
+    r"|issued|performed|contacted|reached|used|fetched|touched|accessed|c[ao]mes?|(?:takes?|took) place"
 )
 _PRESENT = (
     rf"{_HAPPEN}|exists?|appear(?:s|ed)?|present|involved|found|seen|recorded|reported|there|shows? up|showed up"
@@ -59,6 +60,19 @@ class Clauses:
                         return words, found
         return None
 
+    def as_work(self, text: str) -> tuple[str, Translation] | None:
+        """A verb that is an operation's name: "we check for fraud once", "the user was authenticated"."""
+        match = re.fullmatch(
+            rf"(?:we|it|(?:the )?(?:user|request)) (.+)|(.+?) ((?:{AUXILIARY}|g[eo]ts?|never) .+)", text
+        )
+        for manner, words in manners(re.sub(r"^g[eo]ts? ", "", match[1] or match[3])) if match else ():
+            work, *order = re.split(r" (?=(?:before|after) )", words, maxsplit=1)
+            found = self.vocabulary.doing(f"{work} {match[2] or ''}".strip()) if match else []
+            if len(found) == 1 and ((match and match[1]) or re.fullmatch(r"\w+ed|sent", work)):
+                read = self._verb_phrase(s.named(found[0], self.vocabulary), manner, " ".join(["runs", *order]))
+                return ("", read) if read else None
+        return None
+
     def existence(self, text: str) -> Translation | None:
         for manner, words in tails(Manner(), text):
             if subject := self.phrases.subject(words):
@@ -73,11 +87,11 @@ class Clauses:
             return quantify(subject, manner, said, self.vocabulary)
         if re.fullmatch(_PRESENT, text):
             called = s.calls_to(subject, None, self.vocabulary) if subject.kind == "service" else subject
-            vague = subject.vague and not re.fullmatch(rf"{_CALL}|{_REACH}|{_MAKE}", text)
+            vague = subject.vague and not re.fullmatch(rf"{_CALL}|{_REACH}|{_MAKE}|involved|part\w+", text)
             return occurs(replace(called, quantifier=subject.quantifier, vague=vague), manner, self.vocabulary)
         if text in ("absent", "missing", "skipped") and manner == Manner():
             return occurs(subject, Manner("never"), self.vocabulary)
-        readers = (self._order, self._calls, self._called_by, self._has, self._located, self._compared)
+        readers = (self._order, self._calls, self._called_by, self._has, self._located, self._compared, self._is_a)
         read = (found for reader in readers if (found := reader(subject, manner, text)))
         return in_sequence(subject, manner, text, self.phrases) or next(read, None)
 
@@ -158,6 +172,8 @@ class Clauses:
             return None
         if subject.kind == "traces" or (subject.whole == t.EVERY_SPAN and not subject.quantifier):
             return self._contains(subject, manner, had)
+        if had.filtered and not self.vocabulary.has(had.scope):
+            return None  # in "has a weird error", "weird" is no service
         if subject.quantifier or not subject.name or had.kind in ("traces", "services", "calls", "service"):
             return None
         if had.kind == "requests":
@@ -246,6 +262,20 @@ class Clauses:
         if caller and other.name and not other.quantifier:
             other = s.calls_to(other, caller, self.vocabulary)
         return relations.order(subject, other, not match[2], (edges[0], edges[1]), manner)
+
+    def _is_a(self, subject: Subject, manner: Manner, text: str) -> Translation | None:
+        """ "All queries are SELECTs", "get-inventory is a POST"."""
+        kind = re.sub(r"^an? | (?:requests?|calls?|quer(?:y|ies))$", "", text)
+        if not self.phrases.loose or subject.kind in ("service", "unknown", "traces", "services"):
+            return None
+        other = self.phrases.plain(kind) if subject.filtered else None  # "every error is a GetDriver"
+        marked = technology(kind)
+        if other and other.name and other.kind != "unknown":
+            subject, marked = subject.noting(other), other.name.condition
+        if not marked:
+            return None
+        said = conditions.Predicate(marked, f"marked as {kind}", event=False)
+        return quantify(subject, manner, said, self.vocabulary)
 
     def _compared(self, subject: Subject, manner: Manner, text: str) -> Translation | None:
         verb = r"(?:(?:t(?:akes?|ook)|last(?:s|ed)?|r[ua]ns?|respond(?:s|ed)?|spen(?:ds?|t)) )?"

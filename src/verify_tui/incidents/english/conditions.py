@@ -12,9 +12,14 @@ def _http(*limits: tuple[str, int | None]) -> t.Condition:
     return t.any_of(*(t.all_of(*(t.Compare(f"span.{k}", op, to) for op, to in limits)) for k in HTTP_STATUS_KEYS))
 
 
-def _says(pattern: str) -> t.Condition:
-    places = ("statusMessage", "event.exception.message", "event.exception.type", "event.error", "span.error.type")
-    return t.any_of(*(t.Compare(place, "=~", f"(?i).*({pattern}).*") for place in places))
+MESSAGE_FIELDS = (
+    *("statusMessage", "event.exception.message", "event.exception.type", "event.error", "span.error.type"),
+    *("span.error", "span.error.message"),
+)
+
+
+def containing(pattern: str, fields: tuple[str, ...] = MESSAGE_FIELDS) -> t.Condition:
+    return t.any_of(*(t.Compare(field, "=~", f"(?i).*({pattern}).*") for field in fields))
 
 
 ERROR = t.Compare("status", "=", "error")
@@ -24,7 +29,7 @@ EXCEPTION = t.Compare("event:name", "=", "exception")
 # A span can fail and still have no error status.
 ERROR_SIGNS = t.any_of(ERROR, EXCEPTION, t.Compare("span.error", "=", True), _http((">=", 500)))
 _TIMEOUT = t.any_of(
-    _says("time[d _]*out|deadline.?exceeded"),
+    containing("time[d _]*out|deadline.?exceeded"),
     _http(("=", 504)),
     _http(("=", 408)),
     t.Compare("span.rpc.grpc.status_code", "=", 4),
@@ -50,7 +55,8 @@ HAVE = (
     r"(?:ha(?:s|ve|d|ving)|with|contain(?:s|ed)?|includ(?:es?|ed)|show(?:s|ed|ing)?|report(?:s|ed|ing)?|record(?:s|ed)?"
     r"|return(?:s|ed|ing)?|thr(?:ows?|ew|own|owing)|rais(?:es?|ed|ing)|produc(?:es?|ed|ing)|gets?|got|hits?|sees?|saw"
     r"|encounter(?:s|ed)?|experienc(?:es?|ed|ing)|receiv(?:es?|ed)|emit(?:s|ted)?|gives?|gave|carr(?:y|ies|ied)"
-    r"|(?:end(?:s|ed)?|result(?:s|ed)?|respond(?:s|ed)?|fail(?:s|ed)?|finish(?:es|ed)?|complete[sd]?|repl(?:y|ies|ied))"
+    r"|(?:end(?:s|ed)?|result(?:s|ed)?|respond(?:s|ed)?|fail(?:s|ed)?|error(?:s|ed)?(?: out)?"
+    r"|finish(?:es|ed)?|complete[sd]?|repl(?:y|ies|ied))"
     r" (?:in|with)|answer(?:s|ed)?(?: with)?|c[ao]mes? back with)"
 )
 _RAN = r"(?:r[ua]ns?|(?:complete|execute)[sd]?|finish(?:es|ed)?|(?:end|return|respond|work)(?:s|ed)?)"
@@ -115,7 +121,9 @@ def thing(text: str) -> Predicate | None:
         return Predicate(test, f"with HTTP status {code[1]}", event=low >= 300, domain=HAS_HTTP_STATUS)
     if said := re.fullmatch(r'(?:the )?(?:(?:error|message|error message|status message) )?"([^"]+)"(?: error)?', bare):
         words = said[1].replace(SPACE, " ")
-        return Predicate(_says(re.escape(words).replace("\\ ", " ")), f"with the message “{words}”", anywhere=True)
+        test = containing(re.escape(words).replace("\\ ", " "))
+        test = t.any_of(test, _http(("=", _NAMED_CODES[words]))) if words in _NAMED_CODES else test
+        return Predicate(test, f"with the message “{words}”", anywhere=True)
     return None
 
 
@@ -175,7 +183,9 @@ def _simple(text: str) -> Predicate | None:
     if (having := re.fullmatch(rf"({HAVE}) (.+)", text)) and (found := thing(having[2])):
         # A service returns a code on its own request, but may get one on any call that it makes.
         return replace(found, anywhere=True) if re.match(r"ha|g[eo]t|s[ae]|rec|hit|enc|con", having[1]) else found
-    if re.fullmatch(r"(?:an? )?(?:http )?[1-5](?:\d\d|xx)s?(?: ok)?", text):  # "every response was 200"
+    if re.fullmatch(
+        r"(?:an? )?(?:http )?[1-5](?:\d\d|xx)s?(?: ok)?(?: or (?:an? )?[1-5](?:\d\d|xx)s?)*", text
+    ):  # "every response was 200"
         return thing(text)
     return timed(text)
 

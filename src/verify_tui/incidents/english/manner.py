@@ -11,7 +11,7 @@ _ADVERBS = {word: word for word in ("not", "never", "always", "sometimes", "only
 _COMBINED = {("not", "always"): "not always", ("not", "sometimes"): "never", ("only", "sometimes"): "only"}
 _DIRECTLY = {word: word for word in ("directly", "directly or indirectly", "indirectly")}
 _DIRECTLY |= dict.fromkeys(("transitively", "eventually"), "directly or indirectly")
-_PASSIVE = re.compile(r"(?:called|invoked|triggered|queried|hit|sent|issued)\b")
+_PASSIVE = re.compile(r"(?:called|invoked|triggered|queried|hit|sent|issued|retried|used|executed|reached|made)\b")
 _TAIL = re.compile(
     rf"(.+?) (?:(?P<times>{COUNT}) times?(?: (?P<more>or more|or less|or fewer|at most|at least))?"
     rf"|(?P<direct>{'|'.join(_DIRECTLY)})|(?P<sum>in total|in all|altogether|overall|total|combined)"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
 from verify_tui.schema import LogRecord
@@ -14,6 +15,8 @@ from ..rules import SpanIndex
 from ..rules import tree as t
 from ..rules.fields import peer, service_key, squash
 from ..wording import listed, printable
+from .conditions import containing
+from .technologies import technology
 from .text import SPACE
 
 _SYNONYMS = {"authentication": "auth", "database": "db", "postgre": "postgresql", "mail": "email"}
@@ -78,6 +81,25 @@ class Vocabulary:
                 operations[stem].append(name)
         return dict(operations)
 
+    @cached_property
+    def attribute_keys(self) -> list[str]:
+        return sorted({key for span in self.index.spans for key in span.attributes})
+
+    def has_message(self, words: str) -> bool:
+        spans = t.Selector(containing(re.escape(words)))
+        return self.has(spans) or any(words in log.body.casefold() for log in self.logs)
+
+    def mention_of(self, words: str) -> str | None:
+        """A URL, query, event or log line that has these words, quoted."""
+        key = squash(words)
+        texts = (
+            text
+            for span in self.index.spans
+            for text in (span.status_message, *span.attributes.values(), *(event.name for event in span.events))
+        )
+        everything = chain(texts, (log.body for log in self.logs))
+        return next((f"“{text}”" for text in everything if isinstance(text, str) and key in squash(text)), None)
+
     def has(self, spans: t.Spanset) -> bool:
         return bool(self.index.select(spans))
 
@@ -109,9 +131,35 @@ class Vocabulary:
             return [self._service(name) for name in same]
         operations = [] if typed.endswith(" service") else self._operations(typed)
         found = operations or self._other_services(typed, key)
+        if not found and (marked := technology(typed)) and self.has(t.Selector(marked)):
+            found = [self.marked(typed, marked)]
         if not found and not typed.endswith(" service"):
             found = self._parts_of_operations(typed)
         return found or (self.find(_SYNONYMS[key]) if key in _SYNONYMS else [])
+
+    def resembling(self, typed: str) -> list[Name]:
+        """For a name that `find` does not know: the operations that have all of its words, in any order."""
+        if marked := technology(typed):
+            return [self.marked(typed, marked)]
+        bare = " " in typed and not re.search(r"^(?:the|an?) |\bservice\b", typed)
+        return self.doing(typed) if bare else []
+
+    def doing(self, typed: str) -> list[Name]:
+        """The operations whose name has each of these words."""
+        wanted = set(_stems(re.sub(r"\bsent\b", "send", typed))) - {"the", "a", "an", "for"}
+        if not wanted or not re.fullmatch(r"[a-z0-9 _-]+", typed):
+            return []
+        groups = defaultdict(list)
+        for name in sorted({name for stem in wanted for name in self._by_stem.get(stem, ())})[:_MAX_COMPARED]:
+            if wanted <= set(_stems(name)):
+                groups[_segments(name)[-1]].append(name)
+        return [_operation(names, typed) for names in groups.values()]
+
+    def marked(self, typed: str, marked: t.Condition) -> Name:
+        meant = f"“{typed}” means the spans whose attributes or names mark them so."
+        elsewhere = not self.has(t.Selector(marked)) and self.mention_of(typed)
+        doubts = (f"No span is marked as {typed}, but the export has {elsewhere}.",) if elsewhere else ()
+        return Name(typed, "remote", marked, assumptions=(meant,), doubts=doubts)
 
     def unknown(self, typed: str) -> Name:
         typed = typed.strip('"').replace(SPACE, " ")
@@ -133,11 +181,7 @@ class Vocabulary:
         near += [name for part, name in spellings.items() if len(part) > 3 and (key in part or part in key)]
         if near:
             return sorted(set(near))
-        for span in self.index.spans:  # it may be named only in a URL, a query or an event
-            texts = [span.status_message, *span.attributes.values(), *(event.name for event in span.events)]
-            if text := next((text for text in texts if isinstance(text, str) and key in squash(text)), None):
-                return [f"“{text}”"]
-        return []
+        return [text] if (text := self.mention_of(key)) else []
 
     def _service(self, name: str, *assumptions: str) -> Name:
         condition = t.Compare(t.SERVICE, "=", name)
@@ -180,8 +224,11 @@ def _operation(names: list[str], guessed_from: str = "") -> Name:
     label = printable(min(names, key=len))
     if not guessed_from:
         return Name(label, "operation", one_of("name", names))
-    doubt = f"“{guessed_from}” is only a part of the name {label}."
-    return Name(label, "operation", one_of("name", names), None, (f"“{guessed_from}” means {label}.",), (doubt,))
+    # One word of a long name may be the whole flow that it belongs to: "checkout" in user_checkout_multi.
+    words = _stems(label.rpartition("/")[2])
+    slight = len(typed := _stems(guessed_from)) == 1 and len(words) > 2 and typed[0] != words[0]
+    doubts = (f"“{guessed_from}” is only a part of the name {label}.",) if slight else ()
+    return Name(label, "operation", one_of("name", names), None, (f"“{guessed_from}” means {label}.",), doubts)
 
 
 def _segments(name: str) -> list[str]:

@@ -78,7 +78,11 @@ _PARAPHRASES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\ba few\b", "multiple"),
     (r"\bwork(?:s|ed|ing)?(?: correctly| properly)?$", "succeeded"),
     (r"\b(\S+) call to (.+?) (?=fail|succe|t[oa]|ha[sd] )", r"\2 's \1 "),
-    (rf'^(?:the|an?) (?:error|status) message (?:contains|mentions|says|includes|{_IS}) (".+")$', r"a span has \1"),
+    (
+        rf'^(?:the|an?) (?:error|status)(?: message| text)? (?:contains|mentions|says|said|includes|{_IS}) (".+")'
+        r"(?: on (?:at least 1|a|some) span)?$",
+        r"a span has \1",
+    ),
     (rf'^(.+?)(?: \'s)? (?:error|status) message (?:contains|mentions|says|includes|{_IS}) (".+")$', r"\1 has \2"),
     (rf"^how long (?:{AUXILIARY}) the (?:slowest|longest) (.+?)(?: take| last)?$", r"what is the max \1 duration"),
 )

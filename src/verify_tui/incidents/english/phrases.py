@@ -8,6 +8,7 @@ from . import conditions
 from . import subjects as s
 from .names import Name, Vocabulary
 from .subjects import Quantifier, Subject
+from .technologies import resource, technology
 from .text import BOUND, COUNT, NUMBER, Amount, amount, splits
 
 _PRONOUNS: dict[str, Quantifier] = {
@@ -31,6 +32,11 @@ _DETERMINERS: tuple[tuple[str, Quantifier], ...] = (
 _OF = r"(?: of(?: all)?)?(?: the| these)?"
 _SPANS = r"spans?|operations?|steps?"
 _CALLS = r"calls?|requests?|rpcs?|invocations?|lookups?|attempts?|quer(?:y|ies)"
+# Nouns that add nothing to a name: "the driver search".
+_WORK = (
+    r"search(?:es)?|checks?|fetch(?:es)?|process(?:ing)?|handling|part|stage|phase|work|job|task|hops?|side|stuff"
+    r"|commands?|ops?|hits?|api|function|server|calculations?|computations?|ones?"
+)
 _HEADS = (
     (_SPANS, s.SPANS),
     (r"(?:(?:downstream|outgoing|other) )?(?:calls?|rpcs?)", s.CALLS),
@@ -58,12 +64,13 @@ _NOT_NAMES = re.compile(
 
 
 class Phrases:
-    """With `guess`, a word that is in no span is taken for the name of something absent."""
+    """With `loose`, a description may stand for a name. With `guess`, a word in no span names something absent."""
 
-    def __init__(self, vocabulary: Vocabulary, guess: bool) -> None:
+    def __init__(self, vocabulary: Vocabulary, guess: bool, loose: bool = False) -> None:
         self.vocabulary = vocabulary
         self.ambiguous: dict[str, list[Name]] = {}
         self._guess = guess
+        self.loose = loose
         self._read: dict[str, Subject | None] = {}
 
     def subject(self, text: str) -> Subject | None:
@@ -118,7 +125,7 @@ class Phrases:
         """A phrase without its determiner."""
         key = f"core:{text}"
         if key not in self._read:
-            self._read[key] = self._simple(text) or self._compound(text) or self._absent(text)
+            self._read[key] = self._simple(text) or self._compound(text) or self._loosely(text) or self._absent(text)
         return self._read[key]
 
     def _simple(self, text: str) -> Subject | None:
@@ -145,6 +152,34 @@ class Phrases:
         if len(found) > 1:
             self.ambiguous[text] = found
         return s.named(found[0], self.vocabulary) if len(found) == 1 else None
+
+    def _loosely(self, text: str) -> Subject | None:
+        if not self.loose or text in self.ambiguous:
+            return None
+        if len(found := self.vocabulary.resembling(text)) == 1:
+            return s.named(found[0], self.vocabulary)
+        if (over := re.fullmatch(r"grpc (\S+)", text)) and (callee := self._core(over[1])) and callee.name:
+            return callee.where(technology("grpc") or t.TRUE, "over gRPC")
+        if place := re.fullmatch(
+            r"(?:(.+) (?:to|on|from|against) (?:the |an? )?)?([\w -]+?) (topic|queue|table)", text
+        ):
+            return self._using(place[1], place[2], place[3])
+        match = re.fullmatch(rf"(.+) (?:{_WORK})", text)
+        if not match or not (subject := self._core(match[1])) or not subject.name or subject.kind == "unknown":
+            return None
+        return replace(subject, assumptions=(*subject.assumptions, f"“{text}” means {subject.name.label}."))
+
+    def _using(self, work: str | None, name: str, kind: str) -> Subject | None:
+        """ "The orders topic", "a query on the users table"."""
+        if any(_NOT_NAMES.fullmatch(word) for word in name.split()) and name not in ("users", "events", "logs"):
+            return None
+        place = self.vocabulary.marked(f"{name} {kind}", resource(name, kind))
+        if not work or re.fullmatch(rf"{_CALLS}|messages?", work):
+            return s.named(place, self.vocabulary)
+        subject = self._core(work)
+        return subject and subject.where(place.condition, f"on the {place.label}").noting(
+            s.named(place, self.vocabulary)
+        )
 
     def _absent(self, text: str) -> Subject | None:
         match = re.fullmatch(r'("[^"]+")|([\w/.:-]+)|([\w-]+(?: [\w-]+){0,2}) service', text)

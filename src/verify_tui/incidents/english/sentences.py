@@ -8,11 +8,13 @@ from verify_tui.chain import CannotDraft
 from ..rules import tree as t
 from ..translation import EITHER_WAY, Reading, Translation
 from ..wording import listed
+from .casual import plainly
 from .chinese import in_english, is_chinese
 from .clauses import Clauses, in_each_trace
 from .conditions import ERROR, ERROR_SIGNS
+from .details import about_details
 from .logs import about_logs
-from .manner import AUXILIARY
+from .manner import AUXILIARY, Manner, tails
 from .measures import METRIC, statistic, superlative
 from .names import Vocabulary
 from .paraphrases import paraphrase
@@ -20,6 +22,7 @@ from .phrases import Phrases
 from .scope import scoped, take_scope
 from .sequence import APART, RUN, TOGETHER
 from .subjects import CACHE, DATABASE
+from .technologies import technology
 from .text import SPACE, normalise
 
 MAX_WORDS = 60
@@ -50,21 +53,17 @@ def translate(claim: str, vocabulary: Vocabulary) -> list[Translation]:
     english = in_english(claim, vocabulary) if is_chinese(claim) else claim
     rest, traces, session = take_scope(english, vocabulary)
     text = normalise(rest)
-    for guess in (False, True):
-        reader = _Reader(Phrases(vocabulary, guess))
-        reworded = paraphrase(_statement(text))
-        if parts := reader.parts(text) or (reworded != _statement(text) and reader.parts(reworded)):
+    plain = plainly(text, vocabulary)
+    wordings = dict.fromkeys((text, paraphrase(_statement(text)), plain, paraphrase(_statement(plain))))
+    for loose, guess in ((False, False), (True, False), (True, True)):
+        reader = _Reader(Phrases(vocabulary, guess, loose))
+        if parts := next(filter(None, map(reader.parts, wordings)), None):
             # A part is read again on its own by the verifier, so its words must carry the scope.
             frame = f"in traces {', '.join(traces)}, " if traces else "in this session, " * (rest != english)
-            return [
-                scoped(
-                    _finish(found, claim if len(parts) == 1 else frame + words, english if len(parts) == 1 else words),
-                    traces,
-                    session,
-                )
-                for words, found in parts
-            ]
-        for typed, names in reader.phrases.ambiguous.items():
+            if len(parts) == 1:
+                return [scoped(_finish(parts[0][1], claim, english), traces, session)]
+            return [scoped(_finish(found, frame + words, words), traces, session) for words, found in parts]
+        for typed, names in reader.phrases.ambiguous.items() if loose else ():
             options = listed([name.label for name in names])
             raise CannotDraft(f"“{typed}” could mean any of {options}. Supply the full name.")
     hint = next(hint for pattern, hint in _HINTS if re.search(pattern, text))
@@ -132,6 +131,8 @@ class _Reader:
                 for words in self._completions(" ".join(pieces[at:end]), None if waiting else last)
             ]
             read = next(((end, words, it) for end, words in options if (it := self._sentence(prefix + words))), None)
+            if read is None and not waiting and (found := self._said_alone(prefix + pieces[at])):
+                read = at + 1, pieces[at], ("", found)
             if read is None:
                 if not self.phrases.subject(pieces[at]) or at + 1 == len(pieces):
                     self.unread = pieces[at] if parts else self.unread
@@ -151,6 +152,11 @@ class _Reader:
             waiting, last, at = [], (subject, words), end + 1
         return None if any(t.is_question(found.rule) for _, found in parts) else parts
 
+    def _said_alone(self, words: str) -> Translation | None:
+        """ "No errors" is a whole claim among others, where "no payment" may still be waiting for its verb."""
+        subject = self.phrases.subject(words)
+        return self._fragment(words) if subject and (subject.filtered or subject.kind == "services") else None
+
     def _is_quantified(self, words: str) -> bool:
         subject = self.phrases.subject(words)
         return bool(subject and subject.quantifier not in (None, "all"))
@@ -165,9 +171,14 @@ class _Reader:
         options = [words]
         if self._is_quantified(subject):
             return options
+        others = (self.phrases.plain(word) for word in rest if not technology(word))
+        if subject and not any(other and not other.vague for other in others):  # "it" can only be the subject
+            words = re.sub(r"^(?:it|they) ", "", words)
         negative = bool(_NEGATIVE.search(clause))
         if subject and not negative and (echo := re.fullmatch(rf"(.+) (?:{AUXILIARY})( not| too)", words)):
             options.append(f"{echo[1]}{' not' * (echo[2] == ' not')} {' '.join(rest)}")
+        if subject and negative and (echo := re.fullmatch(rf"(.+) (?:{AUXILIARY}) (?:neither|not either)", words)):
+            options.append(f"{echo[1]} {' '.join(rest)}")
         if subject:
             options.append(f"{subject} {words}")
         denied, tail = words.startswith(("not ", "never ")), re.sub(r"^(?:not|never) ", "", words)
@@ -203,13 +214,15 @@ class _Reader:
             read = self.clauses.read(metric[1] or f"{metric[2]} {metric[3]}")
             if read and any(isinstance(node, t.Duration) for node in t.nodes(read[1].rule)):
                 return "", read[1]
-        return self.clauses.read(text)
+        if self.phrases.loose and (found := about_details(text, self.phrases)):
+            return "", found
+        return self.clauses.read(text) or (self.clauses.as_work(text) if self.phrases.loose else None)
 
     def _fragment(self, text: str) -> Translation | None:
         """A claim with no verb: "no errors in payment", "any timeouts?"."""
         text = re.sub(rf" {_HERE}$", "", text)
-        subject = self.phrases.subject(text)
-        return self.clauses.existence(text) if subject and subject.quantifier and subject.kind != "unknown" else None
+        subject = next(filter(None, (self.phrases.subject(words) for _, words in tails(Manner(), text))), None)
+        return self.clauses.existence(text) if subject and subject.quantifier and not subject.vague else None
 
     def _question(self, text: str) -> Translation | None:
         """A question for a number is the statement with "how many" in the number's place."""

@@ -2,7 +2,9 @@
 
 import re
 
+from ..rules import tree as t
 from .chinese import is_chinese, names_in_english
+from .conditions import ERROR_SIGNS
 from .names import Vocabulary
 from .phrases import Phrases
 from .sentences import MAX_CHARACTERS, PREAMBLE
@@ -72,11 +74,23 @@ def flow_of(claim: str, vocabulary: Vocabulary) -> str | None:
             else names_in_english(re.sub("(流程|服务|请求)+$", "", words), vocabulary)
             for words in found
         ]
+        if re.search("正常|健康|没有?问题", text) and any(_is_bystander(topic, phrases) for topic in topics):
+            return None
     else:
         text = re.sub(PREAMBLE, "", normalise(claim))
         text = re.sub(r" (?:here|in (?:this|these|the) (?:traces?|export|file|run))$", "", text)
         topics = [match["of"] or "" for form in _FORMS if (match := re.fullmatch(form, text))]
+        if (state := re.fullmatch(_FORMS[1], text)) and _is_bystander(state["of"], phrases):
+            return None
     return next((flow for topic in topics if (flow := _flow(topic.strip(), phrases)) is not None), None)
+
+
+def _is_bystander(topic: str, phrases: Phrases) -> bool:
+    """ "Cart is healthy" is about cart. A diagnosis of its traces would fail it for an error elsewhere."""
+    subject, has = phrases.plain(topic), phrases.vocabulary.has
+    if not subject or not has(signs := t.Selector(ERROR_SIGNS)):
+        return False
+    return not has(t.narrow(subject.whole, ERROR_SIGNS)) and not has(t.Join(signs, ">", subject.whole))
 
 
 def _flow(topic: str, phrases: Phrases) -> str | None:

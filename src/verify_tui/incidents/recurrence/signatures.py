@@ -22,6 +22,14 @@ MAX_TEXT = 20_000  # characters of a message or stack trace that are searched
 ENOUGH = 3  # crashes that the old rate must predict for their absence to mean much: a 5% chance of none
 _TOKEN = re.compile(r"[^\W_]+(?:[_-][^\W_]+)*")
 _VALUE = re.compile(r"(?!.*(?:exception|error)$).*[0-9].*|[a-f]{8,}|[mnµu]?s")
+# A number is a code, and part of the signature, where the words beside it say so.
+_CODE = re.compile(
+    r"(?:\bhttp(?:/[0-9.]+)?|status|code|errno|error|returned|responded(?: with)?|response|got|态 +码)\W{1,4}"
+    r"([1-5][0-9][0-9])\b(?![.,][0-9]| ?(?:[mnµu]?s|bytes|rows|items)\b)"
+    r"|(?:code|errno|exit status|signal)\W{1,4}([0-9]{1,5})\b"
+    r"|\b([45][0-9][0-9])\W{1,3}(?:bad|unauthorized|forbidden|not found|conflict|too many|internal|service|gateway"
+    r"|client error|server error)"
+)
 _HAN = re.compile(r"([\u3400-\u9fff])")
 _KEYS = ("exception.type", "error.type", "error.kind", "exception.message", "error", "error.message", "message")
 _STACK_KEYS = ("exception.stacktrace", "error.stack", "stack")
@@ -30,9 +38,10 @@ Item = Span | LogRecord
 
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
-    """The words of a message, without the ids, numbers and units that change from one crash to the next."""
-    tokens = _TOKEN.findall(_HAN.sub(r" \1 ", text[:MAX_TEXT].casefold()))
-    return tuple(token for token in tokens if not _VALUE.fullmatch(token))
+    """The words and status codes of a message, without the ids and values that change from one crash to the next."""
+    text = _HAN.sub(r" \1 ", text[:MAX_TEXT].casefold())
+    codes = {match.start(match.lastindex or 0) for match in _CODE.finditer(text)}
+    return tuple(m[0] for m in _TOKEN.finditer(text) if m.start() in codes or not _VALUE.fullmatch(m[0]))
 
 
 def texts_of(item: Item) -> Iterator[str]:

@@ -1,0 +1,45 @@
+"""Things that people name by what they are, and that spans record in attributes: Kafka, Redis, an INSERT, a POST."""
+
+import re
+
+from ..rules import tree as t
+
+_SYSTEMS = (
+    r"postgres(?:ql)?|mysql|mariadb|sqlite|mssql|oracle|mongo(?:db)?|cassandra|dynamo(?:db)?|elasticsearch|opensearch"
+    r"|clickhouse|redis|valkey|memcached?|kafka|rabbit(?:mq)?|activemq|sqs|nats|pulsar"
+)
+_SYSTEM_FIELDS = (
+    *(f"span.{key}" for key in ("db.system", "db.system.name", "db.type", "messaging.system", "peer.service")),
+    t.SERVICE,
+)
+_OWN_KEYS = {"kafka": "span.kafka.topic", "cassandra": "span.cassandra.query"}
+_STATEMENTS = ("span.db.statement", "span.db.query.text", "span.sql.query", "span.cassandra.query")
+_DESTINATIONS = ("span.messaging.destination.name", "span.messaging.destination", "span.kafka.topic")
+_METHODS = ("span.http.method", "span.http.request.method")
+
+
+def technology(typed: str) -> t.Condition | None:
+    if re.fullmatch(_SYSTEMS, typed):
+        stem = re.sub(r"(?<=postgres)ql$|(?<=mongo)db$", "", typed)
+        tests = [t.Compare(field, "=~", f"(?i)(.*[^a-z])?{stem}.*") for field in _SYSTEM_FIELDS]
+        return t.any_of(*tests, *([t.Compare(_OWN_KEYS[typed], "!=", None)] if typed in _OWN_KEYS else []))
+    if match := re.fullmatch(
+        r"(?:(sql |db )|(http ))?(select|insert|update|delete|get|post|put|patch)s?( statements?)?", typed
+    ):
+        sql = [t.Compare(field, "=~", rf"(?is)\s*{match[3]}\s.*") for field in _STATEMENTS]
+        http = [t.Compare(field, "=~", f"(?i){match[3]}") for field in _METHODS]
+        named = t.Compare("name", "=~", rf"(?i)(sql |http )?{match[3]}( .*)?")
+        in_sql = match[3] in ("select", "insert", "update", "delete") and not match[2]
+        in_http = match[3] not in ("select", "insert", "update") and not match[1] and not match[4]
+        return t.any_of(*sql * in_sql, *http * in_http, named)
+    if typed == "grpc":
+        systems = [t.Compare(f"span.{key}", "=", "grpc") for key in ("rpc.system", "rpc.system.name")]
+        return t.any_of(*systems, t.Compare("name", "=~", r".*\.\w*Service/\w+"))
+    return None
+
+
+def resource(name: str, kind: str) -> t.Condition:
+    """The spans that use a topic, queue or table."""
+    fields = (*_STATEMENTS, "span.db.sql.table", "span.db.collection.name") if kind == "table" else _DESTINATIONS
+    words = ".?".join(map(re.escape, re.split(r"[ _-]", name)))
+    return t.any_of(*(t.Compare(field, "=~", rf"(?is)(.*[^a-z])?{words}([^a-z].*)?") for field in fields))
