@@ -8,6 +8,7 @@ import pytest
 
 from verify_tui.chain import verify
 from verify_tui.incidents import TraceGrounds, plan, plan_claim, suggest
+from verify_tui.incidents.claims import vague_flow
 from verify_tui.incidents.context import MAX_CONTEXT
 from verify_tui.incidents.faithful import lost_in_translation
 from verify_tui.incidents.rules import parse_rule
@@ -222,3 +223,9 @@ def test_spliced_claims_end_in_a_sound_chain_or_a_refusal(grounds_of, run):
         assert all(step.verification.passed for step in outcome.reasoning_steps), claim
         decided += outcome.ok
     assert decided > 50
+
+
+def test_a_statement_of_health_is_about_that_service_alone():
+    grounds = grounds_for(span(1, None, "web"), span(2, 1, "cart"), span(3, 1, "redis", error=True))
+    claims = ("cart is healthy", "redis is fine", "redis works", "is redis healthy?")
+    assert [vague_flow(claim, grounds) for claim in claims] == [None, None, None, "redis"]

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..rules import tree as t
-from ..translation import Reading, Translation
+from ..translation import EITHER_WAY, Reading, Translation
 from . import conditions, relations
 from . import subjects as s
 from .manner import AUXILIARY, Manner, manners, tails
@@ -70,7 +70,7 @@ class Clauses:
             found = self.vocabulary.doing(f"{work} {match[2] or ''}".strip()) if match else []
             if len(found) == 1 and ((match and match[1]) or re.fullmatch(r"\w+ed|sent", work)):
                 read = self._verb_phrase(s.named(found[0], self.vocabulary), manner, " ".join(["runs", *order]))
-                return ("", read) if read else None
+                return ("", relations.achieved(read)) if read else None
         return None
 
     def existence(self, text: str) -> Translation | None:
@@ -88,7 +88,8 @@ class Clauses:
         if re.fullmatch(_PRESENT, text):
             called = s.calls_to(subject, None, self.vocabulary) if subject.kind == "service" else subject
             vague = subject.vague and not re.fullmatch(rf"{_CALL}|{_REACH}|{_MAKE}|involved|part\w+", text)
-            return occurs(replace(called, quantifier=subject.quantifier, vague=vague), manner, self.vocabulary)
+            found = occurs(replace(called, quantifier=subject.quantifier, vague=vague), manner, self.vocabulary)
+            return relations.achieved(found) if found and text == "sent" else found
         if text in ("absent", "missing", "skipped") and manner == Manner():
             return occurs(subject, Manner("never"), self.vocabulary)
         readers = (self._order, self._calls, self._called_by, self._has, self._located, self._compared, self._is_a)
@@ -111,6 +112,8 @@ class Clauses:
         # "Runs Charge" and "issues a refund" may be the service's own work, but "makes a call to" is direct.
         direct = bool(match[1]) or (not match[2] and (callee.kind == "calls" or not callee.name))
         found = relations.calls(subject, callee, manner, direct, self.vocabulary)
+        if found and re.match("r[ua]n|execute|perform", text):  # work done further down may not count as its own
+            found = replace(found, rivals=tuple(replace(rival, unsettles=EITHER_WAY) for rival in found.rivals))
         if found and subject.target and callee.name and isinstance(found.rule, t.All | t.Exists | t.Never):
             # "A checkout request" may be the whole request, and not only what checkout does in it.
             whole = self._in_flow(replace(s.flow(subject.target), quantifier=subject.quantifier), manner, callee)

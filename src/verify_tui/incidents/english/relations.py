@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..rules import tree as t
 from ..translation import Reading, Translation
+from .conditions import ERROR
 from .manner import Manner
 from .names import Vocabulary
 from .quantify import opposite, per_trace, translation
@@ -68,6 +69,14 @@ def calls(caller: Subject, callee: Subject, manner: Manner, direct: bool, vocabu
     if source and source.kind == "remote":
         result = replace(result, doubts=(*result.doubts, f"{source.label} recorded no spans, so its calls are unseen."))
     return replace(result, callee=callee.whole if target or not source else t.Selector(t.negate(source.condition)))
+
+
+def achieved(found: Translation) -> Translation:
+    """ "The user was charged" may not be true of a charge that ran and failed."""
+    if not isinstance(rule := found.rule, t.Exists | t.Never):
+        return found
+    done = Reading(replace(rule, spans=t.narrow(rule.spans, t.negate(ERROR))), "only what succeeded")
+    return replace(found, rivals=(*found.rivals, done))
 
 
 def either_way(found: Translation | None, back: Translation | None) -> Translation | None:

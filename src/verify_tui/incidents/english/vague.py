@@ -74,23 +74,28 @@ def flow_of(claim: str, vocabulary: Vocabulary) -> str | None:
             else names_in_english(re.sub("(流程|服务|请求)+$", "", words), vocabulary)
             for words in found
         ]
-        if re.search("正常|健康|没有?问题", text) and any(_is_bystander(topic, phrases) for topic in topics):
+        if re.search("正常|健康|没有?问题", text) and any(
+            _is_about_own_errors(topic, claim, phrases) for topic in topics
+        ):
             return None
     else:
         text = re.sub(PREAMBLE, "", normalise(claim))
         text = re.sub(r" (?:here|in (?:this|these|the) (?:traces?|export|file|run))$", "", text)
         topics = [match["of"] or "" for form in _FORMS if (match := re.fullmatch(form, text))]
-        if (state := re.fullmatch(_FORMS[1], text)) and _is_bystander(state["of"], phrases):
+        state = re.fullmatch(_FORMS[1], text) or re.fullmatch(_FORMS[2], text)
+        if state and _is_about_own_errors(state["of"], claim, phrases):
             return None
     return next((flow for topic in topics if (flow := _flow(topic.strip(), phrases)) is not None), None)
 
 
-def _is_bystander(topic: str, phrases: Phrases) -> bool:
-    """ "Cart is healthy" is about cart. A diagnosis of its traces would fail it for an error elsewhere."""
+def _is_about_own_errors(topic: str, claim: str, phrases: Phrases) -> bool:
+    """A diagnosis would fail "cart is fine" for an error elsewhere, and pass it if cart's errors were recovered."""
     subject, has = phrases.plain(topic), phrases.vocabulary.has
     if not subject or not has(signs := t.Selector(ERROR_SIGNS)):
         return False
-    return not has(t.narrow(subject.whole, ERROR_SIGNS)) and not has(t.Join(signs, ">", subject.whole))
+    if has(t.narrow(subject.whole, ERROR_SIGNS)):
+        return not _ASKS_OR_DENIES.search(claim)  # a question is better answered with the cause
+    return not has(t.Join(signs, ">", subject.whole))
 
 
 def _flow(topic: str, phrases: Phrases) -> str | None:
