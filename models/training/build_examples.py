@@ -18,11 +18,14 @@ from pathlib import Path
 from labelled import FOLDERS
 
 from verify_tui.contracts.clauses import joined
+from verify_tui.contracts.contrasts import negated, swapped
 from verify_tui.contracts.facts.comparison import find_bounds, same
+from verify_tui.contracts.facts.parties import find_parties
 from verify_tui.contracts.facts.quantities import find_quantities
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.precedents.learning import FOLDS
 from verify_tui.contracts.precedents.word_model import SURE, shortlist
+from verify_tui.contracts.sentences import sentences
 from verify_tui.contracts.words import SearchIndex, keywords, stems
 from verify_tui.inference.prompts import NO_ANSWER, answer_prompt, checker_prompt
 
@@ -54,6 +57,7 @@ ROLES = [
     "Discloser",
     "Owner",
 ]
+HELD_OUT_EVERY = 11  # of the contracts with claims on the whole, these are kept for calibration
 rng = random.Random(0)
 
 
@@ -85,6 +89,68 @@ def contrasts(text, claim):
             yield swapped, "no|maybe"
 
 
+def echoes(contract):
+    """A clause's own sentences, as they are and turned round. Shared words alone must not earn a yes."""
+    parties = find_parties(contract.clauses[0].document.text)
+    pairs = [(c, s) for c in contract.clauses if len(c.text) < 700 for s in sentences(c.body) if 50 < len(s) < 260]
+    for clause, sentence in rng.sample(pairs, min(len(pairs), 7)):
+        sentence = re.sub(r"^\W*(?:[\d.]+|\(?\w\))\W*", "", sentence)
+        mutual = re.search(r"(?i)\b(?:either|each|neither|both|mutual|parties|between| and )", sentence)
+        wrong = [negated(sentence), None if mutual or " shall " not in sentence else swapped(sentence, parties)]
+        if "not " in sentence and not wrong[0]:
+            wrong[0] = None if re.search("not limited|or not|not only", sentence) else sentence.replace("not ", "", 1)
+        if wrong := [claim for claim in wrong if claim]:
+            yield read(clause.text, rng.choice(wrong), "no", group="contrast")
+            if rng.random() < 0.7:
+                yield read(clause.text, sentence, "yes", group="contrast")
+
+
+def whole_contract_examples(contract, rows, checker, ranker):
+    """Claims written on a whole contract, read as the app reads them: by passage, and with its other candidates."""
+    clauses = contract.clauses
+    index = SearchIndex([clause.words for clause in clauses])
+    for row in rows:
+        claim, label = row["claim"], row["label"]
+        more = {"group": "whole"} | ({"valid": True} if int(row["contract"]) % HELD_OUT_EVERY == 0 else {})
+        spans = [tuple(map(int, span.split("-"))) for span in row["passages"].split()]
+        own = [
+            clause
+            for start, end in spans
+            for clause in clauses
+            if clause.passage.start <= (start + end) // 2 < clause.passage.end
+        ]
+        scores = index.scores(dict.fromkeys(keywords(claim), 1.0))
+        rivals = [clauses[i] for i in sorted(range(len(clauses)), key=lambda i: -scores[i]) if clauses[i] not in own]
+        if len(rivals) < 8 or (label != "N" and not own):
+            continue
+        if label == "N":
+            checker += [
+                read(rivals[0].text, claim, "maybe", **more),
+                read(joined(rng.sample(rivals[:4], 2)), claim, "maybe", **more),
+            ]
+            continue
+        negatives = rng.sample(rivals[:8], 3) + rng.sample(rivals, 4)
+        ranker.append(
+            {"claim": claim, "positives": [c.text for c in own], "negatives": [c.text for c in negatives], **more}
+        )
+        if label == "A":
+            start, end = map(int, row["answer"].split("-"))
+            checker.append(answer(own[0].text, claim, own[0].text[start:end], **more))
+            checker.append(read(own[0].text, f"{claim} {own[0].text[start:end]}", "yes", **more))
+            if others := [
+                q.text for q in find_quantities(own[0].text) if (q.end < start or q.start > end) and q.kind != "count"
+            ]:
+                checker.append(read(own[0].text, f"{claim} {rng.choice(others)}", "no|maybe", **more))
+            continue
+        checker.append(read(joined(own), claim, TARGETS[label], **more))
+        if rng.random() < 0.5:
+            checker.append(read(joined([*own, rng.choice(rivals[:4])]), claim, TARGETS[label], **more))
+        if rng.random() < 0.3:  # another passage may agree with the label, but it does not say the opposite
+            checker.append(read(rng.choice(rivals[:3]).text, claim, f"{TARGETS[label]}|maybe", **more))
+        if label == "S" and (opposite := negated(claim)) and rng.random() < 0.5:
+            checker.append(read(joined(own), opposite, "no", **more))
+
+
 def claim_examples(contract, rows, checker, ranker, held):
     clauses = contract.clauses
     index = SearchIndex([clause.words for clause in clauses])
@@ -109,6 +175,8 @@ def claim_examples(contract, rows, checker, ranker, held):
             checker.append(read(shown, claim, TARGETS[label], **more))
             if rivals and rng.random() < 0.45:
                 checker.append(read(rng.choice(rivals[:6]), claim, "maybe", **more))
+            if label == "S" and not held and (opposite := negated(claim)) and rng.random() < 0.3:
+                checker.append(read(text, opposite, "no", group="contrast"))
             if label == "S" and not held:
                 checker.extend(read(text, *contrast) for contrast in contrasts(text, claim))
         if own and len(rivals) >= 8 and (label in "SC" or row["answer"]):
@@ -174,18 +242,27 @@ def value_examples(check, contract, text, more):
         yield answer(text, check.text, NO_ANSWER, **more)
 
 
-def main(data, scratch):
-    checker, ranker = [], []
+def rows_by_contract(name):
     rows = defaultdict(list)
-    with lzma.open(EXAMPLES / "claims.tsv.xz", "rt", encoding="utf-8") as file:
+    with lzma.open(EXAMPLES / f"{name}.tsv.xz", "rt", encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             rows[row["set"], int(row["contract"])].append(row)
+    return rows
+
+
+def main(data, scratch):
+    checker, ranker = [], []
+    rows, whole = rows_by_contract("claims"), rows_by_contract("whole_contracts")
     hypotheses = json.loads((data / "ndas" / "checks.json").read_bytes())
     for name in FOLDERS:
         contracts, unseen = pickle.loads((scratch / f"{name}-unseen.pickle").read_bytes())
         for number, contract in enumerate(contracts):
             if rows[name, number]:
                 claim_examples(contract, rows[name, number], checker, ranker, held=number % 25 == 0)
+            if whole[name, number]:
+                whole_contract_examples(contract, whole[name, number], checker, ranker)
+            if contract.clauses and (name == "commercial" or number % 3 == 0):
+                checker.extend(echoes(contract))
         checker.extend(playbook_examples(name, contracts, unseen, hypotheses))
     for name in ("terms", "steps"):
         written_examples(name, checker, ranker)

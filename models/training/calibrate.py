@@ -13,6 +13,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from build_examples import HELD_OUT_EVERY, rows_by_contract
+from labelled import FOLDERS, records
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
@@ -26,7 +28,7 @@ from verify_tui.paths import shipped
 from verify_tui.workspace import Workspace
 
 TUNING_CLAIMS = Path(__file__).parents[2] / "benchmarks" / "claims" / "tuning.jsonl"
-RIGHT_WHEN_HIGH = {"finding": 0.97, "clause": 0.975, "statement": 0.99, "project": 0.95}
+RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "statement": 0.99, "project": 0.95}
 
 
 def fit(kind, examples):
@@ -49,7 +51,9 @@ def fit(kind, examples):
         if correct[sure].mean() >= RIGHT_WHEN_HIGH[kind]:
             break
         weights *= 0.98
-    print(f"{kind}: {correct.mean():.1%} of {len(right)} right; {sure.mean():.1%} reach 0.85, {correct[sure].mean():.1%} right")
+    print(
+        f"{kind}: {correct.mean():.1%} of {len(right)} right; {sure.mean():.1%} reach 0.85, {correct[sure].mean():.1%} right"
+    )
     path = shipped("calibration.json")
     fitted = json.loads(path.read_bytes()) | {kind: dict(zip(names, weights.round(3).tolist(), strict=True))}
     path.write_text(json.dumps(fitted, indent=1) + "\n")
@@ -68,18 +72,28 @@ def playbooks(scratch, held_out):
         fit(kind, examples)
 
 
-def statement(data):
+def labelled_claims(workspace, data):
+    """The tuning claims, and those on the training contracts that were kept out of training."""
     findings = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
+    for row in map(json.loads, TUNING_CLAIMS.read_text(encoding="utf-8").splitlines()):
+        yield workspace.sources.open(data / row["file"]), row.get("party"), row["claim"], findings[row["verdict"]]
+    texts = {name: records(data, name, "train") for name in FOLDERS}
+    for (name, number), rows in rows_by_contract("whole_contracts").items():
+        if number % HELD_OUT_EVERY == 0:
+            document = workspace.sources.from_text(texts[name][number]["text"], f"{name}-{number}")
+            yield from ((document, None, row["claim"], FINDINGS["SCN".index(row["label"])]) for row in rows if row["label"] != "A")
+
+
+def statement(data):
     examples = []
     with tempfile.TemporaryDirectory() as scratch, Workspace(Path(scratch) / "scratch.db") as workspace:
-        for row in map(json.loads, TUNING_CLAIMS.read_text(encoding="utf-8").splitlines()):
-            case = workspace.case([workspace.sources.open(data / row["file"])], [row["party"]] if "party" in row else [])
+        for document, party, claim, finding in labelled_claims(workspace, data):
             try:
-                inquiry = inquire(case, row["claim"])
+                inquiry = inquire(workspace.case([document], [party] if party else []), claim)
             except CannotDraft:
                 continue
-            if isinstance(inquiry, StatementInquiry) and len(split_claim(row["claim"])) == 1 and inquiry.alone:
-                examples.append((inquiry.signals, findings[row["verdict"]]))
+            if isinstance(inquiry, StatementInquiry) and len(split_claim(claim)) == 1 and inquiry.alone:
+                examples.append((inquiry.signals, finding))
     fit("statement", examples)
 
 

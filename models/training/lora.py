@@ -22,7 +22,7 @@ class LowRank(torch.nn.Module):
         return change.view_as(output)
 
 
-def attach(model, rank_of, start=None):
+def attach(model, rank_of, start=None, whole=None):
     """Freeze the model and give each linear layer its factors. Returns them by the names they are saved under."""
     model.requires_grad_(False)
     tuned = {}
@@ -32,6 +32,8 @@ def attach(model, rank_of, start=None):
             layer.factors = factors = LowRank(layer, rank_of(name))
             layer.register_forward_hook(factors.add_to)
             tuned |= {f"{name}.weight.down": factors.down, f"{name}.weight.up": factors.up}
+    if whole:  # this layer is tuned in full
+        tuned |= dict(model.get_submodule(whole).requires_grad_(True).named_parameters(whole))
     for name, tensor in load_file(start).items() if start else ():
         tuned[name].data.copy_(tensor)
     model.to(DEVICE)

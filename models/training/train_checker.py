@@ -20,13 +20,12 @@ parser.add_argument("--hold-out", type=int, help="a fold of the playbooks' contr
 parser.add_argument("--epochs", type=int, default=3)
 parser.add_argument("--rate", type=float, default=1e-3)
 parser.add_argument("--batch-tokens", type=int, default=16_000)
-parser.add_argument("--quick", action="store_true", help="for a CPU: favour short examples, and tune fewer layers")
 options = parser.parse_args()
 random.seed(0)
 torch.manual_seed(0)
 
 tokenizer = AutoTokenizer.from_pretrained(options.base)
-model = T5ForConditionalGeneration.from_pretrained(options.base, dropout_rate=0 if options.quick else 0.05)
+model = T5ForConditionalGeneration.from_pretrained(options.base, dropout_rate=0.05)
 for block in (*model.encoder.block, *model.decoder.block):
     block.layer[-1].DenseReluDense.act = torch.nn.GELU("tanh")  # the same function in one kernel
 
@@ -34,7 +33,6 @@ for block in (*model.encoder.block, *model.decoder.block):
 def rank_of(name):
     # One decoder step attends only to itself, so its own queries and keys do nothing.
     idle = name == "lm_head" or (name.startswith("decoder") and name.endswith(("SelfAttention.q", "SelfAttention.k")))
-    idle |= options.quick and name.startswith("encoder") and int(name.split(".")[2]) < 4
     return 0 if idle else 32 if name.startswith("encoder") else 8
 
 
@@ -46,12 +44,7 @@ examples = examples_in(options.examples)
 for example, ids in zip(examples, tokenizer([example["prompt"] for example in examples]).input_ids, strict=True):
     example.update(ids=ids, size=len(ids))
 examples = [example for example in examples if example["size"] <= 640]
-held = [
-    e
-    for e in examples
-    if (e.get("valid") and random.random() < options.mix["general"] * (0.7 if options.quick else 3))
-    or ("id" in e and e["fold"] == options.hold_out)
-]
+held = [e for e in examples if e.get("valid") or ("id" in e and e["fold"] == options.hold_out)]
 pool = [e for e in examples if not (e.get("valid") or e.get("score_only")) and e.get("fold", -1) != options.hold_out]
 
 
@@ -88,7 +81,7 @@ def after_epoch():
             right["answers"] += ((output.argmax(-1) == targets) | (targets < 0)).all(-1).tolist()
             continue
         for example, row in zip(batch, output.exp().tolist(), strict=True):
-            right[example["group"]].append(LABELS[row.index(max(row))] == example["target"])
+            right[example["group"]].append(LABELS[row.index(max(row))] in example["target"].split("|"))
             scored.append(
                 {"id": example.get("id"), "group": example["group"], "target": example["target"], "reading": row}
             )
@@ -97,10 +90,10 @@ def after_epoch():
     save(tuned, options.adapter)
 
 
-def chance(example):
-    usual = 130 if example["group"] == "general" else 220
-    return options.mix.get(example["group"], 0) * (min(1, usual / example["size"]) ** 3 if options.quick else 1)
+def drawn():
+    """A share over 1 repeats a group."""
+    return [e for e in pool for _ in range(int(options.mix.get(e["group"], 0) + random.random()))]
 
 
-epochs = [batched([e for e in pool if random.random() < chance(e)]) for _ in range(options.epochs)]
+epochs = [batched(drawn()) for _ in range(options.epochs)]
 train(model, tuned, epochs, loss_of, options.rate, after_epoch)

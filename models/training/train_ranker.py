@@ -14,18 +14,19 @@ parser.add_argument("adapter", type=Path)
 parser.add_argument("--base", default="cross-encoder/ms-marco-MiniLM-L6-v2")
 parser.add_argument("--epochs", type=int, default=3)
 parser.add_argument("--batch-tokens", type=int, default=60_000)
-parser.add_argument("--share", type=float, default=1.0, help="of the examples, for a short run on a CPU")
+parser.add_argument("--start", help="an adapter to go on from")
+parser.add_argument("--share", type=float, default=1.0, help="of the claims that were written on single excerpts")
 options = parser.parse_args()
 random.seed(0)
 torch.manual_seed(0)
 
 tokenizer = AutoTokenizer.from_pretrained(options.base)
 model = BertForSequenceClassification.from_pretrained(options.base)
-tuned = attach(model, lambda name: 32 if ".encoder." in name else 0)
-model.classifier.requires_grad_(True)
-tuned |= {"classifier.weight": model.classifier.weight, "classifier.bias": model.classifier.bias}
+tuned = attach(model, lambda name: 32 if ".encoder." in name else 0, options.start, whole="classifier")
 
-examples = [example for example in examples_in(options.examples) if random.random() < options.share]
+examples = [
+    example for example in examples_in(options.examples) if "group" in example or random.random() < options.share
+]
 texts = list(
     {text for example in examples for text in (example["claim"], *example["positives"], *example["negatives"])}
 )

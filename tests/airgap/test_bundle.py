@@ -17,7 +17,7 @@ def add_model(library, name, weight_format):
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
-    library._install(name, path, {"sha256": sha256_of(path), "bytes": path.stat().st_size})
+    library.install(name, path, {"sha256": sha256_of(path), "bytes": path.stat().st_size})
 
 
 def test_only_a_model_that_is_not_portable_is_fetched_and_only_once(tmp_path):

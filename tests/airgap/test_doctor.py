@@ -36,7 +36,7 @@ def test_a_changed_model_and_one_that_cannot_load_both_fail(home):
     library = Library(home)
     for name in ("checker", "ranker"):
         (home / "new").write_text("not a model")
-        library._install(name, home / "new", {"sha256": sha256_of(home / "new"), "bytes": 11})
+        library.install(name, home / "new", {"sha256": sha256_of(home / "new"), "bytes": 11})
     library.path("ranker").write_text("not a modem")
     found = checks()
     assert found["checker"].state == "failed" and "cannot load" in found["checker"].detail

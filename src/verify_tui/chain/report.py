@@ -53,7 +53,7 @@ def build_report(question: Question, steps: Sequence[Step], limitations: list[st
         verdict=_verdict(finding, question.passing, doubtful and not audit),
         finding=finding,
         answer=deciding[0].answer if finding != "undecided" else None,
-        conclusion=_audit_conclusion(steps) if audit else _conclusion(deciding, finding),
+        conclusion=_audit_conclusion(steps) if audit else _conclusion(deciding, finding, conflict),
         confidence=min([claimed, *(cap for cap, _ in caps)], key=LEVELS.index),
         claimed_confidence=claimed,
         reliability=reliability,
@@ -110,11 +110,16 @@ def _verdict(finding: Finding, passing: list[Finding] | None, doubtful: bool) ->
     return "pass" if finding == "supported" else "fail" if finding == "contradicted" else "uncertain"
 
 
-def _conclusion(deciding: Sequence[Step], finding: Finding) -> str:
+def _conclusion(deciding: Sequence[Step], finding: Finding, conflict: bool) -> str:
     if finding == "undecided" and deciding[0].finding != "undecided":
         return "No conclusion stands, because the chain rests on a step that failed its checks."
     text = " ".join(step.claim for step in deciding)
-    return f"This rests on a refuted assumption: {text}" if any(step.stale for step in deciding) else text
+    if any(step.stale for step in deciding):
+        return f"This rests on a refuted assumption: {text}"
+    if conflict:
+        return f"The evidence conflicts. On one side: {text}"
+    doubtful = finding in ("supported", "contradicted") and min(step.confidence for step in deciding) < DECIDED
+    return f"Too doubtful to rely on. The best reading: {text}" if doubtful else text
 
 
 def _gather(steps: Sequence[Step], deciding_parts: set[int]) -> list[Evidence]:
@@ -169,4 +174,5 @@ def _audit_evidence(steps: Sequence[Step], finding: Finding) -> list[Evidence]:
         if check.result == "failed"
     ]
     side = "pass" if finding == "supported" else "neutral"
-    return failures + [piece.but(supports=side) for piece in _gather(steps, set())]
+    failed_first = sorted(steps, key=lambda step: step.verification.passed)
+    return failures + [piece.but(supports=side, note="") for piece in _gather(failed_first, set())]

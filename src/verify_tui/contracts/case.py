@@ -16,7 +16,7 @@ from .chinese import judge_by_code
 from .clauses import Clause, joined
 from .contract import Contract
 from .facts.derivation import Derivation
-from .facts.parties import Party, our_party
+from .facts.parties import Party, is_named, our_party
 from .facts.quantities import find_quantities
 from .facts.sums import derive_amounts
 from .facts.term import Term, find_term
@@ -79,7 +79,9 @@ class Case:
         return next(group for group in self.groups if contract in group)
 
     def ours(self, contract: Contract) -> Party | None:
-        return our_party(contract.parties, self.our_names)
+        """Us, as a party that the preamble defines or else by a name that the text uses."""
+        unlisted = (Party(name) for name in self.our_names if is_named(name, contract.document.text))
+        return our_party(contract.parties, self.our_names) or next(unlisted, None)
 
     def name_of(self, clause: Clause) -> str:
         return clause.name + (f" of {clause.document.name}" if len(self.contracts) > 1 else "")

@@ -53,7 +53,11 @@ class Clause:
         label = self.passage.label
         if not label:
             return f"the passage on page {self.passage.page}"
-        return f"clause {label}" if label[0].isdecimal() or label[0] == "(" or len(label) < 8 else label
+        return (
+            f"clause {label}"
+            if label[0].isdecimal() or label[0] == "(" or (len(label) < 8 and label.isascii())
+            else label
+        )
 
     def evidence(self, supports: Side = "neutral", note: str = "") -> Evidence:
         return cite(self.document, self.passage.start, self.passage.end, supports, note)

@@ -49,8 +49,8 @@ def limitations(case: Case) -> list[str]:
             found.append(
                 f"{name}: text addressed to an AI tool was set aside, in {listed([c.name for c in steering])}."
             )
-        if case.our_names and contract.parties and not any(n.lower() in document.text.lower() for n in case.our_names):
-            found += [] if case.ours(contract) else [f"{name} has none of our names ({listed(case.our_names)})."]
+        if case.our_names and not case.ours(contract):
+            found.append(f"{name} has none of our names ({listed(case.our_names)}).")
     for agreement, *later in case.groups:
         if amendments.is_amendment(agreement):
             found.append(f"{agreement.document.name} amends an agreement that was not supplied.")

@@ -61,14 +61,15 @@ class ContractGrounds:
         return skipped("fact", "The step asserts no fact beyond its evidence.")
 
     def _bears(self, draft: Draft, claim: str) -> Check:
-        method = "the checker read the clause that the ranker proposed"
+        method = "the checker and the ranker each read the clause"
         clauses = [clause for clause in self.case.cited(draft.evidence) if clause not in self.case.changes]
         judgement = self.case.judge(claim, clauses[:1]) if clauses else None
         if judgement is None:
             return unchecked("fact", "The clause could not be read against the claim.")
-        if judgement.addressed < 0.01:
+        addressed = max(judgement.addressed, *self.case.models.rank(claim, [clauses[0].text]))
+        if addressed < 0.02:
             return failed("fact", method, "The clause does not speak to the claim.")
-        return passed("fact", method, "The clause speaks to the claim.", 0.5 + judgement.addressed / 2)
+        return passed("fact", method, "The clause speaks to the claim.", 0.5 + addressed / 2)
 
     def check_logic(self, draft: Draft, earlier: Sequence[Step]) -> Check:
         if prose := self._prose(draft, earlier):

@@ -15,7 +15,9 @@ from .words import stems
 
 BY_CODE = 0.99
 _MAX_VARIANTS = 4
-_CONDITION = re.compile(r"(?i)\b(?:if|when|once|unless|whenever|where|orders?|anything|amounts?|expenses)\b[^,]*$")
+_CONDITION = re.compile(
+    r"(?i)\b(?:if|when|once|unless|whenever|where)\b[^,]*$|\b(?:orders?|anything|amounts?|expenses) $"
+)
 _MEASURES = re.compile(
     r"(?i)\b(?:is|are|was|be|lasts?|runs?(?: for)?|costs?|totals?|takes?|comes to|amounts to|has|have|gets?|pays?|of):? $|: $|^$"
 )

@@ -59,4 +59,8 @@ def reworded(claim: str, text: str, parties: Sequence[Party], ours: Party | None
         claim = _THEY.sub(lambda _: name_of(others[0]), claim)
     claim = re.sub(r"\b([Ww]e) (\w+(?:'t)?)", lambda match: f"{match[1]} {_SINGULAR.get(match[2], match[2])}", claim)
     claim = re.sub(r"^(Are|Do|Have)(?= we\b)", lambda match: _SINGULAR[match[1].lower()].title(), claim)
-    return _WE.sub(lambda match: name_of(ours) + ("'s" if match["our"] and not match["firm"] else ""), claim)
+    return _WE.sub(lambda match: _owning(name_of(ours)) if match["our"] and not match["firm"] else name_of(ours), claim)
+
+
+def _owning(name: str) -> str:
+    return name if name.endswith(("'s", "’s")) else f"{name}'s"

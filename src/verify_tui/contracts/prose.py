@@ -10,6 +10,7 @@ from verify_tui.schema import Check, CheckName, Draft, Step
 from .case import Case
 from .chinese import judge_by_code
 from .clauses import Clause
+from .contrasts import negated
 from .facts.arithmetic import equations, explain, matches
 from .facts.comparison import compare, find_bounds
 from .facts.law import stated_in
@@ -18,10 +19,11 @@ from .facts.numbers import plain
 from .facts.quantities import Quantity, find_quantities
 from .judge import BY_CODE, equal_in, wrong_place
 from .sentences import sentences, without_steering
+from .words import keywords
 
 _PREMISE_CHARACTERS = 2_400
-_SUPPORTED = 0.5  # under this, a step is not shown to be right
-_REFUTED = 0.25  # under this, it is taken to be wrong
+_SUPPORTED = 0.55  # under this, a step is not shown to be right
+_REFUTED = 0.4  # under this, it is taken to be wrong
 _OPENING = re.compile(r"(?i)^(?:therefore|thus|so|hence|accordingly|in conclusion|it follows that|consequently),? ")
 
 
@@ -53,10 +55,10 @@ class Prose:
             parts.append(text)
         return " ".join(dict.fromkeys(parts))
 
-    def _read(self, text: str) -> Reading | None:
+    def _read(self, text: str, claim: str = "") -> Reading | None:
         cited = self.case.cited([piece for step in (self.draft, *self.parents) for piece in step.evidence])
         contract = self.case.contract_of(cited[0]) if cited else self.case.contracts[0]
-        claim = self.case.worded_for(_OPENING.sub("", self.draft.claim), contract, text)
+        claim = self.case.worded_for(_OPENING.sub("", claim or self.draft.claim), contract, text)
         if not (readable(text) and readable(claim)):
             judgement = judge_by_code(claim, text)
             return judgement.reading if judgement else None
@@ -74,7 +76,12 @@ class Prose:
         # An earlier step's summary may have dropped a detail that its quote still has.
         if inherited and readings[0] and readings[0].supported < 0.8 and len(premise + inherited) < _PREMISE_CHARACTERS:
             readings.append(self._read(f"{inherited} {premise}"))
-        return max(filter(None, readings), key=lambda reading: reading.supported, default=None)
+        best = max(filter(None, readings), key=lambda reading: reading.supported, default=None)
+        opposite = negated(self.draft.claim)
+        rival = self._read(premise, opposite) if best and opposite and best.supported > _REFUTED else None
+        if best and rival and rival.supported > max(best.supported, 0.8):  # its opposite fits the text better still
+            return Reading(best.supported / 3, 1 - best.supported / 3, 0)
+        return best
 
     def _graded(self, name: CheckName, basis: str) -> Check:
         method = f"the checker read the step against {basis}"
@@ -115,7 +122,8 @@ class Prose:
     def _is_confirmed_law(self) -> bool:
         claimed = stated_in(self.draft.claim)
         party, _, rest = self.draft.claim.partition(" is incorporated in ")
-        parsed = parse_law_claim(f"It is incorporated in {rest}" if rest and party in self.quoted else self.draft.claim)
+        plain_claim = re.sub(r"(?i)\b(governs|applies to) the [\w-]+(?: [\w-]+){0,2}\.?$", r"\1 it", self.draft.claim)
+        parsed = parse_law_claim(f"It is incorporated in {rest}" if rest and party in self.quoted else plain_claim)
         actual = [stated.place for stated in stated_in(self.quoted) if parsed and stated.role == parsed.role]
         return bool(parsed and actual and (claimed or parsed.affirmed) and parsed.against(actual)[0] == "supported")
 
@@ -123,6 +131,20 @@ class Prose:
         if not self.quoted or self._is_confirmed_law():
             return passed("sufficiency", "counted what the step rests on", "It rests on evidence or on earlier steps.")
         check = self._graded("sufficiency", "the cited text")
+        # The clause around a quote may support a step although the quoted words have nothing to do with it.
+        names = {
+            word for contract in self.case.contracts for party in contract.parties for word in keywords(party.label)
+        }
+        quotes, words = (
+            keywords(" ".join(piece.content for piece in self.draft.evidence)),
+            keywords(self.draft.claim) - names,
+        )
+        stray = not self.parents and len(words) > 3 and not words & quotes and readable(self.quoted + self.draft.claim)
+        if stray and self.case.cited(self.draft.evidence):
+            bare = self._read(" ".join(piece.content for piece in self.draft.evidence))
+            stray = bool(bare and bare.supported < _REFUTED)
+        if stray:
+            return failed("sufficiency", check.method, "The quoted words do not say this. Cite those that do.")
         if "not follow" in check.detail:
             return check.but(detail="The cited text does not say this. Cite the passage that does.")
         return passed("sufficiency", check.method, "The cited text speaks to the claim.")
@@ -184,12 +206,15 @@ class Prose:
                 expected = plain(value * 100 if stated.kind == "percentage" else value)
                 return failed("calculation", method, f"That comes to {expected}, not {stated}.", expected, str(stated))
         known, workings = self._known(), []
+        shown = [stated for _, stated in equations(self.draft.claim)]
+        # An observation repeats the source, unless it says that it is adding up.
+        derives = self.draft.type != "observation" or re.search(
+            r"(?i)\btotal|in all|altogether|comes to|=", self.draft.claim
+        )
         for quantity in self._new_values():
-            if equal_in(allowed, quantity):
+            if equal_in(allowed, quantity) or quantity in shown:
                 continue
-            working = (
-                explain(quantity, known) if self.draft.type != "observation" or quantity.kind == "amount" else None
-            )
+            working = explain(quantity, known) if derives else None
             if working is None:
                 expected = " or ".join(list(dict.fromkeys(str(q) for q in known if q.kind == quantity.kind))[:3])
                 detail = f"{quantity} is not in what the step rests on, and does not follow from it."

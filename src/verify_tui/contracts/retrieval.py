@@ -1,6 +1,7 @@
 """Finding the clauses that bear on a claim: words narrow the field, and the ranker reads what is left."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from verify_tui.inference import Models, readable
 
@@ -9,7 +10,9 @@ from .clauses import Clause
 from .contract import Contract
 from .words import keywords
 
-_RANKED_CHARACTERS = 22_000  # about a second on two cores
+_BATCH_CHARACTERS = 20_000  # under a second on two cores
+_FOUND = 0.5  # if no clause of the first batch is this likely, the ranker reads a second
+_Scored = tuple[float, Clause, str]
 
 # Everyday words and the words that contracts use for them.
 _KIN = [
@@ -54,21 +57,30 @@ def retrieve(models: Models, contracts: Sequence[Contract], claims: Sequence[str
         if clause.body and clause.passage.heading != "Contents"
     ]
     scored.sort(key=lambda entry: -entry[0])
-    ranked: list[tuple[Clause, float]] = []
-    room = _RANKED_CHARACTERS
-    for score, clause, claim in scored:
-        room -= len(clause.text) + len(claim)
-        if room < 0:
+    relevance: dict[Clause, float] = {}
+    for batch in islice(_batches(scored), 2):
+        for claim in dict.fromkeys(claims):
+            legible = [
+                clause for _, clause, wording in batch if wording == claim and readable(clause.text) and readable(claim)
+            ]
+            relevance |= zip(legible, models.rank(claim, [clause.text for clause in legible]), strict=True)
+        # Where no model can read a clause, its words are all there is to go on.
+        relevance |= {c: 0.9 * score / scored[0][0] for score, c, _ in batch if score and c not in relevance}
+        if max(relevance.values(), default=0) > _FOUND:
             break
-        if readable(clause.text) and readable(claim):
-            ranked.append((clause, -1.0))
-        elif score:  # no model can read it, so its words are all there is to go on
-            ranked.append((clause, 0.9 * score / scored[0][0]))
-    relevance = dict(ranked)
-    for contract, claim in zip(contracts, claims, strict=True):
-        unread = [clause for clause, score in ranked if score < 0 and clause.document is contract.document]
-        relevance |= zip(unread, models.rank(claim, [clause.text for clause in unread]), strict=True)
     return sorted(relevance.items(), key=lambda entry: -entry[1])
+
+
+def _batches(scored: Sequence[_Scored]) -> Iterator[list[_Scored]]:
+    batch: list[_Scored] = []
+    size = 0
+    for entry in scored:
+        batch.append(entry)
+        size += len(entry[1].text) + len(entry[2])
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 def _search_words(claim: str) -> dict[str, float]:

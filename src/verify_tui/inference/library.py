@@ -107,7 +107,7 @@ class Library:
             scratch.mkdir(parents=True, exist_ok=True)
             built = fetch_as_gguf(entry, scratch, progress, portable)
             progress(f"Recording the checksum of {name}", 0, 0)
-            self._install(name, built, {"sha256": sha256_of(built), "bytes": built.stat().st_size, "repo": entry.repo})
+            self.install(name, built, {"sha256": sha256_of(built), "bytes": built.stat().st_size, "repo": entry.repo})
         except OSError as error:
             raise ModelError(f"Cannot write the {name} model to {self.folder}: {error.strerror or error}") from error
         shutil.rmtree(scratch, ignore_errors=True)
@@ -124,12 +124,12 @@ class Library:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 copy = shutil.copyfile(other.path(name), self.folder / f"{name}.copying")
-                self._install(name, copy, other.record(name))
+                self.install(name, copy, other.record(name))
             except OSError as error:
                 raise ModelError(f"Cannot write the {name} model to {self.folder}: {error.strerror}") from error
         return names
 
-    def _install(self, name: str, built: Path, record: dict[str, str | int]) -> None:
+    def install(self, name: str, built: Path, record: dict[str, str | int]) -> None:
         # The record goes first and comes back last, so a kill at any point leaves "missing" and never a mismatch.
         record_path = self.path(name).with_suffix(".json")
         record_path.unlink(missing_ok=True)

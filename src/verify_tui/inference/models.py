@@ -10,7 +10,6 @@ from verify_tui.schema import Finding, Usage
 
 from .library import Library
 from .process import WorkerProcess
-from .prompts import NO_ANSWER
 
 _CACHED_RESULTS = 50_000
 _LETTER = re.compile(r"[^\W\d_]")
@@ -58,7 +57,7 @@ class Models:
     def answer(self, text: str, question: str) -> tuple[str, float] | None:
         """The checker's short answer and its probability, or None if it finds none. Look for it in the text."""
         [result] = self._ask("checker", "answer", [(text, question)])
-        return (result[0], result[1]) if result and result[0] not in ("", NO_ANSWER) else None
+        return (result[0], result[1]) if result and result[0] and result[1] > 0.02 else None
 
     def rank(self, claim: str, texts: Sequence[str]) -> list[float]:
         """The probability that each text bears on the claim, one way or the other."""

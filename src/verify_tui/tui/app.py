@@ -9,6 +9,7 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from verify_tui.presentation import one_line
 from verify_tui.schema import Telemetry
 from verify_tui.workspace import Workspace
 
@@ -169,7 +170,7 @@ class VerifyApp(WorkspaceApp):
         self.push_screen(FilePicker(title, start, endings), picked)
 
     def audit(self, chain: Path) -> None:
-        self.main.claim.value = ""
+        self.main.claim.value = f"(audit of {one_line(chain.name)})"
         self.main.start(lambda: self.workspace.audit(chain, self.main.paths))
 
     def action_open_file(self, add: bool = False) -> None:

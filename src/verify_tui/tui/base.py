@@ -13,6 +13,7 @@ from verify_tui.workspace import Workspace
 
 from .dialogs import TextDialog
 
+WORKERS = "workspace"
 _T = TypeVar("_T")
 
 
@@ -38,7 +39,7 @@ class WorkspaceApp(App[None]):
             except (VerifyError, OSError) as error:
                 self.on_screen(self.show_error, error)
 
-        self.run_worker(run, thread=True)
+        self.run_worker(run, group=WORKERS, thread=True)
 
     def stream(
         self,
@@ -67,7 +68,12 @@ class WorkspaceApp(App[None]):
                     error = caught
             self.on_screen(deliver, ended, error, True)
 
-        self.run_worker(run, thread=True)
+        self.run_worker(run, group=WORKERS, thread=True)
+
+    async def idle(self) -> None:
+        """Wait for all background work."""
+        while busy := [worker for worker in self.workers if worker.group == WORKERS and not worker.is_finished]:
+            await self.workers.wait_for_complete(busy)
 
     def stop(self) -> None:
         """The screen is free at once. The job's thread ends when it next looks up."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from rich.cells import set_cell_size
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from verify_tui.workspace.review import Row
 
 DEADLINE = "next notice"  # a column that is not a check; no check id has a space
-_CELL = 11
+_CELL = 15
+_FINDINGS = {"supported": "yes", "contradicted": "no", "not_addressed": "absent", "undecided": ""}
 _STATE_MARKS = {"pending": "", "adopted": "A", "rejected": "R", "doubtful": "D", "overturned": "O"}
 # The order of each field when sorting: what most needs attention comes first.
 ORDERS = {
@@ -159,27 +161,36 @@ class Grid(Rows):
         )
         if line.error:
             return [name, Segment(f" ⊘ {one_line(line.error.reason)}", self.look("low"))]
-        return [
-            name,
-            *(
-                self._cell(line, self.columns[index], (row, index) == (self.cursor, self._column))
-                for index in self._shown
-            ),
-        ]
+        cells = (self._cell(line, self.columns[i], (row, i) == (self.cursor, self._column)) for i in self._shown)
+        return [name, *(segment for cell in cells for segment in cell)]
 
-    def _cell(self, row: "Row", column: str, here: bool) -> Segment:
-        outcome, ink = row.cells.get(column), "muted"
-        text = (
-            str(row.deadline or "–") if column == DEADLINE else VERDICT_MARKS[verdict_of(outcome)] if outcome else "·"
-        )
-        if isinstance(outcome, Report):
-            text = f"{text} {LEVEL_MARKS[outcome.confidence]} {_STATE_MARKS[outcome.review_state]}"
-            ink = outcome.confidence
-        if outcome and not self.view.admits(outcome):
-            text, ink = "", "muted"
+    def _cell(self, row: "Row", column: str, here: bool) -> list[Segment]:
+        outcome = row.cells.get(column)
         chosen = outcome is not None and outcome.id in self.selected
         base = self.look("cursor" if here else "quote" if chosen else "")
-        return Segment(f"{'›' if here else ' '}{text}{'*' if chosen else ''}".ljust(_CELL), base + self.ink(ink))
+        lead = Segment("›" if here else "*" if chosen else " ", base)
+        if not isinstance(outcome, Report) or not self.view.admits(outcome):
+            text = (
+                str(row.deadline or "–")
+                if column == DEADLINE
+                else "·"
+                if outcome is None
+                else ""
+                if outcome.ok
+                else "⊘"
+            )
+            return [lead, Segment(text.ljust(_CELL - 1), base + self.ink("muted"))]
+        look = base + self.ink(outcome.confidence)
+        # Colour is confidence, so a failure is told by its reversed mark.
+        mark = Segment(VERDICT_MARKS[outcome.verdict], look + Style(reverse=outcome.verdict == "fail"))
+        says = outcome.answer if outcome.answer and outcome.claim.endswith(("?", "？")) else _FINDINGS[outcome.finding]
+        state = _STATE_MARKS[outcome.review_state].ljust(1)
+        return [
+            lead,
+            mark,
+            Segment(LEVEL_MARKS[outcome.confidence] + state, look),
+            Segment(set_cell_size(one_line(says, _CELL - 6), _CELL - 6), base),
+        ]
 
 
 def _halves(name: str) -> tuple[str, str]:

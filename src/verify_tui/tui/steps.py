@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.widgets import OptionList
 
 from verify_tui import presentation as say
-from verify_tui.chain import level_of, needs_attention
+from verify_tui.chain import RELIABLE, level_of, needs_attention
 from verify_tui.schema import Attempt, Check, Drafted, Evidence, Step, Verification
 
 from .text import LEVEL_STYLES, MUTED, hanging
@@ -57,9 +57,9 @@ class StepTree(OptionList):
         return self._nodes_shown[self.highlighted] if self.highlighted is not None and self._nodes_shown else None
 
     def show(self, steps: Sequence[Step], draft: Drafted | None = None) -> None:
-        """A step opens by itself when it needs attention."""
+        """A step opens by itself when it has a doubt of its own."""
         self._open &= {step.number for step in steps}
-        self._open |= {step.number for step in steps[len(self.steps) :] if needs_attention(step)}
+        self._open |= {s.number for s in steps[len(self.steps) :] if s.own_confidence < RELIABLE or s.open_assumptions}
         self.steps, self._draft = list(steps), draft
         waiting = sum(map(needs_attention, steps))
         self.border_subtitle = f"{waiting} to look at (n)" if waiting else ""
@@ -84,7 +84,7 @@ class StepTree(OptionList):
             i for t in targets for i, node in enumerate(self._nodes_shown) if (node.step, node.item) == (step.number, t)
         )
         self.focus()
-        self._announce()
+        self.post_message(self.Shown(self._nodes_shown[self.highlighted]))
         return True
 
     def action_open(self, wanted: bool) -> None:
@@ -158,7 +158,9 @@ def _under(step: Step) -> Iterator[tuple[Item, str, str]]:
         yield evidence, f"¶ {where}, {say.SIDES[evidence.supports]}: {evidence.content[:400]}", ""
     if passed := [check.name for check in checks if check.result == "passed"]:
         yield step.verification, f"✓ passed: {', '.join(passed)}", MUTED
-    yield from _attempts(step.attempts)
+    # A step that failed is its own last attempt, which has more to show only if it cited something that is not there.
+    repeats_the_step = not step.verification.passed and "reference" not in step.verification.failed_checks
+    yield from _attempts(step.attempts[:-1] if repeats_the_step else step.attempts)
 
 
 def _attempts(attempts: Sequence[Attempt]) -> Iterator[tuple[Item, str, str]]:

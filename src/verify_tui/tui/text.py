@@ -9,7 +9,7 @@ from textual.content import Content
 from verify_tui.presentation import one_line
 
 LEVEL_STYLES = {"high": "$text-success", "medium": "$text-warning", "low": "$text-error"}
-MUTED = "$text-muted"
+MUTED = "$foreground 65%"
 _WIDE = re.compile(r"[\u1100-\u115f\u2e80-\U0001ffff\u231a-\u2bff]")
 
 
@@ -27,24 +27,24 @@ def wrapped(text: str, width: int) -> Iterator[tuple[int, int]]:
         while start < end:
             match = narrow.match(text, start, end)
             assert match
-            stop = _fitting(text, start, match.end(), width) if wide else match.end()
+            stop = _fitting(text, start, width) if wide else match.end()
             yield start, stop
             start = stop + (text[stop : stop + 1] == " ")
 
 
-def _fitting(text: str, start: int, end: int, width: int) -> int:
-    if cell_len(text[start:end]) <= width and (end - start > width // 2 or not _WIDE.match(text, end + 1)):
-        return end
+def _fitting(text: str, start: int, width: int) -> int:
+    """Where a line with wide characters in it ends. A Latin word among them is kept whole."""
     used, stop = 0, start
     while stop < len(text) and text[stop] != "\n" and used + get_character_cell_size(text[stop]) <= width:
         used, stop = used + get_character_cell_size(text[stop]), stop + 1
-    return stop
+    split_word = re.search(r"(?<=[^!-~])[!-~]+$", text[start:stop]) if "!" <= text[stop : stop + 1] <= "~" else None
+    return start + split_word.start() if split_word else stop
 
 
 def hanging(first: str, rest: str, text: str, width: int, style: str, most: int = 0) -> Content:
     """A paragraph with one prefix on its first line and another on the rest, cut to `most` lines if that is given."""
     text = one_line(text)
-    lines = [text[start:end] for start, end in wrapped(text, width - cell_len(first))] or [""]
+    lines = [text[start:end] for start, end in wrapped(text, width - cell_len(rest))] or [""]
     if most and len(lines) > most:
         lines = [*lines[: most - 1], lines[most - 1][:-1] + "…"]
     prefixes = [first] + [rest] * (len(lines) - 1)

@@ -52,7 +52,9 @@ STOPS = (
 
 
 class TourApp(VerifyApp):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+t", "next_stop", "Next stop of the tour", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+t", "next_stop", "Next stop of the tour", show=False, priority=True)
+    ]
     _stop = -1
 
     def begin(self) -> None:
@@ -65,7 +67,11 @@ class TourApp(VerifyApp):
         self._stop = (self._stop + 1) % len(STOPS)
         stop = STOPS[self._stop]
         onward = "[@click=app.next_stop]Ctrl+T: next[/]" if stop is not STOPS[-1] else "Ctrl+Q quits."
-        text = Content.from_markup(f"[b]{self._stop + 1}/{len(STOPS)} $title.[/] $text {onward}", title=stop.title, text=stop.text)
+        text = Content.from_markup(
+            f"[b]{self._stop + 1}/{len(STOPS)} $title.[/] $text {onward}", title=stop.title, text=stop.text
+        )
         self.main.query_one("#tour", Static).update(text)
         self.stop()
-        self.main.open_files([sample(stop.file)], lambda: self.audit(sample(stop.chain)) if stop.chain else self.main.check(stop.claim))
+        self.main.open_files(
+            [sample(stop.file)], lambda: self.audit(sample(stop.chain)) if stop.chain else self.main.check(stop.claim)
+        )

@@ -11,7 +11,6 @@ from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from verify_tui.incidents.wording import duration
 from verify_tui.presentation import one_line
 from verify_tui.schema import LogRecord, Span
 from verify_tui.telemetry import by_trace, waterfall
@@ -20,6 +19,11 @@ from .dialogs import TextDialog
 from .rows import Rows
 
 _DEEPEST_INDENT = 8
+
+
+def duration(nanoseconds: int) -> str:
+    size, unit = next(((n, u) for n, u in ((10**9, "s"), (10**6, "ms")) if nanoseconds >= n), (10**3, "µs"))
+    return f"{nanoseconds / size:.{0 if nanoseconds >= 100 * size else 1}f} {unit}"
 
 
 @dataclass(frozen=True)
@@ -139,10 +143,12 @@ class Waterfall(Rows):
                 gutter,
                 Segment(f" {indent}· {one_line(f'{item.level} {item.body[:400]}')}", base + self.ink("muted")),
             ]
-        bars = max((self.width - 10) * 2 // 5, 4)
-        label = set_cell_size(
-            f"{'✗' if item.error else ' '}{indent}{one_line(f'{item.service} {item.name}')}", self.width - bars - 10
-        )
+        bars = max((self.width - 10) // 3, 4)
+        room = self.width - bars - 10
+        head, name = f"{'✗' if item.error else ' '}{indent}{one_line(item.service)} ", one_line(item.name)
+        # The end of an operation's name says most: shop.PaymentService/Refund.
+        spare = max(room - len(head), 6)
+        label = set_cell_size(head + (name if len(name) <= spare else "…" + name[1 - spare :]), room)
         left = min((item.start_ns - self.trace.start_ns) * bars // self.trace.length_ns, bars - 1)
         size = min(max(round(item.duration_ns * bars / self.trace.length_ns), 1), bars - left)
         bar = (" " * left + ("█" if item.span_id in self.trace.critical else "░") * size).ljust(bars)

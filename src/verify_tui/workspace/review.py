@@ -14,7 +14,6 @@ from verify_tui.contracts import amendments
 from verify_tui.contracts.case import Case
 from verify_tui.contracts.contract import Contract
 from verify_tui.contracts.drafters import for_check
-from verify_tui.contracts.facts.parties import is_named
 from verify_tui.contracts.grounds import ContractGrounds
 from verify_tui.contracts.inquiries.term import depends_on_today
 from verify_tui.contracts.playbooks import Playbook, PlaybookCheck
@@ -159,9 +158,8 @@ class Review:
 
     def _annotate(self, row: Row, case: Case) -> None:
         agreement = case.contracts[0]
-        ours = any(is_named(name, agreement.document.text) for name in case.our_names) or self._side(case)
         row.flags = [
-            *(["none of our names"] if case.our_names and not ours and not case.ours(agreement) else []),
+            *(["none of our names"] if case.our_names and not (case.ours(agreement) or self._side(case)) else []),
             *(["amends a missing agreement"] if amendments.is_amendment(agreement) else []),
             *(["unread pages"] if any(document.unread_pages for document in row.documents) else []),
         ]

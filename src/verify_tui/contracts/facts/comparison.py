@@ -39,7 +39,8 @@ _AFTER: list[tuple[Operator, str]] = [
     ("<=", r" or (?:less|fewer|shorter|lower|below|under|earlier|sooner)\b|以下"),
 ]
 # A period's length in its family's smallest unit.
-_EXACT = {"minute": ("clock", 1), "hour": ("clock", 60), "day": ("clock", 1440), "week": ("clock", 10080)}
+_EXACT = {"second": ("clock", 1), "minute": ("clock", 60), "hour": ("clock", 3600)}
+_EXACT |= {"day": ("clock", 86_400), "week": ("clock", 604_800)}
 _EXACT |= {"month": ("calendar", 1), "year": ("calendar", 12), "business day": ("business", 1)}
 _DOLLARS = ("$", "USD", "HKD", "CAD", "AUD", "SGD")
 
@@ -153,7 +154,7 @@ def _days(period: Quantity) -> tuple[Decimal, Decimal, Decimal]:
         return length * 30 - 2, length * 30, length * 31
     if family == "business":
         return length + (length - 1) // 5 * 2, length * 7 / 5, length * 3 / 2 + 7
-    return (length / 1440,) * 3
+    return (length / 86_400,) * 3
 
 
 def _compare_dates(actual: Quantity, bound: Bound) -> Comparison:

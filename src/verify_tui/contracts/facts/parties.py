@@ -39,6 +39,7 @@ class Party:
         runs = [tokens[:end] for end in range(len(tokens), 0, -1)]
         if len(tokens) > 1 and find_places(tokens[0]):  # "Shenzhen Brightforge" is "Brightforge"
             runs += [tokens[1:end] for end in range(len(tokens), 1, -1)]
+        runs += [tokens[start : start + size] for size in (3, 2) for start in range(1, len(tokens) - size + 1)]
         if 1 < len(tokens) < 4 and len(tokens) == len(self.name.split()):  # a person's surname
             runs.append(tokens[-1:])
         names = [" ".join(run) for run in runs if run[-1].lower() not in ("of", "the", "&", "de", "for")]

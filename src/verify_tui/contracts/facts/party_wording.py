@@ -51,7 +51,7 @@ RECITALS = re.compile(
 MARKER = r"[\s:,;●•-]*(?:(?:\(?(?:\d|[A-Ca-c]|i{1,3})\)|\d\.?(?= ))\s*)?(?:on the (?:one|other) hand, )?"
 CAPTION = r"(?P<caption>Party [A-D1-4]|[A-Z][a-z]+(?: Name)?): ?"
 BYSTANDER = re.compile(
-    r"^(?:Chief |Director|President|Manager|Secretary|Section |Article |Conditions|YOU )|Exchange Commission"
+    r"^(?:Chief |Director|President|Manager|Secretary|Section |Article |Conditions|YOU (?!ON ))|Exchange Commission"
     r"|Federal Deposit|Stock Exchange"
 )
 JOINT = re.compile(r"(?i:\band\b)|[;\n]|(?<=#),|(?<=#)(?= \(?\d[).])|,(?= [A-Z])")

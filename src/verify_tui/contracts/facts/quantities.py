@@ -57,6 +57,7 @@ _CURRENCIES = {
 }
 _TIME_UNITS = {
     "business day": r"(?:business|working|work|banking|trading)[ -]?days?|[个個]?工作[日天]",
+    "second": r"seconds|秒",
     "minute": r"minutes?|mins?|分钟",
     "hour": r"hours?|hrs?|个?小时",
     "day": r"days?|个?(?:自然|日历)?[日天]",
@@ -108,7 +109,7 @@ _NAMES = re.compile(
     r"(?:(?:,| and| or| to|, and) \d+(?:\.\d+)*(?:\(\w{1,4}\))*(?![\d,%]| (?:day|month|year|business|unit)))*"
     r"|(?:^|(?<=[.;:] ))\d{1,2}(?:(?:\.\d{1,2})+\.?|\.)(?= (?-i:[A-Z(\"“]))|第[^，。\s]{1,8}?[条條款章项]"
     r"|\b(?:any|no|each|every|the|either|which|that|this|only) one\b(?![ -](?:\(|hundred|year|month|week|day))"
-    r"|\bone(?:[- ](?:of|another|party|side|or more|time|off|sided|way)\b)|\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|24[/x]7",
+    r"|\bone(?:[- ](?:of|another|party|side|or more|time|off|sided|way)\b)|\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|24[/x]7|\b50[/-]50\b",
     re.IGNORECASE | re.MULTILINE,
 )
 

@@ -194,7 +194,11 @@ def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Der
 
 
 def _sum(clause: Clause) -> Iterator[Derivation]:
-    amounts = _of_kind(clause.body, "amount")
+    amounts = [
+        a
+        for a in _of_kind(clause.body, "amount")
+        if not re.match(rf"{_PER}| par value", clause.body[a.end :]) and magnitude(a) >= 1
+    ]
     values = [magnitude(amount) for amount in amounts]
     # If one amount is the sum of the rest, the clause states its own total.
     if 1 < len(amounts) <= 12 and len({amount.unit for amount in amounts}) == 1 and 2 * max(values) != sum(values):

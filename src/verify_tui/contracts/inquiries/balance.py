@@ -86,6 +86,7 @@ class BalanceInquiry(Inquiry):
         ours = named[0] if named else self.case.ours(contract)
         if len(contract.parties) < 2 or len(self.case.groups) > 1:
             raise CannotDraft("Two sides of one contract could not be told apart. Ask about one party's duty or right.")
+        ours = ours if ours in contract.parties else None
         if ours is None and self.asked in ("against", "for"):
             raise CannotDraft(
                 f"It is not known which party you are. Supply --party with one of: {', '.join(p.label for p in contract.parties)}."
@@ -120,7 +121,9 @@ class BalanceInquiry(Inquiry):
         holds = leaning != "even" if self.asked == "uneven" else leaning == self.asked
         # Counting terms is rough: it settles a clear case, and leaves a close one uncertain.
         clear = abs(self.tilt) >= 3 or (mutual and not self.terms)
-        return certain("supported" if holds else "contradicted", (0.9 if abs(self.tilt) >= 4 else 0.8) if clear else 0.45)
+        return certain(
+            "supported" if holds else "contradicted", (0.9 if abs(self.tilt) >= 4 else 0.8) if clear else 0.45
+        )
 
     def plan(self) -> Plan:
         ours, finding = self.ours, self.reading.finding
@@ -152,7 +155,7 @@ class BalanceInquiry(Inquiry):
             )
             steps.append(step.number)
         if caps := self._caps():
-            claim = sentence(f"{self.names(caps)} sets the cap on liability and its exceptions")
+            claim = sentence(f"the cap on liability, with any exceptions, is in {self.names(caps)}")
             steps.append(
                 (
                     yield Draft(

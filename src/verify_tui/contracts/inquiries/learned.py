@@ -26,6 +26,8 @@ from .statement import StatementInquiry
 from .value import Value, read_value
 
 _SAME_CLAUSE = 0.85  # the share of words that makes a clause the one already ruled on
+# Missing a clause costs more than pointing at one in vain: 0.37 counts as even, and a sure absence needs under 0.07.
+_LEAN_TO_PRESENT = 0.7
 
 
 class LearnedInquiry(Inquiry):
@@ -106,7 +108,8 @@ class LearnedInquiry(Inquiry):
             ruled = certain(self.same_clause.finding, 1.0)
             reading = Reading(*(0.8 * theirs + 0.2 * ours for theirs, ours in zip(ruled, reading, strict=True)))
         if reading and (self.check.clause or self.check.value):  # a kind of clause is there or it is not
-            return Reading(reading.supported, 0.0, 1 - reading.supported)
+            present = reading.supported**_LEAN_TO_PRESENT
+            return Reading(present, 0.0, 1 - present)
         return reading
 
     def _weighed(self) -> Reading | None:

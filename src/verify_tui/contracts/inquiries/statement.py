@@ -12,6 +12,7 @@ from verify_tui.schema import Draft, Evidence, Finding
 from ..assertions import Bears, Finds
 from ..calibration import Signals, combine, logs
 from ..clauses import Clause
+from ..contrasts import as_a_rule, negated, swapped
 from ..facts.parties import is_named
 from ..facts.places import find_places
 from ..facts.quantities import find_quantities
@@ -45,7 +46,12 @@ class StatementInquiry(Inquiry):
     @cached_property
     def lead(self) -> Clause:
         """The clause that says most about the claim."""
-        return max(self.alone, key=lambda c: max(self._weight(c, "supported"), 0.8 * self._weight(c, "contradicted")))
+        return max(
+            self.alone,
+            key=lambda c: max(
+                self._weight(c, "supported"), 0.8 * self._weight(c, "contradicted"), self.relevance[c] / 4
+            ),
+        )
 
     @cached_property
     def qualifiers(self) -> list[Qualifier]:
@@ -82,14 +88,44 @@ class StatementInquiry(Inquiry):
             return []  # terms that say "we" need not name their service
         return [name for name in names if not any(is_named(word, text) for word in name.split() for text in texts)]
 
+    def _probe(self, claim: str | None) -> Reading | None:
+        judgement = self.case.judge(claim, [self.lead]) if claim else None
+        return judgement.reading if judgement else None
+
+    @cached_property
+    def exceptions(self) -> tuple[list[Clause], float] | None:
+        """For a claim of "always": the clauses that make an exception to its rule, and how likely that is its rule."""
+        if not (rule := as_a_rule(self.claim)):
+            return None
+        for clause in self.alone:
+            found = qualifiers_of(self.case.contract_of(clause), clause, "")
+            excepting = [q.clause for q in found if q.relation == "makes an exception to it"]
+            judgement = self.case.judge(rule, [clause]) if excepting else None
+            if judgement and judgement.reading.supported > 0.6:
+                return excepting, 0.92 * judgement.reading.supported
+        return None
+
+    @cached_property
+    def other_way_round(self) -> float:
+        """How much better the clause supports the claim with its parties exchanged."""
+        own = self.alone[self.lead].reading.supported
+        contract = self.case.contract_of(self.lead)
+        exchanged = (
+            self._probe(swapped(self.case.worded_for(self.claim, contract), contract.parties)) if own < 0.9 else None
+        )
+        return max(exchanged.supported - own, 0) if exchanged else 0.0
+
     @cached_property
     def signals(self) -> Signals:
         relevance = math.log(self.relevance[self.lead] + 0.01)
         rivals = [clause for clause in self.alone if clause is not self.lead]
         sides: tuple[Finding, ...] = ("supported", "contradicted")
+        opposed = self._probe(negated(self.claim))
         return {
             "alone": logs(self.alone[self.lead].reading),
             "together": logs(self.together.reading),
+            "negated": logs((opposed.contradicted, opposed.supported, opposed.not_addressed)) if opposed else (0, 0, 0),
+            "swapped": (0, self.other_way_round, 0),
             "relevance": (relevance, relevance, 0),
             "rivals": [*(max((self._weight(clause, side) for clause in rivals), default=0) for side in sides), 0],
         }
@@ -103,6 +139,9 @@ class StatementInquiry(Inquiry):
         yes, no, unknown = combine("statement", self.signals)
         if self.together.gap and self.alone[self.lead].gap:  # code found that a value or a place is missing
             yes, unknown = 0.0, unknown + yes
+        if self.exceptions:
+            no = max(no, self.exceptions[1])
+            yes, unknown = (share * (1 - no) / (yes + unknown) for share in (yes, unknown))
         if self.strangers:
             yes, no, unknown = 0.45 * yes, 0.45 * no, 1 - 0.45 * (yes + no)
         return Reading(yes, no, unknown)
@@ -110,10 +149,13 @@ class StatementInquiry(Inquiry):
     def opposing(self, finding: Finding) -> list[Clause]:
         """Clauses that were not read together with the lead, and that speak for the other side about as strongly."""
         floor = max(_OPPOSES, 0.9 * self._weight(self.lead, finding))
+        if self.exceptions and finding == "contradicted":  # the rule does not oppose its own exception
+            return []
         return [c for c in self.alone if c not in self.context and self._weight(c, opposite(finding)) >= floor]
 
     def belief(self, finding: Finding) -> float:
-        return min(max(self.together.reading.of(finding), self.alone[self.lead].reading.of(finding)), 1.0)
+        own = max(self.together.reading.of(finding), self.alone[self.lead].reading.of(finding))
+        return min(max(own, super().belief(finding)), 1.0)
 
     def plan(self) -> Plan:
         if not self.alone:
@@ -165,6 +207,8 @@ class StatementInquiry(Inquiry):
 
     def _deciding(self, finding: Finding) -> list[Clause]:
         """The clauses that carry a finding. Where the lead does not, its qualifiers turned it."""
+        if self.exceptions and finding == "contradicted":
+            return self.exceptions[0]
         agreeing = [c for c in self.alone if self.alone[c].reading.of(finding) > 0.7 and self.relevance[c] > 0.2]
         if self.alone[self.lead].reading.finding == finding or finding == "not_addressed":
             return [self.lead, *(clause for clause in agreeing if clause is not self.lead)]
@@ -205,6 +249,8 @@ class StatementInquiry(Inquiry):
 
     def _summary(self, finding: Finding) -> str:
         text = f"{self.names(self._deciding(finding)[:1])} {VERBS[finding]}"
+        if self.exceptions and finding == "contradicted":
+            return f"{text}: it makes an exception"
         decisive = [c for c in self.together.comparisons if c.holds is (finding == "supported")]
         if finding != "not_addressed" and decisive and (not decisive[0].holds or decisive[0].bound.operator != "="):
             return f"{text}: {decisive[0]}"

@@ -27,7 +27,7 @@ _ASKS: list[tuple[str, tuple[str, ...]]] = [
     (r"^(?:by |until |from )?when\b|what (?:date|day)|\bdate\b|deadline|何时|什么时候|哪天|日期", ("date", "period")),
     (r"percent|比例|百分之", ("percentage",)),
     (
-        r"how much|\b(?:price|fee|cost|amount|rent|deposit|cap|salary|damages|rate|royalty|interest)\b|多少|金额",
+        r"how (?:much|big|large|high)|\b(?:price|fee|cost|amount|rent|deposit|cap|salary|damages|rate|royalty|interest)\b|多少|金额",
         ("amount", "percentage"),
     ),
 ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import llama_cpp as llama
 import numpy as np
 
-from ..prompts import LABELS, MAX_CHECKER_TOKENS, answer_prompt, checker_prompt
+from ..prompts import LABELS, MAX_CHECKER_TOKENS, NO_ANSWER, answer_prompt, checker_prompt
 from .engine import Engine, LlamaError
 
 _SIDE_BY_SIDE = 8
@@ -39,6 +39,7 @@ class Checker(Engine):
         if not llama.llama_model_has_encoder(self.model):
             raise LlamaError("it is not the checker model.")
         self._labels = [self.tokenize(label)[0] for label in LABELS]
+        self._no_answer = self.tokenize(NO_ANSWER)[0]
         self._start = llama.llama_model_decoder_start_token(self.model)
 
     def run(self, pairs: Sequence[tuple[str, str]]) -> list[list[float] | None]:
@@ -73,8 +74,12 @@ class Checker(Engine):
         for position in range(_ANSWER_TOKENS):
             self.evaluate(llama.llama_decode, [[token]], position)
             logits = self.logits(0)
-            token = int(logits.argmax())
-            probability = min(probability, float(1 / np.exp(logits - logits[token]).sum()))
+            odds = np.exp(logits - logits.max())
+            total = odds.sum()
+            if not position:  # its best answer is wanted even when it leans towards having none
+                odds[self._no_answer] = 0
+            token = int(odds.argmax())
+            probability = min(probability, float(odds[token] / total))
             if llama.llama_vocab_is_eog(self.vocab, token):
                 break
             written += self.piece(token)

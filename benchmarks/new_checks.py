@@ -1,0 +1,92 @@
+"""The NDA checks as a user's own new checks: with no rulings, and after 30.
+
+    python benchmarks/new_checks.py DATA GENERAL_ADAPTER [--calibrate]
+
+The shipped checker has seen these checks, so this uses the first-stage adapter, which has seen none of them (see
+models/README.md). With --calibrate it fits the weights for project precedents instead, on the training split.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from common import ROOT, print_table, scratch_workspace, share
+from huggingface_hub import snapshot_download
+
+sys.path.append(str(ROOT / "models" / "training"))
+from calibrate import fit
+from labelled import Labelled, records
+
+from verify_tui.contracts.inquiries.learned import LearnedInquiry
+from verify_tui.contracts.playbooks import PlaybookCheck
+from verify_tui.inference import Library, catalogue
+from verify_tui.inference.convert import convert, fastest_format
+from verify_tui.inference.library import sha256_of
+from verify_tui.paths import models_folder
+from verify_tui.schema import Precedent
+
+RULINGS, SCORED, CALIBRATED = 30, 25, 10
+
+
+def use_adapter(adapter, folder):
+    for name in ("ranker.gguf", "ranker.json"):
+        shutil.copy(models_folder() / name, folder)
+    entry, built = catalogue()["checker"], folder / "built"
+    base = snapshot_download(entry.repo, revision=entry.revision, allow_patterns=list(entry.files))
+    convert(Path(base), built, fastest_format(), adapter)
+    Library(folder).install("checker", built, {"sha256": sha256_of(built), "bytes": built.stat().st_size})
+    os.environ["VERIFY_TUI_MODELS"] = str(folder)
+
+
+def rule_on(workspace, contracts, checks):
+    """Each contract gets the labelled finding, and one labelled clause, as an analyst would give them."""
+    for number, contract in enumerate(contracts):
+        document = contract.clauses[0].document
+        workspace.sources.keep(document)
+        for check in checks:
+            cited = [contract.clauses[index] for index in contract.evidence(check.id)[:1]]
+            precedent = Precedent(
+                run_id=f"{check.id}-{number}",
+                key=check.key,
+                claim=check.text,
+                finding=contract.record["labels"][check.id]["finding"],
+                adopted=True,
+                source=document.name,
+                text_id=document.text_id,
+                spans=[(clause.passage.start, clause.passage.end) for clause in cited],
+            )
+            workspace.history.rulings.add_precedent(precedent)
+
+
+def main(data, adapter, *flags):
+    data = Path(data)
+    wordings = json.loads((data / "ndas" / "checks.json").read_bytes())
+    checks = [PlaybookCheck(id=name, statement=check["hypothesis"]) for name, check in wordings.items()]
+    train = [Labelled(record) for record in records(data, "nda", "train")]
+    with tempfile.TemporaryDirectory() as folder:
+        use_adapter(Path(adapter), Path(folder))
+        with scratch_workspace() as workspace:
+            if "--calibrate" in flags:
+                rule_on(workspace, train[-RULINGS:], checks)
+                cases = [(workspace.case([c.clauses[0].document]), c.record["labels"]) for c in train[100 : 100 + CALIBRATED]]
+                inquiries = [(LearnedInquiry(case, c), labels[c.id]["finding"]) for case, labels in cases for c in checks]
+                fit("project", [(inquiry.signals, finding) for inquiry, finding in inquiries if inquiry.checker])
+                return
+            playbook = Path(folder) / "new.yaml"
+            playbook.write_text(json.dumps({"checks": [{"id": c.id, "statement": c.text} for c in checks]}))
+            dev = {Path(r["file"]).name: r["labels"] for r in records(data, "nda", "dev")[:SCORED]}
+            rows = []
+            for rulings in (0, RULINGS):
+                rule_on(workspace, train[:rulings], checks)
+                reports = workspace.review(playbook, [data / "ndas" / "files" / name for name in dev]).outcomes()
+                right = [r.ok and r.finding == dev[Path(r.sources[0].path).name][r.check]["finding"] for r in reports]
+                high = [mark for mark, report in zip(right, reports, strict=True) if report.ok and report.confidence == "high"]
+                rows.append((rulings, share(right), share(high)))
+            print_table(("Rulings", "Findings right", "Right at high confidence"), rows)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
