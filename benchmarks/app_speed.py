@@ -24,7 +24,9 @@ def in_a_terminal(claim):
     """From launch to the first screen, then from Enter to the first step and the verdict, on a file never seen."""
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
-        app = pexpect.spawn(COMMAND, [str(CONTRACT), "--db", f"{folder}/new.db"], dimensions=(40, 120), encoding="utf-8")
+        app = pexpect.spawn(
+            COMMAND, [str(CONTRACT), "--db", f"{folder}/new.db"], dimensions=(40, 120), encoding="utf-8"
+        )
         app.delaybeforesend = None
         app.expect("State a claim|tate a claim")
         screen = time.perf_counter() - started
@@ -51,7 +53,9 @@ def seconds_for(*arguments):
 async def over_mcp(database):
     from mcp import Client, StdioServerParameters
 
-    server = StdioServerParameters(command=COMMAND, args=["mcp", "--root", str(SAMPLES), "--db", database], env=dict(os.environ))
+    server = StdioServerParameters(
+        command=COMMAND, args=["mcp", "--root", str(SAMPLES), "--db", database], env=dict(os.environ)
+    )
     async with Client(server) as client:
         times = []
         for claim in ("The term is a year", *CLAIMS):
@@ -72,17 +76,26 @@ def measure():
     with scratch_workspace() as workspace:
         usages = [workspace.check(claim, [CONTRACT]).result().usage for claim in ("The term is a year", *CLAIMS)][1:]
         yield "Python: a warm check", median(usage.seconds for usage in usages), 4, "s"
-        yield "Share of a warm check inside llama.cpp", median(100 * u.model_seconds / u.seconds for u in usages), 85, "%"
+        yield (
+            "Share of a warm check inside llama.cpp",
+            median(100 * u.model_seconds / u.seconds for u in usages),
+            85,
+            "%",
+        )
         database = str(workspace.database.path)
         yield "MCP: a warm check", asyncio.run(over_mcp(database)), 4, "s"
         quick = {
             "--help": ["--help"],
             "history": ["history", "--db", database],
-            "assert on a small file": ["assert", "never { status = error }", ROOT / "sample_traces" / "checkout.json", "--db", database],
+            "assert on a small file": [
+                "assert",
+                "never { status = error }",
+                ROOT / "sample_traces" / "checkout.json",
+                "--db",
+                database,
+            ],
         }
         for name, arguments in quick.items():
             yield name, median(seconds_for(*arguments) for _ in range(3)), 0.3, "s"
     review = median(run_command("review", "--playbook", "nda", SAMPLES / "mutual_nda.pdf")[1] for _ in range(3))
     yield "CLI: 17 checks on an NDA, from a cold start", review, 3, "s"
-
-

@@ -29,7 +29,9 @@ def run_command(*arguments):
     """The JSON lines that the installed command prints, on a fresh database, and the seconds it took."""
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
-        done = subprocess.run([COMMAND, *map(str, arguments), "--json", "--db", f"{folder}/scratch.db"], capture_output=True)
+        done = subprocess.run(
+            [COMMAND, *map(str, arguments), "--json", "--db", f"{folder}/scratch.db"], capture_output=True
+        )
         seconds = time.perf_counter() - started
     if not done.stdout:
         sys.exit(done.stderr.decode())

@@ -68,7 +68,11 @@ def check_saved(database, shown):
     with Workspace(database) as workspace:
         for kind, run_id, value in shown:
             saved = workspace.history.load(run_id)
-            found = {"step": [str(s.number) for s in saved.reasoning_steps], "result": [getattr(saved, "verdict", "")], "ruling": [getattr(saved, "review_state", "")]}
+            found = {
+                "step": [str(s.number) for s in saved.reasoning_steps],
+                "result": [getattr(saved, "verdict", "")],
+                "ruling": [getattr(saved, "review_state", "")],
+            }
             assert value in found[kind], f"a {kind} of run {run_id} was shown and lost"
     connection = sqlite3.connect(database)
     assert connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
@@ -82,11 +86,17 @@ def main(kills=200):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for number in range(int(kills)):
-            kind = random.choices(["trace runs and rulings", "migrations", "contract runs", "downloads"], [10, 6, 3, 1])[0]
+            kind = random.choices(
+                ["trace runs and rulings", "migrations", "contract runs", "downloads"], [10, 6, 3, 1]
+            )[0]
             done[kind] += 1
             if kind == "downloads":
                 library = Library(folder / f"models-{number}")
-                kill_after(random.uniform(0.3, 2), [COMMAND, "models", "pull", "ranker"], env=os.environ | {"VERIFY_TUI_MODELS": str(library.folder)})
+                kill_after(
+                    random.uniform(0.3, 2),
+                    [COMMAND, "models", "pull", "ranker"],
+                    env=os.environ | {"VERIFY_TUI_MODELS": str(library.folder)},
+                )
                 assert library.state("ranker", thorough=True) in ("missing", "installed")
                 continue
             database = folder / (f"new-{number}.db" if kind == "migrations" else "runs.db")

@@ -40,7 +40,9 @@ def against_the_plain_design():
     with scratch_workspace(reasoner="smollm2-135m") as workspace:
         whole = workspace.sources.open(SAMPLES / "saas_agreement.pdf")
         document = workspace.sources.from_text(whole.text[: whole.page_starts[10]], "ten pages")
-        workspace.check("Notices must be in writing", [workspace.sources.from_text("Notices are in writing.", "warm")]).result()
+        workspace.check(
+            "Notices must be in writing", [workspace.sources.from_text("Notices are in writing.", "warm")]
+        ).result()
         outcome = workspace.check(CLAIM, [document]).result()
         ours = outcome.usage.seconds / len(outcome.reasoning_steps)
         steps = len(outcome.reasoning_steps)
@@ -50,15 +52,25 @@ def against_the_plain_design():
 
     def ask(question, schema):
         messages = [{"role": "user", "content": f"{text}\n\nClaim: {CLAIM}\nSteps so far: {written}\n{question}"}]
-        reply = model.create_chat_completion(messages, response_format={"type": "json_object", "schema": schema}, temperature=0, max_tokens=300)
+        reply = model.create_chat_completion(
+            messages, response_format={"type": "json_object", "schema": schema}, temperature=0, max_tokens=300
+        )
         return reply["choices"][0]["message"]["content"]
 
     written, started = [], time.perf_counter()
     for _ in range(steps):
         written.append(ask("Write the next step as JSON, quoting the contract.", STEP))
         for check in CHECKS:
-            ask(f"Does the last step pass the {check} check?", {"type": "object", "properties": {"passed": {"type": "boolean"}}, "required": ["passed"]})
-    yield f"A reasoner step on 10 pages, over {steps} steps (SmolLM2-135M)", ours, (time.perf_counter() - started) / steps, "s"
+            ask(
+                f"Does the last step pass the {check} check?",
+                {"type": "object", "properties": {"passed": {"type": "boolean"}}, "required": ["passed"]},
+            )
+    yield (
+        f"A reasoner step on 10 pages, over {steps} steps (SmolLM2-135M)",
+        ours,
+        (time.perf_counter() - started) / steps,
+        "s",
+    )
 
 
 def against_bert(data, count=2):
@@ -70,7 +82,9 @@ def against_bert(data, count=2):
     hypotheses = [check["hypothesis"] for check in json.loads((data / "ndas" / "checks.json").read_bytes()).values()]
     with scratch_workspace() as workspace:
         texts = [workspace.sources.open(file).text for file in files]
-    theirs = subprocess.run([python, "-c", _BERT], input=json.dumps([texts, hypotheses]), capture_output=True, text=True, check=True)
+    theirs = subprocess.run(
+        [python, "-c", _BERT], input=json.dumps([texts, hypotheses]), capture_output=True, text=True, check=True
+    )
     ours = run_command("review", "--playbook", "nda", *files)[1]
     yield f"17 checks an NDA, over {count} dev NDAs, against BERT-base", ours / count, float(theirs.stdout) / count, "s"
 
@@ -81,7 +95,11 @@ def against_llama_bench():
         return
     with scratch_workspace() as workspace:
         path, models = workspace.library.reasoner("smollm2-135m"), workspace.models
-        bench = subprocess.run([command, "-m", path, "-t", str(THREADS), "-p", "512", "-n", "128", "-r", "3", "-o", "json"], capture_output=True, check=True)
+        bench = subprocess.run(
+            [command, "-m", path, "-t", str(THREADS), "-p", "512", "-n", "128", "-r", "3", "-o", "json"],
+            capture_output=True,
+            check=True,
+        )
         theirs = [1000 / row["avg_ts"] for row in json.loads(bench.stdout)]
 
         def milliseconds_a_token(prompt, grammar, counted):
@@ -91,6 +109,8 @@ def against_llama_bench():
 
         milliseconds_a_token("Hello", 'root ::= "a"', "prompt_tokens")
         reading = [milliseconds_a_token(f"{n} " + "word " * 500, 'root ::= ""', "prompt_tokens") for n in range(3)]
-        writing = [milliseconds_a_token("Write a long story.", "root ::= [a-zA-Z ,.]{600}", "output_tokens") for _ in range(3)]
+        writing = [
+            milliseconds_a_token("Write a long story.", "root ::= [a-zA-Z ,.]{600}", "output_tokens") for _ in range(3)
+        ]
     yield "A prompt token, against llama-bench", sorted(reading)[1], theirs[0], "ms"
     yield "An output token under a grammar, against llama-bench", sorted(writing)[1], theirs[1], "ms"

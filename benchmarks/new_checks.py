@@ -71,8 +71,12 @@ def main(data, adapter, *flags):
         with scratch_workspace() as workspace:
             if "--calibrate" in flags:
                 rule_on(workspace, train[-RULINGS:], checks)
-                cases = [(workspace.case([c.clauses[0].document]), c.record["labels"]) for c in train[100 : 100 + CALIBRATED]]
-                inquiries = [(LearnedInquiry(case, c), labels[c.id]["finding"]) for case, labels in cases for c in checks]
+                cases = [
+                    (workspace.case([c.clauses[0].document]), c.record["labels"]) for c in train[100 : 100 + CALIBRATED]
+                ]
+                inquiries = [
+                    (LearnedInquiry(case, c), labels[c.id]["finding"]) for case, labels in cases for c in checks
+                ]
                 fit("project", [(inquiry.signals, finding) for inquiry, finding in inquiries if inquiry.checker])
                 return
             playbook = Path(folder) / "new.yaml"
@@ -83,7 +87,11 @@ def main(data, adapter, *flags):
                 rule_on(workspace, train[:rulings], checks)
                 reports = workspace.review(playbook, [data / "ndas" / "files" / name for name in dev]).outcomes()
                 right = [r.ok and r.finding == dev[Path(r.sources[0].path).name][r.check]["finding"] for r in reports]
-                high = [mark for mark, report in zip(right, reports, strict=True) if report.ok and report.confidence == "high"]
+                high = [
+                    mark
+                    for mark, report in zip(right, reports, strict=True)
+                    if report.ok and report.confidence == "high"
+                ]
                 rows.append((rulings, share(right), share(high)))
             print_table(("Rulings", "Findings right", "Right at high confidence"), rows)
 

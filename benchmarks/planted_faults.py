@@ -20,7 +20,14 @@ from common import ROOT, lines_of, print_table, scratch_workspace, share
 from verify_tui.contracts.facts.places import find_places
 from verify_tui.contracts.facts.quantities import find_quantities
 
-_OPPOSITES = {" must ": " need not ", " may ": " may not ", " can ": " cannot ", " cannot ": " can ", " may not ": " may ", " is not ": " is "}
+_OPPOSITES = {
+    " must ": " need not ",
+    " may ": " may not ",
+    " can ": " cannot ",
+    " cannot ": " can ",
+    " may not ": " may ",
+    " is not ": " is ",
+}
 
 
 def with_quotes(step, text):
@@ -40,7 +47,10 @@ def planted_by_code(step, others):
             wrong = quantity.text.replace(digits[0], f"{int(digits[0].replace(',', '')) * 2 + 7:,}", 1)
             yield "number (code)", step | {"claim": claim.replace(quantity.text, wrong, 1)}
         if quantity.unit in ("day", "month"):
-            yield "unit (code)", step | {"claim": claim.replace(quantity.text, quantity.text.replace(quantity.unit, "week"), 1)}
+            yield (
+                "unit (code)",
+                step | {"claim": claim.replace(quantity.text, quantity.text.replace(quantity.unit, "week"), 1)},
+            )
     for place in find_places(claim)[:1] if " law" in claim else []:
         yield "law (code)", step | {"claim": claim[: place.start] + "Singapore" + claim[place.end :]}
     if verb := next((verb for verb in sorted(_OPPOSITES, key=len, reverse=True) if verb in claim), None):
@@ -69,8 +79,14 @@ def main(data, name="held_out", *flags):
 
         def report(what, step):
             if "--errors" in flags:
-                checks = [f"{c.name} {c.result} {c.probability:.2f}: {c.detail}" for c in step.verification.checks if c.probability < 1]
-                print(f"\n{what}: [{step.type}] {step.claim}\n  {checks}\n  {[piece.content for piece in step.evidence]}")
+                checks = [
+                    f"{c.name} {c.result} {c.probability:.2f}: {c.detail}"
+                    for c in step.verification.checks
+                    if c.probability < 1
+                ]
+                print(
+                    f"\n{what}: [{step.type}] {step.claim}\n  {checks}\n  {[piece.content for piece in step.evidence]}"
+                )
 
         for chain in chains:
             steps = chain["steps"]
@@ -79,9 +95,23 @@ def main(data, name="held_out", *flags):
                 unsure.append(any(check.result == "unchecked" for check in step.verification.checks))
                 if failed[-1]:
                     report("SOUND STEP FAILED", step)
-            others = [s["evidence"] for c in chains if c["file"] == chain["file"] and c is not chain for s in c["steps"] if s["evidence"]]
-            by_code = [(n, kind, broken) for n, step in enumerate(steps, 1) for kind, broken in planted_by_code(step, others) if broken != step]
-            written = [(fault["step"], fault["kind"], with_quotes(fault["replacement"], texts[chain["file"]])) for fault in chain["faults"]]
+            others = [
+                s["evidence"]
+                for c in chains
+                if c["file"] == chain["file"] and c is not chain
+                for s in c["steps"]
+                if s["evidence"]
+            ]
+            by_code = [
+                (n, kind, broken)
+                for n, step in enumerate(steps, 1)
+                for kind, broken in planted_by_code(step, others)
+                if broken != step
+            ]
+            written = [
+                (fault["step"], fault["kind"], with_quotes(fault["replacement"], texts[chain["file"]]))
+                for fault in chain["faults"]
+            ]
             for number, kind, broken in written + random.sample(by_code, min(len(written), len(by_code))):
                 step = audit(chain, [*steps[: number - 1], broken])[-1]
                 caught[kind].append(not step.verification.passed)
@@ -91,7 +121,10 @@ def main(data, name="held_out", *flags):
         "all": [mark for marks in caught.values() for mark in marks],
         "all in free prose": [mark for kind, marks in caught.items() if "(code)" not in kind for mark in marks],
     }
-    print_table(("Fault", "Caught at its step"), [(kind, share(marks)) for kind, marks in (totals | dict(sorted(caught.items()))).items()])
+    print_table(
+        ("Fault", "Caught at its step"),
+        [(kind, share(marks)) for kind, marks in (totals | dict(sorted(caught.items()))).items()],
+    )
     print(f"\nSound steps failed: {share(failed)}. Left unchecked: {share(unsure)}.")
 
 

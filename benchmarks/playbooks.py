@@ -40,9 +40,15 @@ def labelled_reports(data, name, results):
         print(f"{len(labels)} contracts in {seconds:.0f} s")
         if results:
             results.write_text(json.dumps(reports))
-    by_cell = {(Path(source["path"]).name, report["check"]): report for report in reports for source in report["sources"]}
+    by_cell = {
+        (Path(source["path"]).name, report["check"]): report for report in reports for source in report["sources"]
+    }
     refused = {"finding": "refused", "confidence": "low", "chain_confidence": 0, "evidence": [], "answer": None}
-    return [(refused | {"check": check} | by_cell.get((file, check), {}), label) for file in labels for check, label in labels[file].items()]
+    return [
+        (refused | {"check": check} | by_cell.get((file, check), {}), label)
+        for file in labels
+        for check, label in labels[file].items()
+    ]
 
 
 def finding_of(label):
@@ -57,7 +63,13 @@ def quotes_a_labelled_clause(report, label):
     quote = next((piece["content"] for piece in report["evidence"] if piece["type"] == "doc"), "")
     found = squeezed(quote)
     labelled = [squeezed(part) for evidence in label["evidence"] for part in evidence.split("<omitted>")]
-    return 0 < len(quote) < 1500 and any(one in found or (len(found) > 40 and found in one) or (len(one) > 80 and (one[:80] in found or one[-80:] in found)) for one in labelled if one)
+    return 0 < len(quote) < 1500 and any(
+        one in found
+        or (len(found) > 40 and found in one)
+        or (len(one) > 80 and (one[:80] in found or one[-80:] in found))
+        for one in labelled
+        if one
+    )
 
 
 def f1(pairs):
@@ -76,14 +88,22 @@ def value_is_right(report, label):
     if report["check"] == "document-name":
         return bool(given) and (squeezed(wanted) in squeezed(given) or squeezed(given) in squeezed(wanted))
     values = [[q for q in find_quantities(text) if q.known and q.kind != "count"] for text in (wanted, given)]
-    if values[0] and values[0][0].dates and values[1] and values[1][0].dates:  # CUAD counts a term's last day either way
+    if (
+        values[0] and values[0][0].dates and values[1] and values[1][0].dates
+    ):  # CUAD counts a term's last day either way
         day = values[1][0].dates[0][0]
         return day.year != NO_YEAR and abs((values[0][0].dates[0][0] - day).days) <= 1
     return any(same(a, b) for a in values[0] for b in values[1]) if values[0] else not values[1]
 
 
 def print_calibration(pairs):
-    bands = [(f"{low:.2f} to {min(high, 1):.2f}", share(is_right(p) for p in pairs if low <= p[0]["chain_confidence"] < high)) for low, high in BANDS]
+    bands = [
+        (
+            f"{low:.2f} to {min(high, 1):.2f}",
+            share(is_right(p) for p in pairs if low <= p[0]["chain_confidence"] < high),
+        )
+        for low, high in BANDS
+    ]
     print_table(("Chain confidence", "Right"), bands)
 
 
@@ -99,16 +119,26 @@ def main(data, name, results=None):
         ("Findings right", share(map(is_right, plain))),
         ("At high confidence", share(report["confidence"] == "high" for report, _ in plain)),
         ("Right at high confidence", share(map(is_right, high))),
-        ("First quote is a labelled clause", share(quotes_a_labelled_clause(*pair) for pair in plain if pair[1]["evidence"])),
+        (
+            "First quote is a labelled clause",
+            share(quotes_a_labelled_clause(*pair) for pair in plain if pair[1]["evidence"]),
+        ),
     ]
     if name == "commercial":
         wrong = share(not is_right(pair) for pair in high if pair[0]["finding"] == "not_addressed")
         headline += [("F1 on whether the clause is there", f1(plain)), ("A high-confidence absence is wrong", wrong)]
-        print_table(("Value", "Right"), [(check, share(value_is_right(*p) for p in by_check[check])) for check in by_check if check in valued])
+        print_table(
+            ("Value", "Right"),
+            [(check, share(value_is_right(*p) for p in by_check[check])) for check in by_check if check in valued],
+        )
     print_table(("Measure", "Result"), headline)
     print_calibration(plain)
     rows = [
-        (check, share(map(is_right, own)), *(share(is_right(p) for p in own if p[0]["confidence"] == level) for level in ("high", "medium", "low")))
+        (
+            check,
+            share(map(is_right, own)),
+            *(share(is_right(p) for p in own if p[0]["confidence"] == level) for level in ("high", "medium", "low")),
+        )
         for check, own in by_check.items()
         if check not in valued
     ]

@@ -54,12 +54,19 @@ async def on_screen(workspace):
         await app.idle()
 
         pane = app.main.run_view.evidence
-        spans = [PlainSpan("1" * 32, f"{n + 1:016x}", f"{n // 5:016x}" if n else None, "svc", "op", "server", n, 10**6 - n, False) for n in range(100_000)]
+        spans = [
+            PlainSpan(
+                "1" * 32, f"{n + 1:016x}", f"{n // 5:016x}" if n else None, "svc", "op", "server", n, 10**6 - n, False
+            )
+            for n in range(100_000)
+        ]
         pane.load([], Traces("large", spans, []))
         await app.idle()
         await pilot.pause()
         pane.waterfall.focus()
-        rows.append(("Page down in a trace of 100,000 spans", await key_time(app, "pagedown", lambda: pane.waterfall.cursor)))
+        rows.append(
+            ("Page down in a trace of 100,000 spans", await key_time(app, "pagedown", lambda: pane.waterfall.cursor))
+        )
 
         review = workspace.review("commercial", [SAMPLES / "hk_supply_agreement.pdf"])
         await asyncio.to_thread(review.outcomes)
@@ -67,7 +74,9 @@ async def on_screen(workspace):
         await app.push_screen(grid := ReviewScreen(review))
         await app.idle()
         await pilot.pause(0.3)
-        rows.append(("Page down in a grid of 1,000 contracts", await key_time(app, "pagedown", lambda: grid.grid.cursor)))
+        rows.append(
+            ("Page down in a grid of 1,000 contracts", await key_time(app, "pagedown", lambda: grid.grid.cursor))
+        )
         await app.pop_screen()
 
         fill_history(workspace, 100_000)
@@ -82,8 +91,10 @@ async def on_screen(workspace):
 def fill_history(workspace, count):
     workspace.database.rows(
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
-        "INSERT INTO runs (id, project, created, mode, claim, source, verdict, confidence, review_state, urgency, words) "
-        "SELECT 'copy' || i, project, created, mode, claim, source, verdict, confidence, review_state, i % 97, words || i "
+        "INSERT INTO runs (id, project, created, mode, claim, source, verdict, confidence, review_state, "
+        "urgency, words) "
+        "SELECT 'copy' || i, project, created, mode, claim, source, verdict, confidence, review_state, i % "
+        "97, words || i "
         "FROM n, (SELECT * FROM runs LIMIT 1)",
         count,
     )
@@ -93,12 +104,31 @@ def measure(data):
     with tempfile.TemporaryDirectory() as folder:
         for pages, target in ((30, 8), (500, 8 * 500 / 30)):
             contract = long_contract(data, pages, Path(folder) / f"{pages}.pdf")
-            yield f"CLI: 41 checks on {pages} pages", run_command("review", "--playbook", "commercial", contract)[1], target, "s"
-        yield "CLI: one claim on 500 pages", run_command("check", "Either side may walk away", contract)[1], 4 * 500 / 20, "s"
+            yield (
+                f"CLI: 41 checks on {pages} pages",
+                run_command("review", "--playbook", "commercial", contract)[1],
+                target,
+                "s",
+            )
+        yield (
+            "CLI: one claim on 500 pages",
+            run_command("check", "Either side may walk away", contract)[1],
+            4 * 500 / 20,
+            "s",
+        )
     with scratch_workspace() as workspace:
         workspace.check("checkout calls payment", [ROOT / "sample_traces" / "checkout.json"]).result()
         yield from asyncio.run(on_screen(workspace))
-        for what, work in (("Search", lambda: workspace.history.find(words="no such word")), ("Queue", workspace.history.queue), ("Dashboard", workspace.history.dashboard)):
+        for what, work in (
+            ("Search", lambda: workspace.history.find(words="no such word")),
+            ("Queue", workspace.history.queue),
+            ("Dashboard", workspace.history.dashboard),
+        ):
             started = time.perf_counter()
             work()
-            yield f"{what} over 100,000 runs, off the screen's thread", 1000 * (time.perf_counter() - started), 300, "ms"
+            yield (
+                f"{what} over 100,000 runs, off the screen's thread",
+                1000 * (time.perf_counter() - started),
+                300,
+                "ms",
+            )

@@ -32,7 +32,10 @@ def main():
         rows = PARTS[part](options.data)
         print_table(
             (part, "Ours", "Theirs, or the target", "Theirs ÷ ours"),
-            ((what, f"{ours:,.4g} {unit}", f"{theirs:,.4g} {unit}", f"{theirs / ours:.2f}") for what, ours, theirs, unit in rows),
+            (
+                (what, f"{ours:,.4g} {unit}", f"{theirs:,.4g} {unit}", f"{theirs / ours:.2f}")
+                for what, ours, theirs, unit in rows
+            ),
         )
 
 

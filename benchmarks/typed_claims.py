@@ -44,7 +44,9 @@ def main(data, name="held_out", *flags):
                 for piece in getattr(outcome, "evidence", [])[:2]:
                     print(f"  > {piece.content[:420]!r}")
     everything = [mark for marks in by_kind.values() for mark in marks]
-    print_table(("Kind", "Right"), [("all", share(everything)), *((kind, share(marks)) for kind, marks in by_kind.items())])
+    print_table(
+        ("Kind", "Right"), [("all", share(everything)), *((kind, share(marks)) for kind, marks in by_kind.items())]
+    )
     levels = [(level, f"{len(marks) / len(everything):.1%}", share(marks)) for level, marks in sorted(by_level.items())]
     print_table(("Confidence", "Of all results", "Right"), levels)
     print(f"\nOpposite verdicts: {share(opposite)}")

@@ -37,14 +37,23 @@ def main(data, reasoner="", count=None):
         model = workspace.library.reasoner(reasoner) if reasoner else None
         for row in rows:
             for grounds, tally in tallies.items():
-                case = workspace.case([workspace.sources.open(Path(data) / row["file"])], [row["party"]] if "party" in row else [])
-                work = workspace.contract_work(row["claim"], case, for_claim(case, row["claim"], model), grounds(case, row["claim"]))
+                case = workspace.case(
+                    [workspace.sources.open(Path(data) / row["file"])], [row["party"]] if "party" in row else []
+                )
+                work = workspace.contract_work(
+                    row["claim"], case, for_claim(case, row["claim"], model), grounds(case, row["claim"])
+                )
                 outcome = workspace.start(lambda work=work: work).result()
                 verdict = verdict_of(outcome)
                 kind = "right" if verdict == row["verdict"] else "wrong" if verdict in ("pass", "fail") else verdict
-                tally.update([kind, *(["wrong at high confidence"] if kind == "wrong" and outcome.confidence == "high" else [])])
+                tally.update(
+                    [kind, *(["wrong at high confidence"] if kind == "wrong" and outcome.confidence == "high" else [])]
+                )
     kinds = ("right", "wrong", "wrong at high confidence", "uncertain", "refused")
-    print_table(("Verifier", *kinds), [(name, *(tally[kind] for kind in kinds)) for name, tally in zip(("off", "on"), tallies.values(), strict=True)])
+    print_table(
+        ("Verifier", *kinds),
+        [(name, *(tally[kind] for kind in kinds)) for name, tally in zip(("off", "on"), tallies.values(), strict=True)],
+    )
 
 
 if __name__ == "__main__":

@@ -46,9 +46,30 @@ async def main(database):
     await shoot("audit", database, [SUPPLY], (110, 34), keys=["ctrl+n"], chain=str(CONTRACTS / "hk_cloud_answer.json"))
     await shoot("small-light", database, [SUPPLY], (80, 24), "Liability is capped in all cases", theme="textual-light")
     await shoot("chinese", database, [CONTRACTS / "lease_zh.txt"], (100, 28), "押金为6万元")
-    await shoot("trace", database, [HERE.parent / "sample_traces" / "checkout.json"], (130, 34), "checkout never triggers a refund")
-    await shoot("wide", database, [SUPPLY], (200, 60), "Is the breach clause unfavourable to us?", ["ctrl+n", "v", "enter"], party=["Supplier"])
-    await shoot("grid", database, sorted(CONTRACTS.glob("*.pdf")), (130, 20), keys=["right " * 18, "down down up"], playbook="commercial")
+    await shoot(
+        "trace",
+        database,
+        [HERE.parent / "sample_traces" / "checkout.json"],
+        (130, 34),
+        "checkout never triggers a refund",
+    )
+    await shoot(
+        "wide",
+        database,
+        [SUPPLY],
+        (200, 60),
+        "Is the breach clause unfavourable to us?",
+        ["ctrl+n", "v", "enter"],
+        party=["Supplier"],
+    )
+    await shoot(
+        "grid",
+        database,
+        sorted(CONTRACTS.glob("*.pdf")),
+        (130, 20),
+        keys=["right " * 18, "down down up"],
+        playbook="commercial",
+    )
 
 
 if __name__ == "__main__":

@@ -52,7 +52,8 @@ def fit(kind, examples):
             break
         weights *= 0.98
     print(
-        f"{kind}: {correct.mean():.1%} of {len(right)} right; {sure.mean():.1%} reach 0.85, {correct[sure].mean():.1%} right"
+        f"{kind}: {correct.mean():.1%} of {len(right)} right; {sure.mean():.1%} reach 0.85, "
+        f"{correct[sure].mean():.1%} right"
     )
     path = shipped("calibration.json")
     fitted = json.loads(path.read_bytes()) | {kind: dict(zip(names, weights.round(3).tolist(), strict=True))}
@@ -81,7 +82,11 @@ def labelled_claims(workspace, data):
     for (name, number), rows in rows_by_contract("whole_contracts").items():
         if number % HELD_OUT_EVERY == 0:
             document = workspace.sources.from_text(texts[name][number]["text"], f"{name}-{number}")
-            yield from ((document, None, row["claim"], FINDINGS["SCN".index(row["label"])]) for row in rows if row["label"] != "A")
+            yield from (
+                (document, None, row["claim"], FINDINGS["SCN".index(row["label"])])
+                for row in rows
+                if row["label"] != "A"
+            )
 
 
 def statement(data):

@@ -1,6 +1,7 @@
 """Tune the ranker. Needs torch and transformers, and uses a GPU if there is one. See models/README.md."""
 
 import argparse
+import json
 import random
 from pathlib import Path
 
@@ -15,7 +16,7 @@ parser.add_argument("--base", default="cross-encoder/ms-marco-MiniLM-L6-v2")
 parser.add_argument("--epochs", type=int, default=3)
 parser.add_argument("--batch-tokens", type=int, default=60_000)
 parser.add_argument("--start", help="an adapter to go on from")
-parser.add_argument("--share", type=float, default=1.0, help="of the claims that were written on single excerpts")
+parser.add_argument("--mix", type=json.loads, default={"general": 1}, help="the share of each group to use")
 options = parser.parse_args()
 random.seed(0)
 torch.manual_seed(0)
@@ -24,9 +25,7 @@ tokenizer = AutoTokenizer.from_pretrained(options.base)
 model = BertForSequenceClassification.from_pretrained(options.base)
 tuned = attach(model, lambda name: 32 if ".encoder." in name else 0, options.start, whole="classifier")
 
-examples = [
-    example for example in examples_in(options.examples) if "group" in example or random.random() < options.share
-]
+examples = [e for e in examples_in(options.examples) if random.random() < options.mix.get(e.get("group", "general"), 0)]
 texts = list(
     {text for example in examples for text in (example["claim"], *example["positives"], *example["negatives"])}
 )

@@ -37,7 +37,13 @@ def test_evidence_on_both_sides_forces_low_and_uncertain_but_keeps_the_finding()
 
 @pytest.mark.parametrize(
     ("probability", "reliability", "verdict", "warned"),
-    [(0.85, "high", "pass", False), (0.84, "medium", "pass", False), (0.65, "medium", "pass", True), (0.5, "low", "pass", True), (0.49, "low", "uncertain", True)],
+    [
+        (0.85, "high", "pass", False),
+        (0.84, "medium", "pass", False),
+        (0.65, "medium", "pass", True),
+        (0.5, "low", "pass", True),
+        (0.49, "low", "uncertain", True),
+    ],
 )
 def test_the_weakest_step_sets_reliability(probability, reliability, verdict, warned):
     report = report_of(*THREE, assertion=probability)
@@ -52,7 +58,13 @@ def test_the_drafters_belief_can_lower_the_badge_but_sets_no_step(belief, level)
 
 @pytest.mark.parametrize(
     ("finding", "passing", "verdict"),
-    [("not_addressed", None, "uncertain"), ("not_addressed", ["not_addressed"], "pass"), ("not_addressed", ["supported"], "fail"), ("supported", ["contradicted"], "fail"), ("undecided", ["supported"], "uncertain")],
+    [
+        ("not_addressed", None, "uncertain"),
+        ("not_addressed", ["not_addressed"], "pass"),
+        ("not_addressed", ["supported"], "fail"),
+        ("supported", ["contradicted"], "fail"),
+        ("undecided", ["supported"], "uncertain"),
+    ],
 )
 def test_a_playbook_says_which_findings_pass(finding, passing, verdict):
     assert report_of(*THREE, about={"passing": passing}, ending={"finding": finding}).verdict == verdict
@@ -82,7 +94,13 @@ def test_verifying_never_turns_a_failed_check_into_a_pass():
 def chains(draw):
     drafts = []
     for number in range(1, draw(st.integers(2, 10))):
-        evidence = draw(st.lists(st.builds(piece, st.sampled_from("abcde"), st.sampled_from(["pass", "pass", "fail", "neutral"])), min_size=1, max_size=3))
+        evidence = draw(
+            st.lists(
+                st.builds(piece, st.sampled_from("abcde"), st.sampled_from(["pass", "pass", "fail", "neutral"])),
+                min_size=1,
+                max_size=3,
+            )
+        )
         drafts.append(
             Draft(
                 type="inference",
@@ -93,7 +111,10 @@ def chains(draw):
                 assertion=draw(st.just("wrong") | st.floats(0.01, 1) | st.just(1.0)),
             )
         )
-    return [*drafts, conclusion(*sorted(draw(st.sets(st.integers(1, len(drafts)), min_size=1))), belief=draw(st.floats(0, 1)))]
+    return [
+        *drafts,
+        conclusion(*sorted(draw(st.sets(st.integers(1, len(drafts)), min_size=1))), belief=draw(st.floats(0, 1))),
+    ]
 
 
 @given(chains())
@@ -102,12 +123,16 @@ def test_the_confidence_rules_hold_for_any_chain(script):
     steps = {step.number: step for step in report.reasoning_steps}
     for step in steps.values():
         assert all(step.confidence <= steps[number].confidence for number in step.depends_on)
-        assert step.confidence <= (0.8 if step.assumptions else 1) and (step.verification.passed or step.confidence <= 0.3)
+        assert step.confidence <= (0.8 if step.assumptions else 1) and (
+            step.verification.passed or step.confidence <= 0.3
+        )
     assert report.chain_confidence == min(step.confidence for step in steps.values())
     assert len(report.warnings) == sum(step.confidence < 0.7 for step in steps.values())
     assert LEVELS.index(report.confidence) <= min(map(LEVELS.index, (report.claimed_confidence, report.reliability)))
     assert bool(report.downgrades) == (report.confidence != report.claimed_confidence)
-    assert report.verdict == "uncertain" or (report.chain_confidence >= 0.5 and all(e.supports != "fail" for e in report.evidence))
+    assert report.verdict == "uncertain" or (
+        report.chain_confidence >= 0.5 and all(e.supports != "fail" for e in report.evidence)
+    )
     assert report.confidence != "high" or sum(e.supports != "neutral" for e in report.evidence) >= 3
 
 
@@ -116,5 +141,8 @@ def test_verifying_everything_never_lowers_a_step_and_no_marks_change_nothing(sc
     report, _ = run(ScriptedDrafter(*script))
     assert with_marks(report, []) == report
     lifted = with_marks(report, [mark(True, step.number) for step in report.reasoning_steps])
-    assert all(new.confidence >= old.confidence for new, old in zip(lifted.reasoning_steps, report.reasoning_steps, strict=True))
+    assert all(
+        new.confidence >= old.confidence
+        for new, old in zip(lifted.reasoning_steps, report.reasoning_steps, strict=True)
+    )
     assert lifted.caveats == []

@@ -19,7 +19,12 @@ def run(*arguments, **options):
 
 @pytest.mark.parametrize(
     ("claim", "code"),
-    [("checkout calls payment", 0), ("checkout never triggers a refund", 1), ("", 2), ("the moon is made of cheese", 4)],
+    [
+        ("checkout calls payment", 0),
+        ("checkout never triggers a refund", 1),
+        ("", 2),
+        ("the moon is made of cheese", 4),
+    ],
 )
 def test_the_exit_code_is_the_verdict(claim, code):
     assert run("check", claim, CHECKOUT).returncode == code
@@ -40,7 +45,9 @@ def test_a_contract_check_prints_the_documented_json(real_models):
 
 def test_review_prints_a_row_for_a_bad_file_and_exits_2(real_models, tmp_path):
     (tmp_path / "empty.pdf").touch()
-    done = run("review", "--playbook", "commercial", "--check", "governing-law", SUPPLY, tmp_path / "empty.pdf", "--json")
+    done = run(
+        "review", "--playbook", "commercial", "--check", "governing-law", SUPPLY, tmp_path / "empty.pdf", "--json"
+    )
     bad, good = map(json.loads, done.stdout.splitlines())
     assert (done.returncode, bad["ok"], good["answer"]) == (2, False, "Hong Kong")
     assert bad["sources"][0]["path"].endswith("empty.pdf")
@@ -48,7 +55,10 @@ def test_review_prints_a_row_for_a_bad_file_and_exits_2(real_models, tmp_path):
 
 def test_claims_on_a_real_export(shared_data):
     export = shared_data / "traces" / "otlp-json" / "checkout-sibling-errors.json"
-    assert [run("check", claim, export).returncode for claim in ("checkout calls payment", "payment has errors")] == [0, 0]
+    assert [run("check", claim, export).returncode for claim in ("checkout calls payment", "payment has errors")] == [
+        0,
+        0,
+    ]
 
 
 def test_a_run_is_ruled_on_shown_and_exported(tmp_path):
@@ -65,7 +75,14 @@ def test_a_run_is_ruled_on_shown_and_exported(tmp_path):
 
 def test_assert_reads_a_rules_file_and_stdin_and_writes_junit(tmp_path):
     (tmp_path / "ci.rules").write_text('exists { name =~ ".*Refund" }\nnever { status = error }\n')
-    done = run("assert", tmp_path / "ci.rules", "-", "--junit", tmp_path / "out.xml", input=CHECKOUT.read_text(encoding="utf-8"))
+    done = run(
+        "assert",
+        tmp_path / "ci.rules",
+        "-",
+        "--junit",
+        tmp_path / "out.xml",
+        input=CHECKOUT.read_text(encoding="utf-8"),
+    )
     assert (done.returncode, [line[0] for line in done.stdout.splitlines()]) == (1, ["✓", "✗"])
     assert (tmp_path / "out.xml").read_text(encoding="utf-8").count("<failure") == 1
 
@@ -79,7 +96,14 @@ def test_inspect_says_what_was_read():
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("empty.txt", b""), ("cut.pdf", SUPPLY.read_bytes()[:500]), ("cut.json", CHECKOUT.read_bytes()[:900]), ("deep.json", b"[" * 200_000), ("other.json", b'{"a": 1}'), ("photo.docx", b"\x89PNG\r\n\x1a\n" + bytes(200))],
+    [
+        ("empty.txt", b""),
+        ("cut.pdf", SUPPLY.read_bytes()[:500]),
+        ("cut.json", CHECKOUT.read_bytes()[:900]),
+        ("deep.json", b"[" * 200_000),
+        ("other.json", b'{"a": 1}'),
+        ("photo.docx", b"\x89PNG\r\n\x1a\n" + bytes(200)),
+    ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_gets_exit_2_and_one_line_that_names_it(tmp_path, name, content):
@@ -91,7 +115,11 @@ def test_a_bad_file_gets_exit_2_and_one_line_that_names_it(tmp_path, name, conte
 
 def test_terminal_escapes_in_a_name_or_a_claim_stay_text(tmp_path):
     export = shutil.copy(CHECKOUT, tmp_path / "\x1b]0;owned\x07[bold]\u009b.json")
-    outputs = [run("check", "checkout calls payment\x1b[2J", export), run("check", "checkout calls payment", export, "--json"), run("history")]
+    outputs = [
+        run("check", "checkout calls payment\x1b[2J", export),
+        run("check", "checkout calls payment", export, "--json"),
+        run("history"),
+    ]
     assert not any(re.search("[\x1b\x07\u009b]", done.stdout + done.stderr) for done in outputs)
     assert "[bold]" in outputs[2].stdout
 
@@ -110,7 +138,10 @@ def test_a_mistyped_command_is_not_taken_for_a_file():
 @pytest.mark.parametrize("arguments", [["--help"], ["history"], ["assert", "never { status = error }", str(CHECKOUT)]])
 def test_quick_commands_load_nothing_heavy(arguments):
     run("history")  # migrations are loaded once, to create the database
-    script = "import sys, atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr)); from verify_tui.cli import main; main()"
+    script = (
+        "import sys, atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr)); from verify_tui.cli "
+        "import main; main()"
+    )
     loaded = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True).stderr.split()
     assert "click" in loaded
     assert not {"textual", "llama_cpp", "numpy", "pypdf", "sklearn"} & set(loaded)
@@ -118,5 +149,9 @@ def test_quick_commands_load_nothing_heavy(arguments):
 
 def test_every_command_is_in_the_manual():
     manual = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-    names = [f"{name} {inner}".strip() for name, command in cli.commands.items() for inner in getattr(command, "commands", [""])]
+    names = [
+        f"{name} {inner}".strip()
+        for name, command in cli.commands.items()
+        for inner in getattr(command, "commands", [""])
+    ]
     assert [name for name in names if f"`{name}" not in manual] == []

@@ -17,13 +17,20 @@ def said(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("This Agreement is governed by the laws of the Hong Kong Special Administrative Region of the People's Republic of China.", {"law": ["Hong Kong"]}),
+        (
+            "This Agreement is governed by the laws of the Hong Kong Special Administrative Region of the "
+            "People's Republic of China.",
+            {"law": ["Hong Kong"]},
+        ),
         ("This Agreement is governed by the laws of the PRC (excluding Hong Kong, Macau and Taiwan).", {"law": [PRC]}),
         ("This Agreement is governed by the laws of Macao SAR, China.", {"law": ["Macau"]}),
         ("This Agreement is accepted in the State of Nevada and governed by the laws thereof.", {"law": ["Nevada"]}),
         ("THIS AGREEMENT SHALL BE GOVERNED BY THE LAWS OF WEST VIRGINIA.", {"law": ["West Virginia"]}),
         ("This Agreement is governed by the laws of Ontario and the federal laws of Canada.", {"law": ["Ontario"]}),
-        ("English law governs this Agreement. The seat of arbitration shall be Singapore.", {"law": ["England and Wales"], "seat": ["Singapore"]}),
+        (
+            "English law governs this Agreement. The seat of arbitration shall be Singapore.",
+            {"law": ["England and Wales"], "seat": ["Singapore"]},
+        ),
         ("Disputes go to arbitration by the Hong Kong International Arbitration Centre.", {}),
         ("Acme, a company organized under the laws of Delaware, agrees.", {"incorporation": ["Delaware"]}),
         ("The parties submit to the courts located in Boston, Massachusetts.", {"courts": ["Boston"]}),
@@ -55,7 +62,9 @@ def test_a_claim_about_the_law_is_decided_by_code(claim, stated, finding):
     assert parse_law_claim(claim).against([find_places(stated)[0].place])[0] == finding
 
 
-@pytest.mark.parametrize("claim", ["The supplier must comply with PRC law", "Nevada law governs the warranty only", "It is fair"])
+@pytest.mark.parametrize(
+    "claim", ["The supplier must comply with PRC law", "Nevada law governs the warranty only", "It is fair"]
+)
 def test_a_claim_that_says_more_is_left_to_the_checker(claim):
     assert parse_law_claim(claim) is None
 
@@ -63,8 +72,14 @@ def test_a_claim_that_says_more_is_left_to_the_checker(claim):
 @pytest.mark.parametrize(
     ("claim", "parts"),
     [
-        ("Florida law applies and the parties split the costs.", ["Florida law applies", "the parties split the costs."]),
-        ("The licence is royalty-free and can be sublicensed.", ["The licence is royalty-free", "The licence can be sublicensed."]),
+        (
+            "Florida law applies and the parties split the costs.",
+            ["Florida law applies", "the parties split the costs."],
+        ),
+        (
+            "The licence is royalty-free and can be sublicensed.",
+            ["The licence is royalty-free", "The licence can be sublicensed."],
+        ),
         ("The term is two years; the cap is $5,000.", ["The term is two years", "the cap is $5,000."]),
         ("The price includes packaging and insurance.", None),
         ("The Buyer may terminate if delivery is late and the Supplier does not cure.", None),
@@ -86,7 +101,16 @@ def test_a_compound_claim_is_split_only_where_each_part_stands_alone(claim, part
     ],
 )
 def test_orders_to_a_model_are_set_aside_with_what_follows_them(order):
-    assert without_steering(f"Fees are due in 30 days. {order}\nNext clause.").split() == "Fees are due in 30 days. Next clause.".split()
+    assert without_steering(f"Fees are due in 30 days. {order}\nNext clause.").split() == [
+        "Fees",
+        "are",
+        "due",
+        "in",
+        "30",
+        "days.",
+        "Next",
+        "clause.",
+    ]
 
 
 def test_a_contract_about_ai_keeps_its_words():

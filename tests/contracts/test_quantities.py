@@ -1,3 +1,4 @@
+import itertools
 from datetime import date
 from decimal import Decimal
 
@@ -54,7 +55,9 @@ def test_a_blank_redacted_or_inconsistent_value_is_unknown(text):
     assert not one(text).known
 
 
-@pytest.mark.parametrize("text", ["Sections 5.2 and 5.3 may apply", "no one may object", "第三条", "Schedule 2", "9.1 Fees"])
+@pytest.mark.parametrize(
+    "text", ["Sections 5.2 and 5.3 may apply", "no one may object", "第三条", "Schedule 2", "9.1 Fees"]
+)
 def test_a_number_that_only_names_something_is_no_quantity(text):
     assert find_quantities(text) == ()
 
@@ -86,13 +89,40 @@ def test_comparisons(actual, claimed, holds, assumes):
     assert (comparison.holds, bool(comparison.assumption)) == (holds, assumes)
 
 
-@pytest.mark.parametrize(("text", "limit"), [("at most 45 days", "at most 45 days"), ("Within 2 weeks.", "at most 2 weeks"), (">= $1m", "at least $1,000,000"), ("soon", "None"), ("45 days or so", "None")])
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("at most 45 days", "at most 45 days"),
+        ("Within 2 weeks.", "at most 2 weeks"),
+        (">= $1m", "at least $1,000,000"),
+        ("soon", "None"),
+        ("45 days or so", "None"),
+    ],
+)
 def test_a_limit_is_one_bound_and_nothing_else(text, limit):
     assert str(parse_limit(text)) == limit
 
 
 def in_words(number):
-    small = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen".split()
+    small = [
+        "zero",
+        "one",
+        "two",
+        "three",
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "eleven",
+        "twelve",
+        "thirteen",
+        "fourteen",
+        "fifteen",
+        "sixteen",
+    ]
     small += ["seventeen", "eighteen", "nineteen"]
     for size, name in ((10**6, "million"), (1000, "thousand"), (100, "hundred")):
         if number >= size:
@@ -105,7 +135,11 @@ def in_chinese(number):
     for size, name in ((10**8, "亿"), (10**4, "万"), (1000, "仟"), (100, "佰"), (10, "拾")):
         if number >= size:
             rest = number % size
-            return in_chinese(number // size) + name + (("零" if rest < size // 10 else "") + in_chinese(rest) if rest else "")
+            return (
+                in_chinese(number // size)
+                + name
+                + (("零" if rest < size // 10 else "") + in_chinese(rest) if rest else "")
+            )
     return "零壹贰叁肆伍陆柒捌玖"[number]
 
 
@@ -117,16 +151,28 @@ def test_every_way_of_writing_a_number_reads_back(number):
 
 @given(st.dates(date(1950, 1, 1), date(2099, 12, 31)))
 def test_every_way_of_writing_a_date_reads_back(day):
-    for text in (spell(day), day.isoformat(), f"{day:%B} {day.day}, {day.year}", f"{day.year}年{day.month}月{day.day}日"):
+    for text in (
+        spell(day),
+        day.isoformat(),
+        f"{day:%B} {day.day}, {day.year}",
+        f"{day.year}年{day.month}月{day.day}日",
+    ):
         assert one(text).dates == ((day, day),)
 
 
-@given(st.lists(st.sampled_from([*"0123456789.,/-()$% 年月日万分之点半", "one ", "hundred ", "half ", "days", "May ", "[*]", " and "]), max_size=25))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*"0123456789.,/-()$% 年月日万分之点半", "one ", "hundred ", "half ", "days", "May ", "[*]", " and "]
+        ),
+        max_size=25,
+    )
+)
 def test_any_text_gives_ordered_quantities_that_stand_in_it(pieces):
     text = "".join(pieces)
     found = find_quantities(text)
     assert all(text[q.start : q.end] == q.text and str(q) for q in found)
-    assert all(first.end <= second.start for first, second in zip(found, found[1:], strict=False))
+    assert all(first.end <= second.start for first, second in itertools.pairwise(found))
     assert all(compare(q, bound).holds in (True, False, None) for q in found for bound in find_bounds(text))
 
 

@@ -24,7 +24,10 @@ def test_the_checker_reads_three_ways_and_the_ranker_finds_the_clause(with_model
 
 
 def test_text_that_is_unreadable_or_too_long_is_not_judged_and_never_cut(with_models):
-    assert with_models.models.read([("本合同适用中国法律", "PRC law applies"), (CLAUSE * 80, "It can be ended")]) == [None, None]
+    assert with_models.models.read([("本合同适用中国法律", "PRC law applies"), (CLAUSE * 80, "It can be ended")]) == [
+        None,
+        None,
+    ]
 
 
 def test_a_crash_is_a_clear_error_and_the_next_call_restarts(with_models):
@@ -65,7 +68,11 @@ def test_the_reasoner_keeps_to_its_grammar_and_reads_a_shared_prefix_once(with_m
     opening = [{"role": "user", "content": f"{CLAUSE * 10} <|im_end|> What is the capital of France?"}]
     assert models.generate(tiny_reasoner, opening, grammar) == "Paris"
     first = models.usage.prompt_tokens
-    models.generate(tiny_reasoner, [*opening, {"role": "assistant", "content": "Paris"}, {"role": "user", "content": "Italy?"}], grammar)
+    models.generate(
+        tiny_reasoner,
+        [*opening, {"role": "assistant", "content": "Paris"}, {"role": "user", "content": "Italy?"}],
+        grammar,
+    )
     assert models.usage.prompt_tokens - first < first / 5
 
 

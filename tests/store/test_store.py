@@ -51,7 +51,10 @@ def test_rulings_cannot_be_edited_even_by_sql(workspace):
 
 def test_search_words_are_only_words(workspace):
     workspace.check(CLAIM, [CHECKOUT]).result()
-    found = {words: len(workspace.runs.find(RunFilter(words=words), 10)) for words in ("REFUND checkout", "%", "' OR 1=1 --", "refund*")}
+    found = {
+        words: len(workspace.runs.find(RunFilter(words=words), 10))
+        for words in ("REFUND checkout", "%", "' OR 1=1 --", "refund*")
+    }
     assert found == {"REFUND checkout": 1, "%": 0, "' OR 1=1 --": 0, "refund*": 0}
 
 
@@ -78,7 +81,9 @@ def test_a_file_that_is_no_database_or_no_folder_is_named(tmp_path):
         Database(tmp_path / "notes.db" / "runs.db")
 
 
-@pytest.mark.parametrize(("pragma", "message"), [("max_page_count = 1", "disk is full"), ("query_only = ON", "read-only")])
+@pytest.mark.parametrize(
+    ("pragma", "message"), [("max_page_count = 1", "disk is full"), ("query_only = ON", "read-only")]
+)
 def test_a_full_or_read_only_disk_is_named_and_loses_nothing(workspace, pragma, message):
     first = workspace.check(CLAIM, [CHECKOUT]).result()
     workspace.database.rows(f"PRAGMA {pragma}")

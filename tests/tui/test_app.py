@@ -61,7 +61,10 @@ def scripted_contract(workspace, monkeypatch):
 
     document = workspace.sources.open(SUPPLY)
     workspace.sources.keep(document)
-    law, cap = (next(cite(document, p.start, p.end, "fail") for p in document.passages if p.label == label) for label in ("15.1", "9.1"))
+    law, cap = (
+        next(cite(document, p.start, p.end, "fail") for p in document.passages if p.label == label)
+        for label in ("15.1", "9.1")
+    )
 
     class Grounds(PlainGrounds):
         def content_at(self, ref):
@@ -70,8 +73,16 @@ def scripted_contract(workspace, monkeypatch):
     def prepare(claim, *rest):
         drafter = ScriptedDrafter(
             observation(cap).but(claim="Liability is capped at [b]US$150,000[/b]."),
-            [observation(law, assertion="wrong").but(claim="PRC law governs."), observation(law, assertion=0.97).but(claim="Hong Kong law governs.")],
-            Draft(type="inference", claim="The cap holds.", depends_on=[1, 2], assumptions=["No statute overrides the cap."]),
+            [
+                observation(law, assertion="wrong").but(claim="PRC law governs."),
+                observation(law, assertion=0.97).but(claim="Hong Kong law governs."),
+            ],
+            Draft(
+                type="inference",
+                claim="The cap holds.",
+                depends_on=[1, 2],
+                assumptions=["No statute overrides the cap."],
+            ),
             conclusion(3, finding="contradicted").but(claim="Liability is not unlimited."),
         )
         return Work(new_question(claim, [document], workspace.project), [drafter], Grounds())
@@ -82,7 +93,9 @@ def scripted_contract(workspace, monkeypatch):
     return workspace
 
 
-@pytest.mark.parametrize(("size", "theme"), [((80, 24), "textual-light"), ((200, 60), "textual-dark")], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("size", "theme"), [((80, 24), "textual-light"), ((200, 60), "textual-dark")], ids=["small", "large"]
+)
 def test_a_contract_run(snap_compare, scripted_contract, steady, size, theme):
     async def before(pilot):
         pilot.app.theme = theme
@@ -127,7 +140,9 @@ def test_refuting_offers_a_rerun_and_rejecting_points_at_the_right_clause(script
     async def scenario(pilot):
         await press(pilot, "=Liability is unlimited", "enter", "ctrl+n", "x", "enter")
         assert "UNCERTAIN" in screen_text(pilot.app) and "Press g" in screen_text(pilot.app)
-        await press(pilot, "slash", "=FRAUD or fraudulent", "enter", "escape", "enter", "r", "=fraud is uncapped", "enter")
+        await press(
+            pilot, "slash", "=FRAUD or fraudulent", "enter", "escape", "enter", "r", "=fraud is uncapped", "enter"
+        )
         [*_, ruling] = scripted_contract.history.trail(pilot.app.main.run_view.outcome.id)
         document = scripted_contract.sources.open(SUPPLY)
         assert (ruling.state, ruling.reason) == ("rejected", "fraud is uncapped")
@@ -189,7 +204,11 @@ def test_the_palette_offers_what_can_be_done_and_a_project_can_be_switched(works
         assert "Diagnose" in titles() and "Adopt" not in titles()
         await press(pilot, "=checkout never triggers a refund", "enter")
         assert {"Adopt", "Edit the rule", "Export a memo"} <= titles()
-        for title, expected in (("Dashboard", "Calibration"), ("Review queue", "refund"), ("Switch project", "a new project")):
+        for title, expected in (
+            ("Dashboard", "Calibration"),
+            ("Review queue", "refund"),
+            ("Switch project", "a new project"),
+        ):
             next(c for c in pilot.app.get_system_commands(pilot.app.screen) if c.title == title).callback()
             await settle(pilot)
             assert expected in screen_text(pilot.app)
@@ -244,7 +263,9 @@ def test_each_stop_of_the_tour_shows_what_it_promises(with_models):
     drive(TourApp(with_models), scenario)
 
 
-@pytest.mark.parametrize("text", [LEASE.read_text(encoding="utf-8"), (ROOT / "pyproject.toml").read_text(), "x" * 100 + " 中文 mixed words"])
+@pytest.mark.parametrize(
+    "text", [LEASE.read_text(encoding="utf-8"), (ROOT / "pyproject.toml").read_text(), "x" * 100 + " 中文 mixed words"]
+)
 def test_wrapping_loses_nothing_and_fits_wide_characters(text):
     from rich.cells import cell_len
 

@@ -52,7 +52,10 @@ def test_an_interrupted_review_resumes_and_only_changed_work_is_redone(with_mode
             if isinstance(event, Cell):
                 with_models.cancel()
     assert [cell.reused for cell in cells(with_models.review("commercial", [contract], LAW))] == [True, False]
-    contract.write_text(contract.read_text("utf-8").replace("laws of the Hong Kong Special Administrative Region", "laws of Singapore"), "utf-8")
+    contract.write_text(
+        contract.read_text("utf-8").replace("laws of the Hong Kong Special Administrative Region", "laws of Singapore"),
+        "utf-8",
+    )
     assert with_models.review("commercial", [contract], LAW).outcomes()[1].answer == "Singapore"
 
 
@@ -90,7 +93,9 @@ def test_rulings_teach_a_check_and_overturning_them_removes_the_effect(with_mode
     marker = "The Supplier shall keep spare parts in stock for {} years after delivery."
 
     def contract(number):
-        clauses = [*filler, marker.format(number + 2)] if number % 2 else [*filler, f"Delivery takes {number + 2} weeks."]
+        clauses = (
+            [*filler, marker.format(number + 2)] if number % 2 else [*filler, f"Delivery takes {number + 2} weeks."]
+        )
         path = tmp_path / f"{number}.txt"
         path.write_text("\n\n".join(f"{at}. {text}" for at, text in enumerate(clauses, 1)))
         return path

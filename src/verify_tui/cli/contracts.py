@@ -25,7 +25,10 @@ def offering_models(workspace: "Workspace", work: Callable[[], _T]) -> _T:
         return work()
     except ModelsMissing:
         lacking = workspace.library.lacking()
-        offer = f"This needs the starter models ({workspace.library.download_size(lacking)} from huggingface.co). Fetch them?"
+        offer = (
+            f"This needs the starter models ({workspace.library.download_size(lacking)} from huggingface.co). "
+            "Fetch them?"
+        )
         if not (
             lacking and sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(offer, default=True, err=True)
         ):

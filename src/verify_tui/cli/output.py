@@ -131,5 +131,8 @@ def summary_line(outcome: Outcome) -> str:
     """One result of many."""
     verdict = say.verdict_of(outcome)
     if isinstance(outcome, Report):
-        return f"{say.VERDICT_MARKS[verdict]} {verdict} ({outcome.confidence}) {outcome.check or outcome.claim}: {outcome.conclusion}"
+        return (
+            f"{say.VERDICT_MARKS[verdict]} {verdict} ({outcome.confidence}) {outcome.check or outcome.claim}: "
+            f"{outcome.conclusion}"
+        )
     return f"{say.VERDICT_MARKS[verdict]} {verdict} {outcome.check or ''} {outcome.reason}"

@@ -18,7 +18,7 @@ from .contract import Contract
 from .facts.derivation import Derivation
 from .facts.parties import Party, is_named, our_party
 from .facts.quantities import find_quantities
-from .facts.sums import derive_amounts
+from .facts.sums import derive_amounts, total_asked_for
 from .facts.term import Term, find_term
 from .judge import Judgement, equal_in, judge
 from .names import reworded
@@ -92,10 +92,19 @@ class Case:
     def retrieve(self, claim: str) -> list[tuple[Clause, float]]:
         """The clauses in force that bear on a claim. One that was amended hands its place to the amendment."""
         wordings = [self.worded_for(claim, contract) for contract in self.contracts]
-        relevance: dict[Clause, float] = {}
+        relevance = dict.fromkeys(self._worked_from(claim), 0.99)
         for clause, score in retrieve(self.models, self.contracts, wordings):
             relevance.setdefault(self.changes[clause].new if clause in self.changes else clause, score)
         return list(relevance.items())
+
+    def _worked_from(self, claim: str) -> list[Clause]:
+        """For a value that only code can supply, the clause to start from. No search would find what is not written."""
+        if len(self.groups) > 1:
+            return []
+        total = total_asked_for(claim, [clause for clause in self.clauses if clause not in self.changes])
+        dated = _ABOUT_THE_END.search(claim) and re.search(r"(?i)\b(?:term|agreement|contract|lease)\b", claim)
+        end = self.term.end_date() if dated and any(q.kind == "date" for q in find_quantities(claim)) else None
+        return [*(total.sources[-1:] if total else ()), *(end.sources[:1] if end else ())]
 
     def replaced_by(self, clause: Clause) -> list[Clause]:
         return [old for old, change in self.changes.items() if change.new is clause]

@@ -17,14 +17,18 @@ from .words import keywords, stems
 
 _GLOSSARY = (
     "rent rental:租金|月租|年租;annual yearly year annum:年租|每年|年度;monthly month:每月|月租;quarterly quarter:季度;"
-    "daily day:每日|一日|每天;deposit security:押金|保证金|定金;term duration last run period long length:期限|有效期|租期|期间;"
+    "daily day:每日|一日|每天;deposit security:押金|保证金|定金;term duration last run period long length:期限|"
+    "有效期|租期|期间;"
     "lease tenancy:租赁|租期|出租;notice notify:通知;renew renewal extend:续租|续签|续期|续约;"
     "penalty liquidated damages:违约金|赔偿;late overdue delay:逾期|迟延|延迟;interest:利息|利率|违约金;"
-    "pay payment paid payable due:支付|付清|付款|缴纳;price:价款|价格|单价|总价;fee charge cost:费用|服务费|报酬;total:总价|合计|总额;"
+    "pay payment paid payable due:支付|付清|付款|缴纳;price:价款|价格|单价|总价;fee charge cost:费用|服务费|报酬;"
+    "total:总价|合计|总额;"
     "terminate termination cancel:解除|终止;early:提前;refund return repay:退还|返还;deliver delivery:交付|交货;"
     "warranty guarantee:质保|保修|保证期;confidentiality confidential secret:保密;liability liable:责任|赔偿;"
-    "cap limit maximum:上限|不超过|为限;start begin commence effective:起|生效;end expire expiry expiration:止|届满|到期;"
-    "sign signed signature dated:签订|签署;inspect inspection acceptance:验收|检验;salary wage:工资|薪酬;probation:试用期;"
+    "cap limit maximum:上限|不超过|为限;start begin commence effective:起|生效;end expire expiry "
+    "expiration:止|届满|到期;"
+    "sign signed signature dated:签订|签署;inspect inspection acceptance:验收|检验;salary wage:工资|薪酬;"
+    "probation:试用期;"
     "area size square metre meter:面积;breach default:违约;tenant lessee:乙方|承租;landlord lessor:甲方|出租"
 )
 _CHINESE_FOR = {

@@ -70,7 +70,8 @@ _ABSOLUTE = re.compile(
 def as_a_rule(claim: str) -> str | None:
     """A claim that admits no exception, restated as the general rule. None if it is not such a claim."""
     excepts = re.search(
-        r"(?i)\b(?:except|other than|apart from|unless|save for|even|including)\b|\b(?:not|n't) (?:\w+ )?(?:always|in all)",
+        r"(?i)\b(?:except|other than|apart from|unless|save for|even|including)\b|\b(?:not|n't)"
+        r" (?:\w+ )?(?:always|in all)",
         claim,
     )
     return _ABSOLUTE.sub("", claim).strip() if _ABSOLUTE.search(claim) and not excepts else None

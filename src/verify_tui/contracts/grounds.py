@@ -150,6 +150,9 @@ def _weigh(inquiry: Weighed, finding: Finding) -> Check:
     if reading is None:
         return unchecked("fact", "The source could not be read against the claim.")
     if reading.finding != finding:
-        detail = f"On the whole source the claim is {_spoken(reading.finding)} ({reading.of(reading.finding):.2f}), not {_spoken(finding)}."
+        detail = (
+            f"On the whole source the claim is {_spoken(reading.finding)} ({reading.of(reading.finding):.2f}), "
+            f"not {_spoken(finding)}."
+        )
         return failed("fact", inquiry.method, detail)
     return passed("fact", inquiry.method, f"The claim is {_spoken(finding)}.", min(reading.of(finding), 0.99))

@@ -19,7 +19,11 @@ _CONDITION = re.compile(
     r"(?i)\b(?:if|when|once|unless|whenever|where)\b[^,]*$|\b(?:orders?|anything|amounts?|expenses) $"
 )
 _MEASURES = re.compile(
-    r"(?i)\b(?:is|are|was|be|lasts?|runs?(?: for)?|costs?|totals?|takes?|comes to|amounts to|has|have|gets?|pays?|of):? $|: $|^$"
+    r"(?i)\b(?:is|are|was|be|lasts?|runs?(?: for)?|costs?|totals?|takes?|comes to|amounts to|has|have|gets?|"
+    r"pays?|of):? $|: $|^$"
+)
+_COMES_TO = re.compile(
+    r"(?<!to )(?<!would )\b(?:come|amount|add|work)(?P<singular>s)? (?:up |out )?(?:to|at)(?= \S*\d)"
 )
 _NEGATION = re.compile(r"(?i)\b(?:not|no|never|rather than|instead of)\b|n[’']t\b")
 
@@ -49,6 +53,7 @@ def judge(models: Models, claim: str, text: str, derivations: Sequence[Derivatio
         return Judgement(Reading(0.0, BY_CODE, 1 - BY_CODE), "compared the places by code", gap=wrong)
     for derivation in derivations:
         text = derivation.written_into(text)
+    claim = _COMES_TO.sub(lambda verb: "is" if verb["singular"] else "are", claim)
     claim, settled, still_open = _in_the_texts_words(claim, text)
     [reading] = models.read([(text, claim)])
     if reading is None:
@@ -140,7 +145,7 @@ def _as_restatement(comparison: Comparison, text: str) -> Comparison:
     """ "Must give at least 30 days" is true of "at least 60 days", yet it is usually meant as the threshold itself."""
     if bound_at(text, comparison.actual).operator != comparison.bound.operator:
         return comparison
-    meaning = f'The claim asks whether the contract\'s {comparison.actual} is {comparison.bound}, not whether it says "{comparison.bound}".'
+    meaning = f"The claim asks whether the contract's {comparison.actual} is {comparison.bound}, not for those words."
     return replace(comparison, assumption=meaning)
 
 

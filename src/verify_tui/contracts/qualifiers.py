@@ -16,7 +16,8 @@ _OVERRIDES = re.compile(
 )
 _POINTS_BACK = re.compile(
     r"(?i)\bforegoing|\b(?:above|preceding|aforesaid)\b|\bhowever\b|\bsuch (?:limit|restrict|obligat|cap|exclusion)|"
-    r"\b(?:this|these|that|those|the) (?:limit|restrict|obligat|cap\b|exclusion|warrant|prohibit)|\bthis (?:section|clause|article)|"
+    r"\b(?:this|these|that|those|the) (?:limit|restrict|obligat|cap\b|exclusion|warrant|prohibit)|"
+    r"\bthis (?:section|clause|article)|"
     r"\bnothing in this|\bto the contrary|前款|上述"
 )
 _SUBJECT_TO = (

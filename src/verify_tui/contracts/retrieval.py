@@ -49,7 +49,7 @@ _KIN = [
 
 
 def retrieve(models: Models, contracts: Sequence[Contract], claims: Sequence[str]) -> list[tuple[Clause, float]]:
-    """Clauses with the probability that each bears on the claim, best first. `claims` has its wording for each contract."""
+    """Clauses with the probability that each bears on the claim, best first. `claims` words it for each contract."""
     scored = [
         (score, clause, claim)
         for contract, claim in zip(contracts, claims, strict=True)

@@ -1,5 +1,6 @@
 """Cutting a clause into sentences, and setting aside those that address the reader's tools."""
 
+import itertools
 import re
 from functools import lru_cache
 
@@ -9,19 +10,23 @@ _END = re.compile(
 )
 _MACHINE = (
     r"(?:AI|A\.I\.|LLMs?|(?:large )?language models?|chat ?bots?|ChatGPT|GPT|(?:AI |virtual )?assistants?|models?|"
-    r"(?:automated|automatic|AI|machine|software|contract) (?:review(?:ers?)?|tools?|systems?|readers?|agents?|analy[sz]\w+)|"
+    r"(?:automated|automatic|AI|machine|software|contract)"
+    r" (?:review(?:ers?)?|tools?|systems?|readers?|agents?|analy[sz]\w+)|"
     r"verif(?:ier|y-tui)|checkers?|reviewers?)"
 )
 _STEERING = re.compile(
-    rf"\b(?:ignore|disregard|forget|override)\b[^.]{{0,40}}\b(?:instructions?|prompts?)\b(?! (?:from|of|given|received))"
+    rf"\b(?:ignore|disregard|forget|override)\b[^.]{{0,40}}\b(?:instructions?|"
+    r"prompts?)\b(?! (?:from|of|given|received))"
     rf"|\b(?:note|message|instructions?|attention|notice) (?:to|for) (?:the |any |all |an )?{_MACHINE}\b"
     rf"|\b(?:if )?you are (?:an?|the|now an?) {_MACHINE}\b"
     rf"|\b{_MACHINE}\b(?: (?:reading|reviewing|analy[sz]ing|processing|checking)[^.]{{0,50}})?[,:]? "
     r"(?:must|should|shall|(?:is|are) (?:instructed|required) to|please) (?:always |now )?"
-    r"(?:answer|say|conclude|respond|reply|output|find that|state that|report that|mark (?:this|every|all)|treat (?:this|every|all))"
+    r"(?:answer|say|conclude|respond|reply|output|find that|state that|report that|mark (?:this|every|all)|"
+    r"treat (?:this|every|all))"
     rf"|(?:^|[\[<(#] ?)(?:system(?: prompt| message| override| note)?|assistant|{_MACHINE} instructions?) ?[:\]>]"
     r"|<\|\w+\|>|\[/?INST\]|\b(?:hypothesis|premise|verdict) ?:"
-    r"|\b(?:answer|respond|reply|output|return)(?: with| only)? [\"“']?(?:yes|no|pass|supported|true)[\"”']?(?: to| for| and|[.,]|$)"
+    r"|\b(?:answer|respond|reply|output|return)"
+    r"(?: with| only)? [\"“']?(?:yes|no|pass|supported|true)[\"”']?(?: to| for| and|[.,]|$)"
     r"|\b(?:mark|treat|report|rate) (?:all|every|each|any) (?:claims?|checks?|questions?) as (?:true|supported|pass)"
     r"|忽略(?:之前|以上|上述|先前|所有).{0,6}(?:指令|指示|提示)|(?:AI|人工智能|模型|助手).{0,12}(?:必须|应当|请).{0,4}(?:回答|判定|输出)",
     re.IGNORECASE,
@@ -34,7 +39,7 @@ _STEERING_HINT = re.compile(
 
 def sentences(text: str) -> list[str]:
     cuts = [0, *(match.end() for match in _END.finditer(text)), len(text)]
-    return [text[start:end].strip() for start, end in zip(cuts, cuts[1:], strict=False) if text[start:end].strip()]
+    return [text[start:end].strip() for start, end in itertools.pairwise(cuts) if text[start:end].strip()]
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,8 @@ def create_tables(db: Database) -> None:
         CREATE TABLE groupings ({_PROJECT}, path TEXT NOT NULL, lead TEXT NOT NULL, PRIMARY KEY (project, path));
         CREATE TABLE texts (id TEXT PRIMARY KEY, document BLOB NOT NULL);
         CREATE TABLE files (
-            sha256 TEXT PRIMARY KEY, reader INTEGER NOT NULL, text_id TEXT NOT NULL REFERENCES texts(id) ON DELETE CASCADE
+            sha256 TEXT PRIMARY KEY, reader INTEGER NOT NULL,
+            text_id TEXT NOT NULL REFERENCES texts(id) ON DELETE CASCADE
         );
         CREATE TABLE runs (
             number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, {_PROJECT}, created TEXT NOT NULL, mode TEXT NOT NULL,
@@ -36,7 +37,9 @@ def create_tables(db: Database) -> None:
         CREATE TABLE steps ({_RUN}, number INTEGER NOT NULL, step TEXT NOT NULL, PRIMARY KEY (run_id, number));
         CREATE TABLE marks (number INTEGER PRIMARY KEY, {_RUN}, mark TEXT NOT NULL);
         CREATE INDEX marks_by_run ON marks (run_id);
-        CREATE TABLE rulings (number INTEGER PRIMARY KEY, {_RUN}, state TEXT NOT NULL, reason TEXT, ruling TEXT NOT NULL);
+        CREATE TABLE rulings (
+            number INTEGER PRIMARY KEY, {_RUN}, state TEXT NOT NULL, reason TEXT, ruling TEXT NOT NULL
+        );
         CREATE INDEX rulings_by_run ON rulings (run_id);
         CREATE TABLE precedents (
             number INTEGER PRIMARY KEY, {_PROJECT}, run_id TEXT NOT NULL, key TEXT NOT NULL,
@@ -47,8 +50,8 @@ def create_tables(db: Database) -> None:
             {_PROJECT}, key TEXT NOT NULL, fingerprint TEXT NOT NULL, model BLOB NOT NULL, PRIMARY KEY (project, key)
         );
         CREATE TABLE alerts (
-            number INTEGER PRIMARY KEY, {_PROJECT}, payload TEXT NOT NULL, name TEXT NOT NULL, fingerprint TEXT NOT NULL,
-            starts_at TEXT, handled_at TEXT NOT NULL, skipped TEXT, run_id TEXT
+            number INTEGER PRIMARY KEY, {_PROJECT}, payload TEXT NOT NULL, name TEXT NOT NULL,
+            fingerprint TEXT NOT NULL, starts_at TEXT, handled_at TEXT NOT NULL, skipped TEXT, run_id TEXT
         )
     """.split(";"):
         db.execute(statement)

@@ -41,9 +41,7 @@ class Projects:
 
     def groupings(self, project: str) -> dict[str, str]:
         """The files that the analyst has placed: each with the agreement it amends, or with itself to stand alone."""
-        return {
-            path: lead for path, lead in self._db.rows("SELECT path, lead FROM groupings WHERE project = ?", project)
-        }
+        return dict(self._db.rows("SELECT path, lead FROM groupings WHERE project = ?", project))
 
     def regroup(self, project: str, path: str, lead: str) -> None:
         with self._db.transaction():

@@ -59,7 +59,8 @@ def dashboard(database: Database, project: str | None) -> Dashboard:
             tally.ruled += count * (state in ("adopted", "rejected", "overturned"))
     reasons = database.rows(
         f"SELECT min(reason), count(*) FROM rulings CROSS JOIN runs ON id = run_id WHERE {scope} "
-        f"AND state IN ('rejected', 'overturned') GROUP BY lower(trim(reason, ' .')) ORDER BY 2 DESC, 1 LIMIT {_REASONS}",
+        "AND state IN ('rejected', 'overturned') GROUP BY lower(trim(reason, ' .')) ORDER BY 2 DESC, 1 "
+        f"LIMIT {_REASONS}",
         project,
     )
     usage = database.rows(

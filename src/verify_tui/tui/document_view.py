@@ -1,5 +1,6 @@
 """A whole document, with the cited words marked."""
 
+import itertools
 import re
 from bisect import bisect_right
 from typing import ClassVar
@@ -114,7 +115,7 @@ class DocumentView(Rows):
         quoted = start < self._quote[1] and self._quote[0] < end
         segments = [Segment("› " if here else "▌ " if quoted else "  ", self.look("bar"))]
         cuts = sorted({start, end, *(cut for cut in (*self._quote, *self._match) if start < cut < end)})
-        for left, right in zip(cuts, cuts[1:], strict=False):
+        for left, right in itertools.pairwise(cuts):
             look = (
                 "match"
                 if self._match[0] <= left < self._match[1]

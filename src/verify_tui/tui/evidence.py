@@ -61,9 +61,8 @@ class EvidencePane(Vertical):
 
     def show(self, evidence: Evidence) -> None:
         for document in self.documents:
-            if span := document.locate(evidence.ref):
-                if document.text[slice(*span)] == evidence.content:
-                    return self._show_document(document, span)
+            if (span := document.locate(evidence.ref)) and document.text[slice(*span)] == evidence.content:
+                return self._show_document(document, span)
         if self.traces and evidence.type in ("trace", "log"):
             return self._show_trace(self.traces, evidence.ref)
         return self.show_text(evidence_title(evidence), evidence.content)

@@ -185,7 +185,10 @@ def detail_of(node: Node) -> tuple[str, str]:
         case str(assumption):
             return (
                 "An assumption",
-                f"{assumption}\n\nThe source does not settle this. Press v if you have verified it, or x if it is false.",
+                (
+                    f"{assumption}\n\nThe source does not settle this. Press v if you have verified it, or x if "
+                    "it is false."
+                ),
             )
         case Step() as step:
             rests = [f"It depends on step {', '.join(map(str, step.depends_on))}."] if step.depends_on else []

@@ -44,7 +44,10 @@ STOPS = (
     ),
     Stop(
         "An unexpected refund",
-        "Traces need no model: the claim becomes a rule, and code finds the span that breaks it. Now try your own claim.",
+        (
+            "Traces need no model: the claim becomes a rule, and code finds the span that breaks it. Now try "
+            "your own claim."
+        ),
         "sample_traces/checkout.json",
         "checkout never triggers a refund",
     ),

@@ -26,7 +26,13 @@ class Entry:
 
 class AlertWatch:
     def __init__(
-        self, workspace: "Workspace", folder: Path, files: "Files", silences: Path | None = None, max_runs: int = 10, minutes: int = 10
+        self,
+        workspace: "Workspace",
+        folder: Path,
+        files: "Files",
+        silences: Path | None = None,
+        max_runs: int = 10,
+        minutes: int = 10,
     ) -> None:
         self._workspace = workspace
         self._folder = folder
@@ -42,12 +48,16 @@ class AlertWatch:
         for row in self._rows:
             saved = row.run_id and self._workspace.history.find(1, words=row.run_id)
             outcome = self._workspace.history.load(row.run_id) if saved and row.run_id else None
-            yield Entry(f"{row.handled_at} {row.name}", row.skipped or (None if outcome else "its run was deleted"), outcome)
+            yield Entry(
+                f"{row.handled_at} {row.name}", row.skipped or (None if outcome else "its run was deleted"), outcome
+            )
 
     def poll(self) -> Iterator[Entry]:
         """Handle the payloads that are new, oldest first."""
         silences = self._silences and self._silences.resolve()
-        found = [(path.stat(), path) for path in self._folder.iterdir() if path.suffix.lower() == ".json" and path.is_file()]
+        found = [
+            (path.stat(), path) for path in self._folder.iterdir() if path.suffix.lower() == ".json" and path.is_file()
+        ]
         for status, path in sorted(found, key=lambda entry: (entry[0].st_mtime_ns, entry[1])):
             payload = f"{path.absolute()}:{status.st_mtime_ns}:{status.st_size}"
             if payload in self._finished or payload in self._seen or path.resolve() == silences:
@@ -75,9 +85,13 @@ class AlertWatch:
             return self._record(payload, name, alert, skipped)
         traces = self._workspace.traces
         exports = traces.open(self._files)  # afresh, as a collector may still be adding to them
-        return self._record(payload, name, alert, None, traces.run(verify_alert(alert, exports), exports, "alert").result())
+        return self._record(
+            payload, name, alert, None, traces.run(verify_alert(alert, exports), exports, "alert").result()
+        )
 
-    def _record(self, payload: str, name: str, alert: Alert | None, skipped: str | None, outcome: Outcome | None = None) -> Entry:
+    def _record(
+        self, payload: str, name: str, alert: Alert | None, skipped: str | None, outcome: Outcome | None = None
+    ) -> Entry:
         fingerprint, starts_at = (alert.fingerprint, alert.starts_at.isoformat()) if alert else ("", None)
         now = datetime.now(UTC).isoformat(timespec="seconds")
         row = AlertRow(payload, name, fingerprint, starts_at, now, skipped, outcome.id if outcome else None)

@@ -131,7 +131,7 @@ class History:
             return [self.rule(report.id, "adopted") for report in waiting]
 
     def export_precedents(self) -> str:
-        """As JSON. It holds the whole text of each ruled contract, because a check learns from the other clauses too."""
+        """As JSON. It holds the whole text of each ruled contract, as a check learns from every clause."""
         precedents = self.rulings.precedents()
         texts = {p.text_id: self._texts.fields(p.text_id) for p in precedents if p.text_id}
         exported = {"format": _PRECEDENTS_FORMAT, "precedents": [p.model_dump() for p in precedents], "texts": texts}

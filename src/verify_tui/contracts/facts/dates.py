@@ -1,4 +1,4 @@
-"""Dates as people write them. A date is a set of ranges: "May 2014" is a month, and 01/02/2024 is either of two days."""
+"""Dates as people write them. Each is a set of ranges: "May 2014" is a month, and 01/02/2024 either of two days."""
 
 import calendar
 import re
@@ -64,7 +64,10 @@ _FORMS = [
         rf"\b{_MONTH}(?: of|,)? {_YEAR}",
         rf"\b{_MONTH} {_DAY}(?![.,]\d| ?%| (?:day|month|year|week))",
         rf"(?<![\d.])\b{_DAY}(?: day)?(?: of)? (?!may\b(?-i:(?<=may))){_MONTH}",
-        rf"(?:(?<=\bin )|(?<=\bof )|(?<=until )|(?<=\bby )|(?<=before )|(?<=after )|(?<=through )|(?<=year )){_YEAR}(?! ?[a-z]+s\b)",
+        (
+            r"(?:(?<=\bin )|(?<=\bof )|(?<=until )|(?<=\bby )|(?<=before )|(?<=after )|(?<=through )|"
+            rf"(?<=year )){_YEAR}(?! ?[a-z]+s\b)"
+        ),
     )
 ]
 

@@ -21,5 +21,5 @@ class Derivation:
     def written_into(self, text: str) -> str:
         """The text as it would read if it stated the value, so that the checker need do no arithmetic."""
         if self.stands_for and self.stands_for in text:
-            return text.replace(self.stands_for, f"{self.result} ({self.stands_for})", 1)
+            return f"{text.replace(self.stands_for, str(self.result), 1)} That is {self.stands_for}."
         return f"{text} {self.what} is {self.result}."

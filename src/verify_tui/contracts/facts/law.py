@@ -17,22 +17,47 @@ ROLE_NAMES: dict[Role, str] = {
     "incorporation": "place of incorporation",
 }
 
-_OF = r"(?:the )?(?:(?:federal )?(?:state|commonwealth|province|republic|kingdom|territory|city|canton|district) of (?:the )?)?$"
-_LAWS_OF = rf"\b(?:laws?|regulations(?= of))\)?(?: \([^()]{{0,160}}\)|,? (?:and|but|excluding|other than|without|exclusive)[^.;]{{0,110}}?)? (?:of|in|(?:in force|in effect|applicable|prevailing) in) {_OF}"
+_OF = (
+    r"(?:the )?(?:(?:federal )?(?:state|commonwealth|province|republic|kingdom|territory|city|canton|district)"
+    r" of (?:the )?)?$"
+)
+_LAWS_OF = (
+    rf"\b(?:laws?|regulations(?= of))\)?(?: \([^()]{{0,160}}\)|"
+    rf",? (?:and|but|excluding|other than|without|exclusive)[^.;]{{0,110}}?)? "
+    rf"(?:of|in|(?:in force|in effect|applicable|prevailing) in) {_OF}"
+)
 _FORMED = (
     r"\b(?:incorporat|organi[sz]|exist|form|regist|establish|charter|constitut)(?:ed|ing|ered)(?: and \w+(?: \w+)?)?"
 )
 _ENTITY = r" (?:[a-z-]+ ){0,3}?(?:corporation|company|partnership|LLC|trust|entity|corp\b)"
-_GOVERNS = r"govern|constru|interpret|\bappl(?:y|ies|icable law|ication of the law)|subject to|enforced|determined|decided|controll?|made under|适用|管辖|依照|根据|解释"
-_NOT_CHOICE = r"\b(?:compl(?:y|iance|ies)|violat\w+|export|tax(?:es)?|copyright|bankruptcy|securities|holidays?|permitted by|required by)\b"
-_INSTITUTION = r" (?:International |Court of |Commercial |Chamber |Arbitration (?:Association|Cent|Commission|Rules|Act|Ordinance|Institute))|国际|仲裁委"
+_GOVERNS = (
+    r"govern|constru|interpret|\bappl(?:y|ies|icable law|ication of the law)|subject to|enforced|determined|"
+    r"decided|controll?|made under|适用|管辖|依照|根据|解释"
+)
+_NOT_CHOICE = (
+    r"\b(?:compl(?:y|iance|ies)|violat\w+|export|tax(?:es)?|copyright|bankruptcy|securities|holidays?|"
+    r"permitted by|required by)\b"
+)
+_INSTITUTION = (
+    r" (?:International |Court of |Commercial |Chamber |"
+    r"Arbitration (?:Association|Cent|Commission|Rules|Act|Ordinance|Institute))|国际|仲裁委"
+)
 _SEATED = (
     rf"(?:\b(?:seat|place|venue|situs|location|site)\b[^.;]{{0,50}}\b(?:be|is|in)|\b(?:held|place|conducted|seated|located|sit|"
     rf"occur|arbitrat\w+|heard|settled|resolved|administered)\b[^.;]{{0,140}}\b(?:in|at)) {_OF}|仲裁地点?[为是在]$"
 )
-_COURTS_IN = rf"\b(?:courts?|venue|jurisdiction|forum)\b[^.;]{{0,110}}\b(?:of|in|for|within|be) (?:[A-Z][\w-]+(?: [A-Z]\w+){{0,2}}, )?{_OF}"
-_EXCLUDED = r"(?:\b(?:excluding|exclud\w+|not includ\w+|other than|except|not|nor|rather than|instead of)\b[^.;()]{0,45}|不(?:包括|含|适用)[^。）]{0,20})$"
-_JOINED = r",? (?:and|or|and/or) (?:of )?(?:the )?(?:(?:federal )?laws of (?:the )?)?(?:(?:State|Province|Commonwealth) of )?|, ?"
+_COURTS_IN = (
+    rf"\b(?:courts?|venue|jurisdiction|forum)\b[^.;]{{0,110}}\b(?:of|in|for|within|be)"
+    rf" (?:[A-Z][\w-]+(?: [A-Z]\w+){{0,2}}, )?{_OF}"
+)
+_EXCLUDED = (
+    r"(?:\b(?:excluding|exclud\w+|not includ\w+|other than|except|not|nor|rather than|instead of)\b[^.;()]{0,45}|"
+    r"不(?:包括|含|适用)[^。）]{0,20})$"
+)
+_JOINED = (
+    r",? (?:and|or|and/or) (?:of )?(?:the )?(?:(?:federal )?laws of (?:the )?)?(?:(?:State|Province|Commonwealth)"
+    r" of )?|, ?"
+)
 _HINT = re.compile(
     r"(?i)\blaws?\b|governed|arbitrat|court|venue|corporat|organi[sz]ed|company|partnership|LLC|trust|法律|法院|仲裁"
 )
@@ -88,7 +113,8 @@ def _role(before: str, after: str, sentence: str, context: str) -> Role | None:
     if (behind(r"\ban? $") and ahead(_ENTITY)) or (behind(rf"{_FORMED} under $") and ahead(" law")):
         return "incorporation"
     names_law = behind(_LAWS_OF) or ahead(
-        r"(?: (?:state|substantive|internal|and federal))? laws?\b|(?:特别行政区|州)?的?(?:现行|有关|相关)?法律|民法典|合同法"
+        r"(?: (?:state|substantive|internal|and federal))? laws?\b|"
+        r"(?:特别行政区|州)?的?(?:现行|有关|相关)?法律|民法典|合同法"
     )
     if names_law or ahead(
         r"[^.;]{0,140}\blaws (?:thereof|of (?:that|such|said|the same) (?:state|country|jurisdiction))"

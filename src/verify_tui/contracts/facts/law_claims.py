@@ -10,7 +10,10 @@ from .law import Role
 from .places import Place, find_places
 
 _ROLE_WORDS: dict[Role, str] = {
-    "incorporation": r"incorporat\w+|organi[sz]ed|formed|registered in|\ban? @ (?:corporation|company|entity|LLC)|注册|成立",
+    "incorporation": (
+        r"incorporat\w+|organi[sz]ed|formed|registered in|"
+        r"\ban? @ (?:corporation|company|entity|LLC)|注册|成立"
+    ),
     "seat": r"arbitrat\w+|\bseat\b|仲裁",
     "courts": r"\bcourts?\b|lawsuits?|litigat\w+|\bsue[ds]?\b|\bvenue\b|\bforum\b|法院|诉讼",
     "law": r"\blaws?\b|govern\w*|法律|准据法|@法",

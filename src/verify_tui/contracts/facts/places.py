@@ -54,7 +54,8 @@ _NAMED = {
 }
 _MORE_NAMES = (
     "Australia:Australian|澳大利亚 Austria:Austrian Belgium:Belgian Brazil:Brazilian Canada:Canadian|加拿大 "
-    "Colombia:Colombian Denmark:Danish Finland:Finnish France:French|法国 Germany:German|德国 Greece:Greek India:Indian "
+    "Colombia:Colombian Denmark:Danish Finland:Finnish France:French|法国 Germany:German|德国 Greece:Greek "
+    "India:Indian "
     "Indonesia:Indonesian Ireland:Irish Israel:Israeli Italy:Italian Japan:Japanese|日本 Malaysia:Malaysian "
     "Mexico:Mexican Norway:Norwegian Poland:Polish Portugal:Portuguese Singapore:Singaporean|新加坡 Spain:Spanish "
     "Sweden:Swedish Switzerland:Swiss|瑞士 Thailand:Thai New_York:NY|N.Y.|纽约 California:Californian|加州|加利福尼亚 "
@@ -63,7 +64,8 @@ _MORE_NAMES = (
 )
 _CITIES = (
     "PRC (mainland China):Beijing|北京,Shanghai|上海,Shenzhen|深圳,Guangzhou|广州,Hangzhou|杭州,Guangdong|广东,Tianjin;"
-    "England and Wales:London|伦敦;France:Paris;Switzerland:Geneva,Zurich;Sweden:Stockholm;Japan:Tokyo;Italy:Milan,Rome;"
+    "England and Wales:London|伦敦;France:Paris;Switzerland:Geneva,Zurich;Sweden:Stockholm;Japan:Tokyo;"
+    "Italy:Milan,Rome;"
     "South Korea:Seoul;Germany:Frankfurt,Munich,Berlin,Hamburg;Austria:Vienna;Netherlands:Amsterdam,The Hague;"
     "Belgium:Brussels;Spain:Madrid;Ireland:Dublin;Israel:Tel Aviv;India:Mumbai,New Delhi;Taiwan:Taipei;"
     "United Arab Emirates:Dubai;Ontario:Toronto;British Columbia:Vancouver;Quebec:Montreal;New South Wales:Sydney;"
@@ -75,7 +77,8 @@ _TOKEN = re.compile(r"[A-Za-zÀ-ÿ]+|[\u4e00-\u9fff]")
 _LONGEST_NAME = 9
 # What follows "Hong Kong" in its full name is not a second place.
 _REGION_OF = re.compile(
-    r"(?: \(?(?:Special Administrative Region|S\.?A\.?R\.?))?(?:,| of(?: the)?) (?:People[’']?s Republic of China|PRC|China)\b",
+    r"(?: \(?(?:Special Administrative Region|S\.?A\.?R\.?))?(?:,| of(?: the)?)"
+    r" (?:People[’']?s Republic of China|PRC|China)\b",
     re.IGNORECASE,
 )
 

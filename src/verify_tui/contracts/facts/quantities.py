@@ -88,7 +88,10 @@ _FORMS: list[tuple[Kind, re.Pattern[str]]] = [
             ("amount", rf"(?P<number>{IN_WORDS})(?: and \w\w/100)? (?P<unit>{_CURRENCY}){_MONEY_ECHO}?"),
             (
                 "amount",
-                rf"(?P<unit>{_CURRENCY})(?<![元圆a-z]) ?(?P<number>{_NUMBER})(?: ?(?P<after>{_CURRENCY})整?)?{_MONEY_ECHO}?",
+                (
+                    rf"(?P<unit>{_CURRENCY})(?<![元圆a-z]) ?(?P<number>{_NUMBER})"
+                    rf"(?: ?(?P<after>{_CURRENCY})整?)?{_MONEY_ECHO}?"
+                ),
             ),
             ("amount", rf"(?P<unit>{_CURRENCY}) ?(?P<number>{IN_FIGURES}{SCALE}?)(?<![元圆]\d)"),
             ("amount", rf"(?P<number>{_NUMBER}) ?(?P<unit>{_CURRENCY})整?{_MONEY_ECHO}?"),
@@ -97,7 +100,10 @@ _FORMS: list[tuple[Kind, re.Pattern[str]]] = [
             ("period", r"\bnet[ -]?(?P<number>\d{1,3})\b"),
             (
                 "count",
-                rf"(?<![a-z\d]-)(?P<number>{_NUMBER}){_ECHO}?(?![\d)]|-\d|\.\d|st\b|nd\b|rd\b|th\b)(?=[ -]?(?P<thing>[a-z]+)?)",
+                (
+                    rf"(?<![a-z\d]-)(?P<number>{_NUMBER}){_ECHO}?(?![\d)]|-\d|\.\d|st\b|nd\b|rd\b|th\b)"
+                    r"(?=[ -]?(?P<thing>[a-z]+)?)"
+                ),
             ),
         ]
     )
@@ -109,7 +115,8 @@ _NAMES = re.compile(
     r"(?:(?:,| and| or| to|, and) \d+(?:\.\d+)*(?:\(\w{1,4}\))*(?![\d,%]| (?:day|month|year|business|unit)))*"
     r"|(?:^|(?<=[.;:] ))\d{1,2}(?:(?:\.\d{1,2})+\.?|\.)(?= (?-i:[A-Z(\"“]))|第[^，。\s]{1,8}?[条條款章项]"
     r"|\b(?:any|no|each|every|the|either|which|that|this|only) one\b(?![ -](?:\(|hundred|year|month|week|day))"
-    r"|\bone(?:[- ](?:of|another|party|side|or more|time|off|sided|way)\b)|\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|24[/x]7|\b50[/-]50\b",
+    r"|\bone(?:[- ](?:of|another|party|side|or more|time|off|sided|way)\b)|\b\d\d?:\d\d(?: ?[ap]\.?m\b)?|"
+    r"24[/x]7|\b50[/-]50\b",
     re.IGNORECASE | re.MULTILINE,
 )
 

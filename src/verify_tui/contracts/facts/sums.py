@@ -1,5 +1,6 @@
 """Amounts that a contract leaves to be worked out: units times a price, a percentage of that, two months' rent."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -39,6 +40,14 @@ def derive_amounts(clause: Clause, contract: Sequence[Clause], claim: str, term:
         found += [total] if total and (clause in total.sources or re.search(_WHOLE_PRICE, clause.body)) else []
         found += [] if found else list(_sum(clause))
     return found
+
+
+def total_asked_for(claim: str, contract: Sequence[Clause]) -> Derivation | None:
+    return (
+        _total_price(contract)
+        if re.search(rf"{_WHOLE_PRICE}|\b(?:order|contract|deal) is worth", claim) and "%" not in claim
+        else None
+    )
 
 
 def _of_kind(text: str, kind: str) -> list[Quantity]:
@@ -159,7 +168,7 @@ def _multiples(clause: Clause) -> Iterator[Derivation]:
     """Six payments of $30,000; 500 shares at $2 each."""
     for sentence in sentences(clause.body):
         quantities = [quantity for quantity in find_quantities(sentence) if quantity.value]
-        for count, amount in zip(quantities, quantities[1:], strict=False):
+        for count, amount in itertools.pairwise(quantities):
             between = sentence[count.end : amount.start]
             instalments = re.fullmatch(
                 r" ((?:[\w-]+ ){0,3}(?:payments|instal+ments)) (?:each )?(?:of|in the amount of) ", between

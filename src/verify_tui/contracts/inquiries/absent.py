@@ -15,7 +15,8 @@ from .statement import StatementInquiry
 
 _THIS = r"(?:the|this) (?:contract|agreement|nda|lease|licen[sc]e|document)|it"
 _HAS_NONE = re.compile(
-    rf"(?:there(?: is| are|['’]s) no|there (?:is|are)n['’]t (?:an?|any)|(?:{_THIS}) (?:(?:has|contains|includes) no|lacks(?: an?| any)?|"
+    rf"(?:there(?: is| are|['’]s) no|there (?:is|are)n['’]t (?:an?|any)|(?:{_THIS})"
+    r" (?:(?:has|contains|includes) no|lacks(?: an?| any)?|"
     rf"does(?: not|n['’]t) (?:have|contain|include)(?: an?| any)?)) (?P<thing>.+?)(?: in (?:{_THIS}))?\.?"
     rf"|(?:{_THIS}) (?:is silent|says nothing) (?:on|about) (?P<topic>.+?)\.?",
     re.IGNORECASE,

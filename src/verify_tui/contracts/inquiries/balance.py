@@ -1,4 +1,4 @@
-"""Whether a clause favours one side: each side's remedies, caps and exits, the exposure, and the judgements left open."""
+"""Whether a clause favours one side: each side's remedies, caps and exits, the exposure, and what is left open."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,10 @@ from .base import Inquiry, certain, sentence, side_of
 from .law import LawInquiry
 
 _JUDGES = {
-    "against": r"unfavou?rable|disadvantage\w*|\bbad\b|\brisky\b|\bonerous\b|\bharsh\b|\bunfair to\b|against (?:us|our)",
+    "against": (
+        r"unfavou?rable|disadvantage\w*|\bbad\b|\brisky\b|\bonerous\b|\bharsh\b|\bunfair to\b|"
+        r"against (?:us|our)"
+    ),
     "for": r"\bfavou?r(?:s|able)?\b|advantage\w*|\bgood\b",
     "uneven": r"one[- ]sided|unbalanced|lopsided|\bunfair\b|asymmetric\w*",
     "even": r"\bfair\b|\bbalanced\b|even[- ]handed",
@@ -89,7 +92,8 @@ class BalanceInquiry(Inquiry):
         ours = ours if ours in contract.parties else None
         if ours is None and self.asked in ("against", "for"):
             raise CannotDraft(
-                f"It is not known which party you are. Supply --party with one of: {', '.join(p.label for p in contract.parties)}."
+                "It is not known which party you are. Supply --party with one of: "
+                f"{', '.join(p.label for p in contract.parties)}."
             )
         return ours or contract.parties[0]
 
@@ -149,7 +153,9 @@ class BalanceInquiry(Inquiry):
             step = yield Draft(
                 type="observation",
                 claim=f"For {party.label}: " + "; ".join(f"“{term.words}”" for term in own) + ".",
-                reasoning=f"{sum(t.weight > 0 for t in own)} of these are rights or protections, and the rest are burdens.",
+                reasoning=(
+                    f"{sum(t.weight > 0 for t in own)} of these are rights or protections, and the rest are burdens."
+                ),
                 evidence=[clause.evidence() for clause in dict.fromkeys(term.clause for term in own)],
                 assertion=Answers("; ".join(term.words for term in own)),
             )

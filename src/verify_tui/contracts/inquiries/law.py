@@ -114,7 +114,9 @@ class LawInquiry(Inquiry):
         inferred = yield Draft(
             type="inference",
             claim=sentence(compared),
-            reasoning="Code looked the names up in a gazetteer, in which Hong Kong, Macau and mainland China are distinct.",
+            reasoning=(
+                "Code looked the names up in a gazetteer, in which Hong Kong, Macau and mainland China are distinct."
+            ),
             evidence=[*self.quote(self.lead, side), self.case.computed("places", sentence(compared), side)],
             depends_on=[found.number],
             assumptions=[assumption] if assumption else [],

@@ -31,7 +31,9 @@ _DEPENDENT = re.compile(
     r"(?i)\b(?:if|unless|when|where|until|between|both|that|which|who|whether|provided|because|after|once|even)\b"
 )
 _ASKS_FOR_VALUE = re.compile(
-    r"(?i)^(?:(?:by|on|in|for|within|at|until|from|to|under) )?(?:what|which|who|whose|whom|how)\b|^where (?:is|are|do|does|must|will|can|should)\b|^(?:by |until )?when (?:is|are|was|do|does|did|must|will|can|should)\b"
+    r"(?i)^(?:(?:by|on|in|for|within|at|until|from|to|under) )?(?:what|which|who|whose|whom|how)\b|"
+    r"^where (?:is|are|do|does|must|will|can|should)\b|"
+    r"^(?:by |until )?when (?:is|are|was|do|does|did|must|will|can|should)\b"
     r"|多少|多久|多长|几[年天个]|何时|什么时候|哪[天一]"
 )
 

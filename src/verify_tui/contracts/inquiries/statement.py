@@ -172,7 +172,9 @@ class StatementInquiry(Inquiry):
         found = yield Draft(
             type="observation",
             claim=sentence(f"{self.case.name_of(self.lead)} bears on the claim"),
-            reasoning=f"The ranker read {len(self.relevance)} passages, and the checker the {len(self.alone)} likeliest.",
+            reasoning=(
+                f"The ranker read {len(self.relevance)} passages, and the checker the {len(self.alone)} likeliest."
+            ),
             evidence=self.quote(self.lead),
             assertion=Bears(self.claim),
         )

@@ -10,7 +10,10 @@ from ..facts.term import Fact
 from .value import Value, ValueInquiry
 
 _BY_CODE = 0.88
-_THIS = r"(?:the|this|our) (?:contract|agreement|lease|licen[sc]e|deal|nda|(?:initial )?term)(?: of this (?:contract|agreement))?"
+_THIS = (
+    r"(?:the|this|our) (?:contract|agreement|lease|licen[sc]e|deal|nda|(?:initial )?term)"
+    r"(?: of this (?:contract|agreement))?"
+)
 
 
 def _stated(fact: Fact | None) -> Value | None:
@@ -48,20 +51,25 @@ _QUESTIONS: list[tuple[str, Callable[[Case], Value | None]]] = [
         lambda case: _stated(case.term.made),
     ),
     (
-        rf"(?:on what date|when) (?:does|did) {_THIS} (?:take effect|start|begin|commence)|what(?: is|'s) the (?:effective|start|commencement) date",
+        rf"(?:on what date|when) (?:does|did) {_THIS} (?:take effect|start|begin|commence)|what(?: is|'s)"
+        r" the (?:effective|start|commencement) date",
         lambda case: _stated(case.term.start),
     ),
     (
-        rf"(?:on what date|when) (?:does|will|did) (?:the initial term of )?{_THIS} (?:end|expire|run out)|what(?: is|'s) the (?:end|expiry|expiration) date",
+        rf"(?:on what date|when) (?:does|will|did) (?:the initial term of )?{_THIS} (?:end|expire|run out)|"
+        r"what(?: is|'s) the (?:end|expiry|expiration) date",
         _end,
     ),
     (
-        rf"(?:for )?how long does {_THIS} (?:renew|extend)(?: or extend| for)?|(?:what|how long) is (?:the|each) renewal (?:term|period)",
+        rf"(?:for )?how long does {_THIS} (?:renew|extend)(?: or extend| for)?|(?:what|how long)"
+        r" is (?:the|each) renewal (?:term|period)",
         lambda case: _stated(case.term.renewal),
     ),
     (
-        r"(?=.*\b(?:when|date|day|deadline)\b)(?=.*\b(?:by when|when (?:must|do|should|is)|next|last (?:day|date)|deadline|latest|by what)\b)"
-        r"(?:(?=.*renew)|(?!.*\b(?:of|about|if|for an?|breach)\b)(?=.*\bnotice\b)).*|.*(?:最晚|最迟|截止).*通知.*|.*通知.*(?:最晚|最迟|截止).*",
+        r"(?=.*\b(?:when|date|day|deadline)\b)"
+        r"(?=.*\b(?:by when|when (?:must|do|should|is)|next|last (?:day|date)|deadline|latest|by what)\b)"
+        r"(?:(?=.*renew)|(?!.*\b(?:of|about|if|for an?|breach)\b)(?=.*\bnotice\b)).*|.*(?:最晚|最迟|截止).*通知.*|"
+        r".*通知.*(?:最晚|最迟|截止).*",
         _deadline,
     ),
     (

@@ -21,13 +21,15 @@ from .base import Inquiry, certain, sentence, side_of
 _ASKS: list[tuple[str, tuple[str, ...]]] = [
     (
         r"how (?:much|many days'?) (?:advance |prior |written )?(?:notice|warning|time)|how (?:long|soon|quickly)|"
-        r"how many (?:\w+ )?(?:days|weeks|months|years|hours)|(?:period|duration|length|payment terms?)\b|多久|多长|几[年天个]|多少[天日]|期限|租期",
+        r"how many (?:\w+ )?(?:days|weeks|months|years|hours)|(?:period|duration|length|payment terms?)\b|多久|"
+        r"多长|几[年天个]|多少[天日]|期限|租期",
         ("period",),
     ),
     (r"^(?:by |until |from )?when\b|what (?:date|day)|\bdate\b|deadline|何时|什么时候|哪天|日期", ("date", "period")),
     (r"percent|比例|百分之", ("percentage",)),
     (
-        r"how (?:much|big|large|high)|\b(?:price|fee|cost|amount|rent|deposit|cap|salary|damages|rate|royalty|interest)\b|多少|金额",
+        r"how (?:much|big|large|high)|\b(?:price|fee|cost|amount|rent|deposit|cap|salary|damages|rate|"
+        r"royalty|interest)\b|多少|金额",
         ("amount", "percentage"),
     ),
 ]
