@@ -5,6 +5,7 @@ import pytest
 
 from verify_tui.contracts.amendments import amends, changes, effective_date, group, is_amendment
 from verify_tui.contracts.contract import Contract
+from verify_tui.contracts.facts.edits import find_edits
 from verify_tui.documents import document_from_text, read_document
 
 SAMPLES = Path(__file__).parents[2] / "sample_contracts"
@@ -102,6 +103,37 @@ def test_an_amendment_that_fits_two_agreements_or_none_stands_alone():
 def test_changes(orders, expected):
     found = [(change.old.passage.label, change.kind, change.text) for change in changes(amendment(orders), agreement())]
     assert found == [(label, kind, orders if text is None else text) for label, kind, text in expected]
+
+
+@pytest.mark.parametrize(
+    ("order", "expected"),
+    [
+        ("Section 1 remains in force and Section 2 is deleted.", "2 deleted"),
+        ("Section 1 governs and Section 2 is deleted.", "2 deleted"),
+        ("Notwithstanding Section 3, Section 5 is deleted.", "5 deleted"),
+        ("Section 1 and Section 2 are deleted.", "1 deleted, 2 deleted"),
+        ("Section 1 is deleted and Section 2 is replaced with: “None.”", "1 deleted, 2 replaced"),
+        ("Section 4 (Fees) of the Supply Agreement shall be deleted.", "4 deleted"),
+        ("The Agreement is amended by deleting Section 5.", "5 deleted"),
+        ("Section 5 is amended by deleting it in its entirety.", "5 deleted"),
+        ("Paragraph 2 of Section 7 is deleted.", "7 edited"),
+        ("In Section 7, paragraph 2 is deleted.", "7 edited"),
+        ("Delete paragraph 2 of Section 7.", "7 edited"),
+        ("Subsection (b) of Section 3 is deleted.", "3 edited"),
+        ("Section 5 is hereby amended by deleting subsection (c).", "5 edited"),
+        ("Section 5 is amended by replacing subsection (c) with: “None.”", "5 edited"),
+        ("Section 5 is deleted except for subsection (c).", "5 edited"),
+        ("第一条继续有效，第二条删除。", "第二条 deleted"),
+        ("删除原合同第二条。", "第二条 deleted"),
+        ("第二条最后一句删除。", "第二条 edited"),
+    ],
+)
+def test_only_the_whole_subject_of_the_verb_is_deleted_or_replaced(order, expected):
+    assert ", ".join(f"{label} {edit.kind}" for edit in find_edits(order) for label in edit.labels) == expected
+
+
+def test_every_order_of_a_long_list_is_read():
+    assert [edit.kind for edit in find_edits("Section 2 is deleted. " * 5000)] == ["deleted"] * 5000
 
 
 def test_chinese():

@@ -41,6 +41,33 @@ def one(text):
         ("8/31/1999", "31 August 1999"),
         ("人民币肆拾捌万元整（¥480,000）", "CNY 480,000"),
         ("48万元", "CNY 480,000"),
+        ("人民币3千万元", "CNY 30,000,000"),
+        ("一点五亿元", "CNY 150,000,000"),
+        ("$1.5B", "$1,500,000,000"),
+        ("half a million dollars", "$500,000"),
+        ("one and a half million dollars", "$1,500,000"),
+        ("a quarter of a million dollars", "$250,000"),
+        ("two point five billion euros", "EUR 2,500,000,000"),
+        ("Rs. 5,00,000", "INR 500,000"),
+        ("INR 5 lakh", "INR 500,000"),
+        ("Rs 2.5 crores", "INR 25,000,000"),
+        ("CHF 1'250'000", "CHF 1,250,000"),
+        ("$1.125", "$1.125"),
+        ("NT$1,000,000", "TWD 1,000,000"),
+        ("NZ$500", "NZD 500"),
+        ("R$500", "BRL 500"),
+        ("MX$500", "MXN 500"),
+        ("港币100元", "HKD 100"),
+        ("a fee of 2000 USD", "USD 2,000"),
+        ("two years and six months", "30 months"),
+        ("two (2) years and six (6) months", "30 months"),
+        ("a year and a half", "18 months"),
+        ("一年半", "18 months"),
+        ("一年六个月", "18 months"),
+        ("一年零六个月", "18 months"),
+        ("一个半月", "1.5 months"),
+        ("20t h day of May, 2017", "20 May 2017"),
+        ("forty-five million dollars", "$45,000,000"),
         ("万分之五", "0.05%"),
         ("十五个工作日", "15 business days"),
         ("二〇二六年三月一日", "1 March 2026"),
@@ -48,6 +75,46 @@ def one(text):
 )
 def test_a_value_is_read_however_it_is_written(text, read):
     assert str(one(text)) == read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "EUR 10.000",
+        "$10-20 million",
+        "$10 to $20 million",
+        "30 to 60 days",
+        "thirty (30) to sixty (60) days",
+        "between 30 and 60 days",
+        "30至60天",
+        "5%-10%",
+        "10 to 20 units",
+        "J$500",
+        "1亿5000万元",
+        "人民币3万5千元",
+        "1 500 EUR",
+        "EUR 1 500",
+        "$1,2345",
+        "one month and 15 days",
+    ],
+)
+def test_a_range_or_a_number_with_two_readings_is_not_half_read(text):
+    assert not one(text).known
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("from 30 days to 45 days", ["30 days", "45 days"]),
+        ("from $500,000 to $1 million", ["$500,000", "$1,000,000"]),
+        ("a term of two years and six months' notice", ["2 years", "6 months"]),
+        ("Section 5 - 30 days", ["30 days"]),
+        ("_" * 50_000 + " " + "*" * 50_000 + " $5", ["$5"]),
+    ],
+    ids=range(5),
+)
+def test_neighbours_that_are_not_one_value_stay_apart(text, read):
+    assert [str(quantity) for quantity in find_quantities(text)] == read
 
 
 @pytest.mark.parametrize("text", ["$[***]", "[*] days", "____%", "thirty (60) days"])
@@ -71,6 +138,8 @@ def test_a_number_that_only_names_something_is_no_quantity(text):
         ("US$150,000", "no more than $150k", True, False),
         ("US$150,000", "HK$150,000", False, False),
         ("US$150,000", "more than €100,000", None, False),
+        ("NT$1,000", "US$1,000", False, False),
+        ("NT$1,000", "$1,000", None, False),
         ("30 Business Days", "30 days", False, False),
         ("30 Business Days", "at most 45 days", True, True),
         ("10 business days", "at most 45 days", True, False),

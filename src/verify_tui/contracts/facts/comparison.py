@@ -43,6 +43,7 @@ _EXACT = {"second": ("clock", 1), "minute": ("clock", 60), "hour": ("clock", 360
 _EXACT |= {"day": ("clock", 86_400), "week": ("clock", 604_800)}
 _EXACT |= {"month": ("calendar", 1), "year": ("calendar", 12), "business day": ("business", 1)}
 _DOLLARS = ("$", "USD", "HKD", "CAD", "AUD", "SGD")
+_SELDOM_BARE = ("NZD", "TWD", "MXN", "BRL")  # a bare "$" may mean one of these, but more often does not
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,8 @@ def compare(actual: Quantity, bound: Bound) -> Comparison:
     if actual.kind == "period":
         return _compare_periods(actual, actual.value, bound, wanted.value)
     units = {actual.unit, wanted.unit}
+    if actual.kind == "amount" and "$" in units and units.intersection(_SELDOM_BARE):
+        return Comparison(actual, bound, None)
     if actual.kind == "amount" and len(units) > 1 and not ("$" in units and units <= set(_DOLLARS)):
         # Without an exchange rate, all that is known is that they are not the same sum.
         return Comparison(actual, bound, False if bound.operator == "=" else None)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from .numbers import IN_CHINESE, value_of
+from .numbers import IN_CHINESE, SCALE_WORD, value_of
 
 DateRange = tuple[date, date]
 
@@ -47,7 +47,8 @@ _ORDINALS = [
 ]
 _ORDINALS += [f"twenty-{word}" for word in _ORDINALS[:9]] + ["thirtieth", "thirty-first"]
 _MONTH = "(?P<month>" + "|".join([*_MONTHS, "sept", *(name[:3] for name in _MONTHS)]) + r")\b\.?"
-_DAY = rf"(?P<day>[0-3]?\d(?!\d)|{'|'.join(reversed(_ORDINALS))})(?: ?(?:st|nd|rd|th)\b)?"
+# Text from a PDF may have a space inside a raised ending: "20t h".
+_DAY = rf"(?P<day>[0-3]?\d(?!\d)|{'|'.join(reversed(_ORDINALS))})(?: ?(?:s ?t|n ?d|r ?d|t ?h)\b)?"
 _YEAR = r"(?P<year>(?:19|20|21)\d\d)(?!\d|,\d{3})"
 _ZH = rf"\d{{1,4}}|{IN_CHINESE}"
 NO_YEAR = 4  # stands in where a day and month recur every year; a leap year, so that 29 February exists
@@ -66,7 +67,7 @@ _FORMS = [
         rf"(?<![\d.])\b{_DAY}(?: day)?(?: of)? (?!may\b(?-i:(?<=may))){_MONTH}",
         (
             r"(?:(?<=\bin )|(?<=\bof )|(?<=until )|(?<=\bby )|(?<=before )|(?<=after )|(?<=through )|"
-            rf"(?<=year )){_YEAR}(?! ?[a-z]+s\b)"
+            rf"(?<=year )){_YEAR}(?! ?[a-z]+s\b|[.,]\d| {SCALE_WORD})"
         ),
     )
 ]

@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,250.50, "one hundred and twenty", "one and one-half", 肆拾捌万."""
 
+import math
 import re
 from decimal import Decimal
 
@@ -10,8 +11,9 @@ _SMALL = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _UNITS = {word: value for value, word in enumerate(_SMALL.split())}
 _UNITS |= {word: value for value, word in zip(range(20, 100, 10), _TENS.split(), strict=True)}
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-_SUFFIXES = _SCALES | {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "bn": 10**9}
+_SCALES = {"thousand": 10**3, "lakh": 10**5, "million": 10**6, "crore": 10**7, "billion": 10**9, "trillion": 10**12}
+_SUFFIXES = _SCALES | {"hundred": 100, "k": 10**3, "lac": 10**5, "cr": 10**7, "tn": 10**12}
+_SUFFIXES |= dict.fromkeys(["m", "mm", "mn", "mln", "mil", "mio"], 10**6) | dict.fromkeys(["b", "bn", "bln"], 10**9)
 _SUFFIXES |= {"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "tenth": 10}
 
@@ -27,38 +29,58 @@ _CHINESE_TENS = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟
 _ONE = "(?:" + "|".join(_SMALL.split()[1:10]) + ")"
 _UNDER_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ]{{1,2}}{_ONE})?|{'|'.join(reversed(_SMALL.split()))})\b"
 _UNDER_1000 = rf"(?:(?:{_UNDER_100}|a)[- ]hundred(?:[- ](?:and )?{_UNDER_100})?|{_UNDER_100})"
-_SCALED = rf"(?:{_UNDER_1000}|a)[- ](?:{'|'.join(_SCALES)})"
+_LARGE = f"(?:{'|'.join(_SCALES)})s?"
+_SCALED = rf"(?:{_UNDER_1000}|a)[- ]{_LARGE}"
 _WHOLE = rf"(?:{_SCALED}(?:,? {_SCALED}){{0,2}}(?:,? (?:and )?{_UNDER_1000})?|{_UNDER_1000})"
 _FRACTION = rf"(?:(?:a|{_ONE})[- ](?:half|thirds?|quarters?|fourths?|tenths?)|half)"
 
 IN_WORDS = (
-    rf"\b(?:{_WHOLE} and {_FRACTION}|(?:{_ONE}-(?:thirds?|quarters?|tenths?)|(?:one[- ])?half)(?: of one| an?| of an?)?"
-    rf"|{_WHOLE}(?: point(?: {_ONE}| zero){{1,3}})?)\b"
+    rf"\b(?:{_WHOLE} and {_FRACTION}(?:[- ]{_LARGE})?|(?:{_FRACTION}|quarter)(?: of)?(?:[- ](?:a|one))?[- ]{_LARGE}"
+    rf"|(?:{_ONE}-(?:thirds?|quarters?|tenths?)|(?:one[- ])?half)(?: of one| an?| of an?)?"
+    rf"|{_WHOLE}(?: point(?: {_ONE}| zero){{1,3}}(?: {_LARGE})?)?)\b"
 )
 IN_FIGURES = (
     r"(?:\d{1,3}(?:, ?\d{3}){1,5}(?!\d)(?:\.\d{1,6})?|\d{1,3}(?: \d{3}){0,3} 000(?!\d)|"
+    r"(?:\d\d?(?:,\d\d){1,5},\d{3}|\d{1,3}(?:['’]\d{3}){1,5})(?!\d)(?:\.\d{1,6})?|"  # Indian and Swiss groups
     r"\d{1,3}(?:\.\d{3}){2,5}(?:,\d\d)?|\d{1,3}\.\d{3},\d\d"
     r"|(?:\d{1,3}[ -])?[1-9]/[2-9](?![\d/])|\d{1,3} ?[½¼¾]|\d{1,15}(?:\.\d{1,6}|,\d{1,2}(?![\d,]))?|\.\d{1,6})"
 )
-SCALE = r"(?: ?(?:thousand|million|billion|bn|mm|mn|[km])(?![a-z])|[万萬亿億])"
+SCALE_WORD = rf"(?:hundred|lacs?|{_LARGE})(?![a-z])"
+_CHINESE_SCALE = r"(?:[十百千佰仟]?[万萬亿億]{1,2}|[百千佰仟](?![分克米瓦]))"
+SCALE = (
+    rf"(?:(?:[ -]?{SCALE_WORD}){{1,2}}|(?: ?(?:[bm]l?n|tn|mm|mi[lo]|cr|[km]|(?-i:B))|b)(?![a-z])| ?{_CHINESE_SCALE})"
+)
 _DIGITS = "".join(_CHINESE_DIGITS)
-IN_CHINESE = rf"[{_DIGITS}十拾][{_DIGITS}{''.join(_CHINESE_TENS)}万萬亿億]{{0,20}}(?:[点點][{_DIGITS}]{{1,4}})?|半"
+IN_CHINESE = (
+    rf"[{_DIGITS}十拾][{_DIGITS}{''.join(_CHINESE_TENS)}万萬亿億]{{0,20}}"
+    rf"(?:[点點][{_DIGITS}]{{1,4}}{_CHINESE_SCALE}?)?|半"
+)
 
 
 def value_of(text: str) -> Decimal:
     """The value of what one of the patterns above matched, with or without a scale after it."""
     text = text.strip().lower()
     if re.match(IN_CHINESE, text):
-        return _from_chinese(text)
-    figures = re.match(IN_FIGURES, text)
-    if not figures:
-        return _from_words(text)
-    return _from_figures(figures[0]) * _SUFFIXES.get(text[figures.end() :].strip(), 1)
+        scaled = re.fullmatch(rf"(.+[点點][{_DIGITS}]+)(.*)", text)
+        return _from_chinese(scaled[1]) * _scale(scaled[2]) if scaled else _from_chinese(text)
+    if figures := re.match(IN_FIGURES, text):
+        return _from_figures(figures[0]) * _scale(text[figures.end() :])
+    # A scale after a fraction multiplies all of it: one and a half million.
+    if scaled := re.fullmatch(rf"(.*(?:{'|'.join(_PARTS)}| point ).*?)(?: of)?(?:[- ]a)?[- ]({_LARGE})", text):
+        return _from_words(re.sub(r"(half|quarters?) one$", r"\1", scaled[1])) * _scale(scaled[2])
+    if half := re.fullmatch(rf"(.*?({_LARGE})) and ({_FRACTION})", text):  # a million and a half
+        return _from_words(half[1]) + _from_words(half[3]) * _scale(half[2])
+    return _from_words(text)
 
 
 def plain(value: Decimal) -> str:
     """With thousands separators, and without an exponent or trailing zeros."""
     return f"{round(value, 6).normalize():,f}"
+
+
+def _scale(text: str) -> int:
+    sizes = _SUFFIXES | _CHINESE_TENS
+    return math.prod(sizes.get(word.removesuffix("s"), 1) for word in re.findall("[a-z]+|.", text))
 
 
 def _from_figures(text: str) -> Decimal:
@@ -67,7 +89,7 @@ def _from_figures(text: str) -> Decimal:
         return int((fraction[1] or "0").strip(" -")) + Decimal(fraction[2]) / int(fraction[3])
     if text.count(".") > 1 or re.search(r",\d{1,2}$", text):  # the continental way: 1.250.000,50
         return Decimal(text.replace(".", "").replace(",", "."))
-    return Decimal(text.replace(",", "").replace(" ", ""))
+    return Decimal(re.sub("[, '’]", "", text))
 
 
 def _from_words(text: str) -> Decimal:
@@ -80,8 +102,8 @@ def _from_words(text: str) -> Decimal:
     for word in re.findall("[a-z]+", whole):
         if word == "hundred":
             group = (group or 1) * 100
-        elif word in _SCALES:
-            total, group = total + (group or 1) * _SCALES[word], 0
+        elif word.removesuffix("s") in _SCALES:
+            total, group = total + (group or 1) * _scale(word), 0
         else:
             group += _UNITS.get(word, 0)
     return total + group
