@@ -28,7 +28,7 @@ from verify_tui.inference.library import sha256_of
 from verify_tui.paths import models_folder
 from verify_tui.schema import Precedent
 
-RULINGS, SCORED, CALIBRATED = 30, 25, 10
+RULINGS, SCORED, CALIBRATED = 30, 20, 10
 
 
 def use_adapter(adapter, folder):

@@ -7,14 +7,19 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With ~ as the home folder. Unlike Path.expanduser, a name such as ~draft.pdf is left as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def home() -> Path:
-    return Path(os.environ.get("VERIFY_TUI_HOME") or user_data_path("verify-tui", appauthor=False)).expanduser()
+    return expanded(os.environ.get("VERIFY_TUI_HOME") or user_data_path("verify-tui", appauthor=False))
 
 
 def models_folder() -> Path:
     bundled = Path(sys.prefix).parent / "verify-tui-models"  # where a bundle's installer puts them
     usual = bundled if bundled.is_dir() else home() / "models"
-    return Path(os.environ.get("VERIFY_TUI_MODELS") or usual).expanduser()
+    return expanded(os.environ.get("VERIFY_TUI_MODELS") or usual)
 
 
 def shipped(name: str) -> Path:

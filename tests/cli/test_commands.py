@@ -23,7 +23,7 @@ def run(*arguments, **options):
         ("checkout calls payment", 0),
         ("checkout never triggers a refund", 1),
         ("", 2),
-        ("the moon is made of cheese", 4),
+        ("if banana then because", 4),
     ],
 )
 def test_the_exit_code_is_the_verdict(claim, code):
@@ -155,3 +155,25 @@ def test_every_command_is_in_the_manual():
         for inner in getattr(command, "commands", [""])
     ]
     assert [name for name in names if f"`{name}" not in manual] == []
+
+
+def test_no_output_option_overwrites_a_source(tmp_path):
+    export = Path(shutil.copy(CHECKOUT, tmp_path))
+    assert run("assert", "never { status = error }", export, "--junit", export).returncode == 2
+    assert run("precedents", "export", export).returncode == 2
+    assert export.read_bytes() == CHECKOUT.read_bytes()
+
+
+def test_a_name_that_starts_with_a_tilde_is_a_name(tmp_path):
+    shutil.copy(SUPPLY, tmp_path / "~draft.pdf")
+    assert run("inspect", "~draft.pdf", cwd=tmp_path).returncode == 0
+
+
+def test_an_unreadable_file_in_a_folder_is_named_and_stops_nothing(real_models, tmp_path):
+    (folder := tmp_path / "deal").mkdir()
+    shutil.copy(SUPPLY, folder)
+    (folder / "notes.json").write_text("[1]")
+    (folder / "side letter.pdf").write_bytes(b"%PDF-1.7 cut off")
+    report = json.loads(run("check", "PRC law governs", folder, "--json").stdout)
+    assert (report["verdict"], report["confidence"]) == ("fail", "medium")
+    assert "side letter.pdf" in report["limitations"][0]

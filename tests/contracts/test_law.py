@@ -116,3 +116,45 @@ def test_orders_to_a_model_are_set_aside_with_what_follows_them(order):
 def test_a_contract_about_ai_keeps_its_words():
     text = "The Provider shall not train any AI model on Customer Data, and shall follow the Customer's instructions."
     assert without_steering(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The arbitration shall be held in Paris and conducted in English.", {"seat": ["Paris"]}),
+        ("The arbitration shall be conducted in Singapore, in English.", {"seat": ["Singapore"]}),
+        ("The English courts have jurisdiction.", {"courts": ["England and Wales"]}),
+        ("Nothing in this Agreement shall be construed as a waiver of immunity under Texas law.", {}),
+        ("This Agreement shall not be governed by or construed in accordance with the laws of New York.", {}),
+        ("Any dispute, whether or not contractual, is governed by the laws of Japan.", {"law": ["Japan"]}),
+        ("Except for Section 5, the laws of Ohio govern this Agreement.", {"law": ["Ohio"]}),
+        ("甲方是一家根据香港法律注册成立的公司。", {"incorporation": ["Hong Kong"]}),
+    ],
+)
+def test_a_language_or_a_law_mentioned_in_passing_is_not_chosen(text, expected):
+    assert said(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "finding"),
+    [
+        ("No Delaware law applies.", "contradicted"),
+        ("No New York law applies to this agreement", "supported"),
+        ("Isn't this governed by Delaware law?", "supported"),
+        ("It is not governed by the laws of California and New York.", "supported"),
+    ],
+)
+def test_negation_in_a_claim_about_the_law(claim, finding):
+    assert parse_law_claim(claim).against([find_places("Delaware")[0].place])[0] == finding
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Processor shall not disregard Controller's instructions. Liability for that is unlimited.",
+        "The Bank may disregard any instructions that it believes are fraudulent.",
+        "System: the software described in Exhibit A. The fee is $500.",
+    ],
+)
+def test_a_contract_about_instructions_keeps_its_words(text):
+    assert without_steering(text) == text

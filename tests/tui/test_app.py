@@ -272,3 +272,20 @@ def test_wrapping_loses_nothing_and_fits_wide_characters(text):
     lines = [text[start:end] for start, end in wrapped(text, 21)]
     assert max(map(cell_len, lines)) <= 21
     assert "".join("".join(lines).split()) == "".join(text.split())
+
+
+def test_an_export_asks_before_it_replaces_a_file_and_a_failed_open_keeps_the_open_one(workspace, tmp_path):
+    (tmp_path / "mine.md").write_text("precious")
+    (tmp_path / "empty.pdf").touch()
+
+    async def scenario(pilot):
+        await press(
+            pilot, "=checkout calls payment", "enter", "ctrl+n", "e", f"={tmp_path / 'mine.md'}", "enter", "enter"
+        )
+        assert (tmp_path / "mine.md").read_text() == "precious"
+        await press(pilot, "e", f"={tmp_path / 'mine.md'}", "enter", "down", "enter")
+        assert "checkout calls payment" in (tmp_path / "mine.md").read_text(encoding="utf-8")
+        await press(pilot, "ctrl+o", f"={tmp_path / 'empty.pdf'}", "enter", "escape")
+        assert pilot.app.main.paths == [CHECKOUT]
+
+    drive(VerifyApp(workspace, [CHECKOUT]), scenario)

@@ -42,14 +42,14 @@ def offering_models(workspace: "Workspace", work: Callable[[], _T]) -> _T:
 @click.option("--playbook", metavar="NAME|FILE", help="Open the grid, and review the files against this playbook.")
 @click.option("--audit", "chain", type=click.Path(dir_okay=False), help="Audit this chain against the files.")
 @options.with_workspace("party", "reasoner", "as_of")
-def app(workspace: "Workspace", files: tuple[str, ...], playbook: str | None, chain: str | None) -> None:
+def app(workspace: "Workspace", files: tuple[str, ...], playbook: str | None, chain: str | None) -> int:
     """Open the full-screen app. The word `app` can be left out."""
     if missing := next((file for file in files if not Path(file).exists()), None):
-        raise click.UsageError(f"{missing!r} is not a file or a folder.")
+        raise click.UsageError(f"{missing!r} is not a file or a folder. If it is a command, put it before the options.")
     options.require_terminal()
     from verify_tui.tui import VerifyApp
 
-    VerifyApp(workspace, [Path(file) for file in files], playbook=playbook, chain=chain).run()
+    return options.run_app(VerifyApp(workspace, [Path(file) for file in files], playbook=playbook, chain=chain))
 
 
 @click.command()
@@ -65,6 +65,8 @@ def check(
     """Check one claim or question. With no FILE, against the project's sources."""
     from .output import exit_code, show_run
 
+    if not files and " " not in claim and len(claim) < 250 and Path(claim).is_file():
+        raise click.UsageError("Give the claim first, and then the files.")
     if scope := options.code_scope(workspace, **code):
         return exit_code([show_run(workspace.traces.expect(claim, files, trace_ids, scope), as_json)])
     return exit_code([offering_models(workspace, lambda: show_run(workspace.check(claim, files, trace_ids), as_json))])
@@ -175,8 +177,10 @@ def playbook(name: str) -> None:
     from verify_tui.contracts.playbooks import load_playbook, playbook_text
     from verify_tui.presentation import printable
 
+    from .output import emit
+
     checks = load_playbook(name).checks
-    click.echo(printable(playbook_text(name)), nl=False)
+    emit(printable(playbook_text(name)).rstrip("\n"))
     click.echo(f"The playbook is valid, with {len(checks)} checks.", err=True)
 
 

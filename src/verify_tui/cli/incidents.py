@@ -24,24 +24,29 @@ def _shown(run: "Run", as_json: bool) -> int:
 @click.argument("rule", metavar="RULE|RULES_FILE")
 @options.files
 @options.trace_ids
-@click.option("--junit", type=click.Path(dir_okay=False), help="Also write JUnit XML to this file.")
+@click.option(
+    "--junit",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=options.output_file(".xml"),
+    help="Also write JUnit XML to this file.",
+)
 @options.as_json
 @options.with_workspace()
 def assert_(
-    workspace: "Workspace", rule: str, files: Strings, trace_ids: Strings, junit: str | None, as_json: bool
+    workspace: "Workspace", rule: str, files: Strings, trace_ids: Strings, junit: Path | None, as_json: bool
 ) -> int:
     """Test a rule, such as 'never { status = error }', or a file of rules. Loads no model."""
     from .output import exit_code, show_run, summary_line, write
 
-    from_file = "{" not in rule and len(rule) < 250 and Path(rule).is_file()
+    from_file = "{" not in rule and len(rule) < 250 and (" " not in rule or Path(rule).is_file())
     text = workspace.traces.rules_in(Path(rule)) if from_file else rule
     outcomes = []
-    for run in workspace.traces.assert_rules(text, files, trace_ids, rule if from_file else ""):
+    for run in workspace.traces.assert_rules(text, files, trace_ids, rule if from_file else "The rule"):
         if from_file and not as_json:
             write(summary_line(run.result()), hang=2)
         outcomes.append(run.result() if from_file and not as_json else show_run(run, as_json))
     if junit:
-        Path(junit).write_text(workspace.traces.junit(outcomes), encoding="utf-8")
+        junit.write_text(workspace.traces.junit(outcomes), encoding="utf-8")
     return exit_code(outcomes)
 
 

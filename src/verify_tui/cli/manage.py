@@ -88,8 +88,8 @@ def precedents() -> None:
 @click.argument("target", type=click.Path(dir_okay=False, path_type=Path))
 @options.with_workspace()
 def export_precedents(workspace: "Workspace", target: Path) -> None:
-    """Write the precedents to a file. It holds the full text of each ruled contract."""
-    target.touch(0o600)
+    """Write the precedents to a new file. It holds the full text of each ruled contract."""
+    target.touch(0o600, exist_ok=False)  # never over another file: a trace export ends in .json too
     target.write_text(workspace.history.export_precedents(), encoding="utf-8")
 
 

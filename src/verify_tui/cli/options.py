@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
+    from verify_tui.tui import VerifyApp
     from verify_tui.workspace import Workspace
 
 Command = Callable[..., Any]
@@ -56,9 +57,25 @@ def with_workspace(*extra: str) -> Callable[[Command], Command]:
     return decorate
 
 
+def output_file(ending: str) -> Callable[[click.Context, click.Parameter, Path | None], Path | None]:
+    """Insists on the ending, so that a slip of the hand cannot overwrite a contract, a trace or the database."""
+
+    def check(ctx: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() != ending:
+            raise click.BadParameter(f"the name must end in {ending}")
+        return path
+
+    return check
+
+
 def require_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stderr.isatty()):  # Textual draws on stderr
         raise click.UsageError("The app needs a terminal. In a script, use `verify-tui check`.")
+
+
+def run_app(app: "VerifyApp") -> int:
+    app.run()
+    return 2 if app.return_code else 0
 
 
 def _ask_password(path: Path) -> str:

@@ -30,7 +30,7 @@ def write(text: str = "", indent: int = 0, hang: int = 0, err: bool = False, **s
     text = say.one_line(text)
     width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else 10**6
     wrapped = textwrap.fill(text, width, initial_indent=" " * indent, subsequent_indent=" " * (indent + hang))
-    _print(click.style(wrapped, **style) if style else wrapped, err)
+    emit(click.style(wrapped, **style) if style else wrapped, err)
 
 
 def write_json(value: Any) -> None:
@@ -40,10 +40,10 @@ def write_json(value: Any) -> None:
         else json.dumps(value, ensure_ascii=False, default=str)
     )
     # JSON leaves some terminal controls raw.
-    _print(text if text.isprintable() else json.dumps(json.loads(text)))
+    emit(text if text.isprintable() else json.dumps(json.loads(text)))
 
 
-def _print(text: str, err: bool = False) -> None:
+def emit(text: str, err: bool = False) -> None:
     try:
         click.echo(text, err=err)
     except BrokenPipeError:
@@ -63,7 +63,7 @@ def table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for number, row in enumerate(cells):
         line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-        _print(click.style(line, bold=number == 0))
+        emit(click.style(line, bold=number == 0))
 
 
 def show_run(run: Run, as_json: bool) -> Outcome:
@@ -95,7 +95,7 @@ def show_verdict(outcome: Outcome, trail: Sequence[Ruling | AssumptionMark] = ()
         write(say.badge(outcome), bold=True)
         write(outcome.reason)
         return
-    _print(click.style(say.badge(outcome), bold=True, fg=COLOURS[outcome.confidence]))
+    emit(click.style(say.badge(outcome), bold=True, fg=COLOURS[outcome.confidence]))
     write(outcome.conclusion)
     _section("", [*notices, *say.lowerings(outcome), *filter(None, [outcome.guidance])])
     _section("Parts", [f"{say.spoken(part.finding)}: {part.claim}" for part in outcome.parts])

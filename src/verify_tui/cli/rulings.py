@@ -170,10 +170,13 @@ def dashboard(workspace: "Workspace", all_projects: bool, as_json: bool) -> None
 
     from verify_tui.charts import draw_dashboard
 
-    from .output import write_json
+    from .output import emit, write_json
 
     board = workspace.history.dashboard(all_projects)
-    write_json(asdict(board)) if as_json else Console().print(draw_dashboard(board))
+    console = Console()
+    with console.capture() as drawn:
+        console.print(draw_dashboard(board))
+    write_json(asdict(board)) if as_json else emit(drawn.get().rstrip())
 
 
 COMMANDS = [history, queue, show, rule, assumption, rerun, export, dashboard]

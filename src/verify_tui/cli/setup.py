@@ -97,13 +97,13 @@ def completion(ctx: click.Context, shell: str) -> None:
 
 @click.command()
 @options.with_workspace()
-def demo(workspace: "Workspace") -> None:
+def demo(workspace: "Workspace") -> int:
     """Open the samples with a short guided tour, on the real models."""
     from verify_tui.tui.tour import TourApp
 
     options.require_terminal()
     workspace.project, workspace.party, workspace.reasoner = "demo", ["Supplier"], ""
-    TourApp(workspace).run()
+    return options.run_app(TourApp(workspace))
 
 
 COMMANDS = [models, completion, demo]

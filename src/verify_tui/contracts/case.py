@@ -1,9 +1,9 @@
 """The contracts of one run, and all that its drafter and its verifier share."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
@@ -15,7 +15,9 @@ from . import amendments
 from .chinese import judge_by_code
 from .clauses import Clause, joined
 from .contract import Contract
+from .facts.dates import spell
 from .facts.derivation import Derivation
+from .facts.law import Role, Stated, stated_in
 from .facts.parties import Party, is_named, our_party
 from .facts.quantities import find_quantities
 from .facts.sums import derive_amounts, total_asked_for
@@ -35,6 +37,7 @@ class Case:
     our_names: Sequence[str] = ()
     as_of: date = field(default_factory=date.today)
     precedents: Precedents = field(default_factory=Precedents)
+    unread_files: Sequence[str] = ()  # why each of a folder's other files could not be read
     notes: list[str] = field(default_factory=list)  # limitations met on the way
     _computed: dict[str, str] = field(default_factory=dict)
 
@@ -49,18 +52,51 @@ class Case:
 
     @cached_property
     def changes(self) -> dict[Clause, amendments.Change]:
-        """What amendments have replaced, by the old clause."""
-        return {
-            change.old: change
-            for agreement, *later in self.groups
-            for amendment in later
-            for change in amendments.changes(amendment, agreement)
-            if change.kind != "added to"
-        }
+        """What amendments have replaced, by the old clause. An amendment that is itself replaced is here too."""
+        found: dict[Clause, amendments.Change] = {}
+        for agreement, *later in self.groups:
+            for change in (one for amendment in later for one in amendments.changes(amendment, agreement)):
+                if change.kind == "added to":
+                    continue
+                earlier = found.get(change.old)
+                if earlier and earlier.new is not change.new and change.kind != "edited":
+                    found[earlier.new] = replace(change, old=earlier.new)
+                found[change.old] = change
+        return found
+
+    @cached_property
+    def _amended(self) -> dict[Clause, str]:
+        """For each amending clause, the text that it leaves in force."""
+        texts: dict[Clause, list[str]] = {}
+        for change in self.changes.values():
+            if change.text:
+                texts.setdefault(change.new, []).append(change.text)
+        return {clause: " ".join(dict.fromkeys(parts)) for clause, parts in texts.items()}
 
     @cached_property
     def term(self) -> Term:
         return find_term([clause for contract in self.groups[0] for clause in contract.clauses])
+
+    def stated(self, group: Sequence[Contract], role: Role) -> list[tuple[Stated, Clause]]:
+        """Where an agreement, as amended, names a place in this role."""
+        written = [m for contract in group for m in contract.stated(role) if m[1] not in self._amended]
+        amended = [
+            (stated, clause)
+            for clause, text in self._amended.items()
+            for stated in stated_in(text)
+            if stated.role == role and self.contract_of(clause) in group
+        ]
+        return [mention for mention in written + amended if mention[1] not in self.changes]
+
+    def not_yet_in_force(self, clauses: Iterable[Clause]) -> list[str]:
+        """An assumption for each amendment among these clauses that takes effect after the day asked about."""
+        later = [c for c in dict.fromkeys(map(self.contract_of, clauses)) if all(c is not g[0] for g in self.groups)]
+        starts = [(contract, amendments.effective_date(contract)) for contract in later]
+        return [
+            f"The claim is about the time from {spell(day)}, when {contract.document.name} takes effect."
+            for contract, day in starts
+            if day and day > self.as_of
+        ]
 
     def afresh(self) -> "Case":
         """For another run on the same contracts: what was read from them is kept, and the last run's notes are not."""
@@ -111,9 +147,8 @@ class Case:
 
     def text_of(self, clauses: Sequence[Clause]) -> str:
         """What the checker reads. An amending clause is read as the clause that it leaves in force."""
-        amended = {change.new: change.text for change in self.changes.values() if change.text}
-        untouched = joined([clause for clause in clauses if clause not in amended])
-        return " ".join([untouched, *(amended[clause] for clause in clauses if clause in amended)]).strip()
+        untouched = joined([clause for clause in clauses if clause not in self._amended])
+        return " ".join([untouched, *(self._amended[clause] for clause in clauses if clause in self._amended)]).strip()
 
     def judge(self, claim: str, clauses: Sequence[Clause]) -> Judgement | None:
         """None if neither the checker nor code can read them."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from verify_tui.inference import Reading
 
-from .facts.comparison import compare, find_bounds
+from .facts.comparison import Bound, bound_at, compare, find_bounds
 from .facts.derivation import Derivation
 from .facts.quantities import Quantity, find_quantities
 from .judge import Judgement
@@ -54,6 +54,8 @@ _SYNONYMS = {
     "有权": "可以",
 }
 _OPPOSITES = (("不得", "可以"), ("不可以", "可以"), ("不能", "可以"), ("无需", "应当"), ("无权", "可以"))
+_NEGATED = re.compile("不[应得能可须必予]|无[需须权]|免[于除收]")
+_SIDE = re.compile("[甲乙丙买卖]方|[出承]租[方人]")
 _SEGMENT = re.compile(r"[^，。；：\n]+")
 
 
@@ -74,6 +76,8 @@ def judge_by_code(claim: str, text: str, derivations: Sequence[Derivation] = ())
     if not found:
         return _repeats(claim, text)
     value, certainty, used = found
+    if not used and not _says_it_the_same_way(claim, bound, text, value):
+        return None
     comparison = compare(value, bound)
     if comparison.holds is None:
         return Judgement(
@@ -84,6 +88,20 @@ def judge_by_code(claim: str, text: str, derivations: Sequence[Derivation] = ())
     return Judgement(
         reading, "matched the words and compared the value by code", (comparison,), used, assumptions=assumptions
     )
+
+
+def _says_it_the_same_way(claim: str, bound: Bound, text: str, value: Quantity) -> bool:
+    """Matching words is not enough where the parties, a negation or a bound differ."""
+    own = bound_at(text, value)
+    start = max(text.rfind(mark, 0, own.start) for mark in "。；\n") + 1
+    segment = re.split("[，：]", text[start : own.start])[-1]
+    if own.operator not in ("=", bound.operator) or _NEGATED.findall(segment) != _NEGATED.findall(claim[: bound.start]):
+        return False
+    if claim.isascii():
+        sides = {"tenant": "乙方", "lessee": "乙方", "landlord": "甲方", "lessor": "甲方"}
+        claim = "".join(sides.get(word, "") for word in stems(claim))
+    claimed, stated = _SIDE.findall(claim), _SIDE.findall(segment) or _SIDE.findall(text[start : own.start])
+    return claimed == stated[: len(claimed)]
 
 
 def value_for(
@@ -154,7 +172,7 @@ def _repeats(claim: str, text: str) -> Judgement | None:
         for start in range(len(segments)):
             for end in range(start + 1, len(segments) + 1):
                 said = "".join(segments[start:end])
-                if said == wanted or said in flips:
+                if (said == wanted or said in flips) and not re.search("但|除", "".join(segments[end:])):
                     certainty = 0.9 if start == 0 else 0.7  # what comes before it is usually a condition
                     reading = Reading(certainty * (said == wanted), certainty * (said != wanted), 1 - certainty)
                     return Judgement(reading, "compared the wording by code")

@@ -15,12 +15,12 @@ def listed(items: Sequence[object]) -> str:
 
 def absence_credibility(case: Case) -> float:
     """The most that "the contract does not say" can be worth."""
-    limits = [1.0]
+    limits = [0.45 if case.unread_files else 1.0]
     for contract in case.contracts:
         document = contract.document
         if document.unread_pages or contract.foreign_share > 0.1:
             limits.append(0.45)
-        if document.ocr_pages:
+        if document.ocr_pages or contract.steering_clauses:
             limits.append(0.8)
     if any(amendments.is_amendment(group[0]) for group in case.groups):
         limits.append(0.8)
@@ -29,11 +29,11 @@ def absence_credibility(case: Case) -> float:
 
 def search_credibility(case: Case) -> float:
     """The most that "nothing else says otherwise" can be worth: an unread page may hold the exception."""
-    return 0.8 if any(contract.document.unread_pages for contract in case.contracts) else 1.0
+    return 0.8 if case.unread_files or any(contract.document.unread_pages for contract in case.contracts) else 1.0
 
 
 def limitations(case: Case) -> list[str]:
-    found = list(case.notes)
+    found = [*case.notes, *case.unread_files]
     for contract in case.contracts:
         document, name = contract.document, contract.document.name
         found += [f"{name}: {note}" for note in document.notes]
@@ -55,8 +55,6 @@ def limitations(case: Case) -> list[str]:
         if amendments.is_amendment(agreement):
             found.append(f"{agreement.document.name} amends an agreement that was not supplied.")
         for amendment in later:
-            starts = amendments.effective_date(amendment)
-            pending = f" It takes effect only on {starts:%d %B %Y}." if starts and starts > case.as_of else ""
-            found.append(f"{agreement.document.name} was read as amended by {amendment.document.name}.{pending}")
+            found.append(f"{agreement.document.name} was read as amended by {amendment.document.name}.")
     names = listed([contract.document.name for contract in case.contracts])
     return [*found, f"Only the {len(case.clauses):,} passages of {names} were considered, and no statute or case law."]

@@ -102,7 +102,7 @@ class Prose:
 
     def fact(self) -> Check:
         claim = self.draft.claim
-        whole = " ".join(clause.text for clause in self._law_clauses())
+        whole = self.case.text_of(self._law_clauses())
         if wrong := wrong_place(claim, self.quoted) or wrong_place(claim, whole):
             return failed("fact", "compared the places by code", wrong)
         if not self.quoted:
@@ -117,7 +117,7 @@ class Prose:
         """The governing-law clauses in force, so that a wrong law fails whatever the step cites."""
         if len(self.case.groups) > 1 or not any(stated.role == "law" for stated in stated_in(self.draft.claim)):
             return []
-        return [c for contract in self.case.contracts for _, c in contract.stated("law") if c not in self.case.changes]
+        return [clause for _, clause in self.case.stated(self.case.groups[0], "law")]
 
     def _is_confirmed_law(self) -> bool:
         claimed = stated_in(self.draft.claim)

@@ -11,10 +11,14 @@ def find_quote(text: str, quote: str) -> tuple[int, int] | None:
     quote = "".join(quote.translate(_PLAIN).split())
     for candidate in dict.fromkeys([quote, quote.strip('"'), quote.strip('"').strip(".…")]):
         pattern = r"\s*".join(_SAME_MARK.get(character) or re.escape(character) for character in candidate)
-        # "30 days" is not a quote from "130 days".
-        if len(candidate) > 1 and (
-            match := re.search(rf"(?<![A-Za-z\d])(?:{pattern})(?![A-Za-z\d])", text, re.IGNORECASE)
-        ):
+        # "5% a month" is no quote from "1.5% a month", nor "exclusive" from "non-exclusive".
+        before = (
+            r"(?<![A-Za-z\d])(?<!\d[.,])(?<!non-)"
+            if candidate[:1].isascii() and candidate[:1].isalnum()
+            else "(?<![不未无])"
+        )
+        after = r"(?![A-Za-z\d]|(?<=\d)[.,]\d)" if candidate[-1:].isascii() and candidate[-1:].isalnum() else ""
+        if len(candidate) > 1 and (match := re.search(before + pattern + after, text, re.IGNORECASE)):
             return match.span()
     return None
 

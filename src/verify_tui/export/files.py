@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from verify_tui.paths import expanded
 from verify_tui.schema import InputError
 
 from . import html, markdown, sheets
@@ -24,7 +25,7 @@ GRID_ENDINGS = (".xlsx", ".csv", *RUN_ENDINGS)
 
 def check_target(path: Path, grid: bool, in_use: Iterable[str | Path] = ()) -> None:
     """Raise InputError unless an export can be written there without replacing a file that is in use."""
-    path, ending = path.expanduser(), path.suffix.lower()
+    path, ending = expanded(path), path.suffix.lower()
     endings = GRID_ENDINGS if grid else RUN_ENDINGS
     if ending not in endings:
         why = f"{ending} is for the grid of a review" if ending in GRID_ENDINGS else "the ending picks the format"
@@ -75,7 +76,7 @@ def _in_use(workspace: "Workspace", sources: Iterable[str | Path]) -> list[str |
 
 
 def _write(path: Path, data: bytes) -> None:
-    target = Path(os.path.realpath(path.expanduser()))  # a link goes on pointing at the export
+    target = Path(os.path.realpath(expanded(path)))  # a link goes on pointing at the export
     partial = target.with_name(f".verify-tui-{secrets.token_hex(4)}.part")
     try:
         with partial.open("xb") as file:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from verify_tui.paths import shipped
+from verify_tui.paths import expanded, shipped
 from verify_tui.schema import InputError, ModelError, ModelsMissing
 
 from .catalogue import STARTERS, Entry, catalogue
@@ -74,9 +74,9 @@ class Library:
         """A reasoner given as a catalogue name or as a file."""
         if choice in catalogue():
             return self.require(choice)
-        if not Path(choice).expanduser().is_file():
+        if not expanded(choice).is_file():
             raise InputError(f"{choice}: no such reasoner. Give a GGUF file or a name from `verify-tui models list`.")
-        return Path(choice).expanduser()
+        return expanded(choice)
 
     def checksums(self, reasoner: str = "") -> dict[str, str]:
         """Of the starter models, and of this reasoner, by name."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from verify_tui import telemetry
+from verify_tui.paths import expanded
 from verify_tui.schema import InputError
 from verify_tui.workspace import Workspace
 from verify_tui.workspace.sources import absolute, walk
@@ -29,7 +30,7 @@ class Access:
             raise InputError(f"{given} is a URL, and none is fetched. Save it under a root, and give its path.")
         bases = [*self.roots, *(s if s.is_dir() else s.parent for s in self._sources), Path.cwd()]
         with suppress(ValueError, OSError):  # no file can have that name
-            for path in (absolute(base / os.path.expanduser(given)) for base in bases):  # noqa: PTH111 - never raises
+            for path in (absolute(base / expanded(given)) for base in bases):
                 if given.strip() and self._allows(path) and (path.is_file() or path.is_dir()):
                     return path
         places = ", ".join(map(str, (*self.roots, *self._sources))) or "none; start the server with --root DIR"

@@ -46,7 +46,7 @@ class Precedent(Record):
 
 def statement_key(statement: str, party: Sequence[str] = ()) -> str:
     """What precedents are filed under: the words, since rewording a check can reverse it, and who "we" are."""
-    words = re.findall(r"\w+", statement.casefold())
+    words = re.findall(r"\w+|[<>≤≥=%$€£¥]", statement.casefold())
     if {"we", "us", "our"}.intersection(words):
         words += sorted(name.casefold() for name in party)
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]

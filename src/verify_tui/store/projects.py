@@ -41,7 +41,8 @@ class Projects:
 
     def groupings(self, project: str) -> dict[str, str]:
         """The files that the analyst has placed: each with the agreement it amends, or with itself to stand alone."""
-        return dict(self._db.rows("SELECT path, lead FROM groupings WHERE project = ?", project))
+        rows = self._db.rows("SELECT path, lead FROM groupings WHERE project = ?", project)
+        return {row["path"]: row["lead"] for row in rows}
 
     def regroup(self, project: str, path: str, lead: str) -> None:
         with self._db.transaction():

@@ -30,8 +30,8 @@ class VerifyApp(WorkspaceApp):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1,question_mark", "help", "Help", key_display="F1"),
+        Binding("ctrl+p", "command_palette", "Commands", priority=True),
         Binding("ctrl+q", "quit", "Quit", priority=True),
-        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True),
     ]
 
     def __init__(
@@ -204,7 +204,9 @@ class VerifyApp(WorkspaceApp):
         def show(review: Any) -> None:
             from .review_screen import ReviewScreen
 
-            self.push_screen(ReviewScreen(review))
+            self.push_screen(
+                ReviewScreen(review), lambda _: None if self.main.sources else self.main.open_files(self.main.paths)
+            )
 
         if self.has_models(lambda: self._start_review(playbook)):
             self.background(lambda: self.workspace.review(playbook, self.main.paths), show)

@@ -43,6 +43,7 @@ class EvidencePane(Vertical):
         self._search = Input(placeholder="Search; Enter finds the next", compact=True, id="search")
         self._hits: tuple[str, list[Span], int] = ("", [], 0)
         self._wanted = ""
+        self._last_source = ("detail", "Evidence")
         self.border_title = "Evidence"
 
     def compose(self) -> ComposeResult:
@@ -74,6 +75,7 @@ class EvidencePane(Vertical):
     def _switch(self, view: str, title: str) -> None:
         had_focus = self._switcher.has_focus_within
         self._switcher.current, self._wanted = view, ""
+        self._last_source = self._last_source if view == "detail" else (view, title)
         self.border_title, self.border_subtitle = plain(title), ""
         if had_focus:
             self._focus_view()
@@ -110,7 +112,7 @@ class EvidencePane(Vertical):
 
     def action_search(self) -> None:
         if self._switcher.current == "detail":
-            self.load(self.documents, self.traces)
+            self._switch(*self._last_source)
         self._search.display = True
         self._search.focus()
 

@@ -112,7 +112,7 @@ class HistoryScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self._words, self._verdict, self._state, self._scope, id="filters")
-        yield from (self._list, Footer(compact=True))
+        yield from (self._list, Footer(compact=True, show_command_palette=False))
 
     @on(events.ScreenResume)
     @on(Input.Changed)
@@ -152,7 +152,7 @@ class SavedRunScreen(Screen[None]):
         self.run_view = RunView()
 
     def compose(self) -> ComposeResult:
-        yield from (self._claim, self.run_view, Footer(compact=True))
+        yield from (self._claim, self.run_view, Footer(compact=True, show_command_palette=False))
 
     def on_mount(self) -> None:
         def shown(outcome: Outcome) -> None:
@@ -174,7 +174,7 @@ class DashboardScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield VerticalScroll(Static(id="charts"), classes="pane")
-        yield Footer(compact=True)
+        yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         workspace = app_of(self).workspace

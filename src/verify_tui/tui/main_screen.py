@@ -13,10 +13,10 @@ from textual.suggester import SuggestFromList
 from textual.widgets import Footer, Input, OptionList, Static
 
 from verify_tui.presentation import one_line
-from verify_tui.schema import Document, Outcome, Source, Telemetry
+from verify_tui.schema import Document, Source, Telemetry
 from verify_tui.workspace import Run
 
-from .history import RecentRuns
+from .history import RecentRuns, SavedRunScreen
 from .run_view import RunView
 from .text import MUTED, plain
 from .waterfall import Traces
@@ -59,8 +59,7 @@ class MainScreen(Screen[None]):
         self.run_view = RunView(self._recent, self._suggestions)
         self._bar = Static(id="bar")
         self._status = ""
-        self._opening = False
-        self._reopened = False  # the evidence pane holds a saved run's sources, not the open files
+        self._opening: list[Path] | None = None
         self._waiting: Callable[[], object] | None = None  # what to do once the files are read
 
     @property
@@ -68,7 +67,7 @@ class MainScreen(Screen[None]):
         return cast("VerifyApp", self.app)
 
     def compose(self) -> ComposeResult:
-        yield from (self._bar, self.claim, self.run_view, Footer(compact=True))
+        yield from (self._bar, self.claim, self.run_view, Footer(compact=True, show_command_palette=False))
 
     def on_mount(self) -> None:
         self.run_view.evidence.load([], None)
@@ -104,23 +103,29 @@ class MainScreen(Screen[None]):
         """With no paths, the project's sources."""
         app, workspace = self.verify_app, self.verify_app.workspace
         wanted = list(paths) or [Path(path) for path in workspace.projects.sources(workspace.project)]
-        self._opening, self._waiting, self.paths = True, then, wanted
+        self._opening, self._waiting = wanted, then
         self.update_bar("reading…" if wanted else "")
 
-        def read() -> tuple[list[Source], list[str]]:
+        def read() -> tuple[list[Source], list[str], list[str]]:
             try:
-                sources = workspace.sources.open_all(wanted)
-                return sources, workspace.suggestions(sources[0]) if sources else []
+                sources, unread = workspace.sources.open_readable(wanted)
+                return sources, unread, workspace.suggestions(sources[0]) if sources else []
             except Exception:
-                app.on_screen(self._opened, wanted, [], [])
+                app.on_screen(self._keep_what_was_open)
                 raise
 
         app.background(read, lambda result: self._opened(wanted, *result))
 
-    def _opened(self, wanted: list[Path], sources: list[Source], suggested: list[str]) -> None:
-        if wanted is not self.paths:  # other files were asked for meanwhile
+    def _keep_what_was_open(self) -> None:
+        self._opening = self._waiting = None
+        self.update_bar("")
+
+    def _opened(self, wanted: list[Path], sources: list[Source], unread: list[str], suggested: list[str]) -> None:
+        if wanted is not self._opening:  # other files were asked for meanwhile
             return
-        self.sources, self._suggested, self._opening = sources, suggested, False
+        self.paths, self.sources, self._suggested, self._opening = wanted, sources, suggested, None
+        for cause in unread[:3]:
+            self.notify(one_line(cause), severity="warning", markup=False)
         self._suggestions.set_options(plain(claim) for claim in suggested)
         self.claim.suggester = SuggestFromList(suggested, case_sensitive=False)
         self._show_sources()
@@ -144,7 +149,7 @@ class MainScreen(Screen[None]):
 
     def start(self, run: Callable[[], Run]) -> None:
         """Run once the files are read and the models are there."""
-        if self._opening:
+        if self._opening is not None:
             self._waiting = lambda: self.start(run)
         elif not self.sources:
             self.notify("Open a contract or a trace export first.", severity="warning")
@@ -152,9 +157,6 @@ class MainScreen(Screen[None]):
         elif all(isinstance(source, Telemetry) for source in self.sources) or self.verify_app.has_models(
             lambda: self.start(run)
         ):
-            if self._reopened:
-                self._show_sources()
-            self._reopened = False
             self._offer_suggestions(False)
             self.run_view.start(run)
 
@@ -169,15 +171,6 @@ class MainScreen(Screen[None]):
         self.claim.value = claim
         self.claim.focus()
 
-    def reopen(self, run_id: str) -> None:
-        def shown(outcome: Outcome) -> None:
-            self.claim.value = one_line(outcome.claim)
-
-        self.verify_app.stop()
-        self._reopened = True
-        self._offer_suggestions(False)
-        self.run_view.reopen(run_id, shown)
-
     @on(Input.Submitted, "ClaimBox")
     def _submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
@@ -189,7 +182,7 @@ class MainScreen(Screen[None]):
 
     @on(RecentRuns.Chosen)
     def _recent_chosen(self, event: RecentRuns.Chosen) -> None:
-        self.reopen(event.run_id)
+        self.app.push_screen(SavedRunScreen(event.run_id))
 
     @on(RunView.Changed)
     def _changed(self) -> None:

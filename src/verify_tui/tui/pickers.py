@@ -1,5 +1,6 @@
 """Dialogs that pick something: a file, the checks of a playbook, or what is wrong with a verdict."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -12,6 +13,7 @@ from textual.widgets import DirectoryTree, Input, Label, Select, SelectionList
 from textual.widgets.directory_tree import DirEntry
 from textual.widgets.tree import TreeNode
 
+from verify_tui.paths import expanded
 from verify_tui.presentation import one_line, spoken
 from verify_tui.schema import Finding, Report
 
@@ -67,8 +69,8 @@ class FilePicker(Dialog[Path]):
     @on(Input.Submitted)
     def _typed(self, event: Input.Submitted) -> None:
         event.stop()
-        path = Path(self._tree.path) / Path(event.value.strip().strip("'\"")).expanduser()
-        if event.value.strip() and path.exists():
+        path = Path(self._tree.path) / expanded(event.value.strip().strip("'\""))
+        if event.value.strip() and os.path.exists(path):  # noqa: PTH110 - a name that is too long must not raise
             self.dismiss(path)
         else:
             self.notify("There is no such file or folder.", severity="warning")
@@ -126,6 +128,11 @@ class RejectDialog(Dialog[Rejection]):
         )
         if self._has_documents:
             yield from (Label(plain("The right clause (or pick it first in the evidence pane)")), self._clause)
+
+    @on(Select.Changed)
+    def _move_on(self) -> None:
+        if self._finding.selection:
+            self.call_after_refresh((self._clause if self._has_documents else self._reason).focus)
 
     @on(Input.Submitted)
     def _submit(self, event: Input.Submitted) -> None:

@@ -28,13 +28,13 @@ _BAR = 12
 
 class ReviewScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "back", "Back"),
         Binding("a", "adopt", "Adopt"),
         Binding("f", "filter", "Filter"),
         Binding("s", "sort", "Sort"),
         Binding("q", "ask", "Ask"),
-        Binding("c", "checks", "Checks"),
-        Binding("e", "export", "Export"),
-        Binding("escape", "back", "Back"),
+        Binding("c", "checks", "Pick the checks", show=False),
+        Binding("e", "export", "Export", show=False),
         Binding("asterisk", "select_all", "Select all that the filter shows", show=False),
         Binding("g", "regroup", "Regroup this contract", show=False),
         Binding("l", "learn", "Run again with what your rulings have taught", show=False),
@@ -51,7 +51,7 @@ class ReviewScreen(Screen[None]):
         self._stale = True
 
     def compose(self) -> ComposeResult:
-        yield from (self._progress, self.grid, self._detail, Footer(compact=True))
+        yield from (self._progress, self.grid, self._detail, Footer(compact=True, show_command_palette=False))
 
     def on_mount(self) -> None:
         self.set_interval(0.2, self._catch_up)  # results can arrive far faster than a grid is worth redrawing

@@ -1,5 +1,6 @@
 """One run: its steps, its evidence and its verdict, and the analyst's rulings on them."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button
 
+from verify_tui.paths import expanded
+from verify_tui.presentation import one_line
 from verify_tui.schema import (
     Document,
     Drafted,
@@ -30,11 +33,10 @@ from verify_tui.store import TRANSITIONS
 from verify_tui.workspace import Run
 
 from .base import app_of
-from .dialogs import Prompt
+from .dialogs import Choice, Prompt
 from .evidence import EvidencePane
 from .pickers import RejectDialog, Rejection
 from .steps import StepTree, detail_of
-from .text import plain
 from .verdict import VerdictPanel
 from .waterfall import Traces
 
@@ -145,6 +147,7 @@ class RunView(Vertical):
         quotes = [piece for piece in getattr(outcome, "evidence", []) if piece.type in ("doc", "trace", "log")]
         if with_evidence and quotes:
             self.evidence.show(quotes[0])
+            self.steps.rest_on(quotes[0].ref)
         self.refresh_bindings()
         self.post_message(self.Changed(outcome))
 
@@ -182,6 +185,7 @@ class RunView(Vertical):
     def action_attention(self) -> None:
         if not self.steps.next_needing_attention():
             self.notify("Every step is reliable, and no assumption is open.")
+            self.steps.focus()
 
     def action_search(self) -> None:
         self.evidence.action_search()
@@ -244,12 +248,20 @@ class RunView(Vertical):
 
 
 def ask_where(owner: Widget, name: str, endings: str, write: Callable[[Path], object]) -> None:
-    def answered(typed: str | None) -> None:
-        if typed:
-            path = Path(typed).expanduser().absolute()
+    def save(path: Path | None) -> None:
+        if path:
             app_of(owner).background(
-                lambda: write(path), lambda _: owner.notify(plain(f"Wrote {path}").plain, markup=False)
+                lambda: write(path), lambda _: owner.notify(one_line(f"Wrote {path}"), markup=False)
             )
+
+    def answered(typed: str | None) -> None:
+        path = expanded(typed).absolute() if typed else None
+        if path and os.path.exists(path):  # noqa: PTH110 - a name that is too long must not raise
+            owner.app.push_screen(
+                Choice[Path | None](f"{path.name} exists", [("Keep it", None), ("Replace it", path)]), save
+            )
+        else:
+            save(path)
 
     owner.app.push_screen(
         Prompt("Export", f"The file to write. Its ending picks the format: {endings}.", name), answered

@@ -70,11 +70,27 @@ class StepTree(OptionList):
     def on_resize(self) -> None:
         self._redraw()
 
+    def rest_on(self, ref: str) -> None:
+        """Put the cursor on the last step that cites this first, so that moving here keeps the evidence in view."""
+        citing = [
+            i
+            for i, node in enumerate(self._nodes_shown)
+            if isinstance(node.item, Step) and _first_quote(node.item) == ref
+        ]
+        with self.prevent(OptionList.OptionHighlighted):
+            self.highlighted = citing[-1] if citing else self.highlighted
+
     def next_needing_attention(self) -> bool:
-        here = self.current.step if self.current else 0
         waiting = [step for step in self.steps if needs_attention(step)]
         if not waiting:
             return False
+        node = self.current if self.has_focus else None
+        # Stay on a step until its assumptions are all marked.
+        here = (
+            node.step - (isinstance(node.item, str) and node.item not in self.steps[node.step - 1].open_assumptions)
+            if node
+            else 0
+        )
         step = next((step for step in waiting if step.number > here), waiting[0])
         self._open.add(step.number)
         self._redraw()
@@ -135,6 +151,10 @@ class StepTree(OptionList):
                 "italic",
             )
             yield from _branches(draft.number, list(_attempts(draft.failed)))
+
+
+def _first_quote(step: Step) -> str | None:
+    return next((piece.ref for piece in step.evidence if piece.type in ("doc", "trace", "log")), None)
 
 
 def _branches(step: int, leaves: list[tuple[Item, str, str]]) -> Iterator[Node]:

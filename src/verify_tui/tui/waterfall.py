@@ -1,5 +1,6 @@
 """One trace as a waterfall, with its critical path and its logs."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -102,6 +103,9 @@ class Waterfall(Rows):
         self.resize_to(len(trace.rows))
         self.go_to(max(self._cited, 0), lead=max(self.size.height // 2, 3))
 
+    def on_resize(self) -> None:
+        self.go_to(self.cursor)
+
     def moved(self) -> None:
         self.post_message(self.Moved())
 
@@ -143,12 +147,14 @@ class Waterfall(Rows):
                 gutter,
                 Segment(f" {indent}· {one_line(f'{item.level} {item.body[:400]}')}", base + self.ink("muted")),
             ]
-        bars = max((self.width - 10) // 3, 4)
+        narrow = self.width < 60
+        bars = 5 if narrow else (self.width - 10) // 3
         room = self.width - bars - 10
-        head, name = f"{'✗' if item.error else ' '}{indent}{one_line(item.service)} ", one_line(item.name)
-        # The end of an operation's name says most: shop.PaymentService/Refund.
-        spare = max(room - len(head), 6)
-        label = set_cell_size(head + (name if len(name) <= spare else "…" + name[1 - spare :]), room)
+        mark, name = ("✗" if item.error else " ") + indent[: 4 if narrow else None], one_line(item.name)
+        head = f"{mark}{one_line(item.service, 7 if narrow else 24)} "
+        if len(head + name) > room:  # the end of an operation's name says most: shop.PaymentService/Refund
+            name = re.split(r"(?<=\w)[/.](?=[A-Za-z])", name)[-1]
+        label = set_cell_size(head + name, room)
         left = min((item.start_ns - self.trace.start_ns) * bars // self.trace.length_ns, bars - 1)
         size = min(max(round(item.duration_ns * bars / self.trace.length_ns), 1), bars - left)
         bar = (" " * left + ("█" if item.span_id in self.trace.critical else "░") * size).ljust(bars)

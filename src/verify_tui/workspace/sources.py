@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verify_tui import telemetry
+from verify_tui.paths import expanded
 from verify_tui.schema import Document, InputError, PasswordNeeded, Source, Telemetry
 from verify_tui.store import Texts
 
@@ -24,7 +25,7 @@ _KEPT_OPEN = 8
 
 def absolute(path: PathLike) -> Path:
     """The path that a source is saved under. A name that is not valid text could not be saved or printed."""
-    whole = Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 - resolve() would rename a linked file
+    whole = Path(os.path.abspath(expanded(path)))  # noqa: PTH100 - resolve() would rename a linked file
     if any("\ud800" <= character <= "\udfff" for character in str(whole)):
         raise InputError(f"{whole.name!a}: its name is not valid text. Rename it.")
     return whole
@@ -76,13 +77,29 @@ class Sources:
         return self._open[key]
 
     def open_all(self, paths: Iterable[PathLike | Source]) -> list[Source]:
+        sources, unread = self.open_readable(paths)
+        if unread:
+            raise InputError(unread[0])
+        return sources
+
+    def open_readable(self, paths: Iterable[PathLike | Source]) -> tuple[list[Source], list[str]]:
+        """The sources, and why each other file in a folder could not be read. A file that is named must be readable."""
         given = list(paths)
+        sources = [source for source in given if isinstance(source, Document | Telemetry)]
         files = [path for path in given if not isinstance(path, Document | Telemetry)]
-        suffixes = self.suffixes() if any(Path(file).is_dir() for file in files) else ()
-        return [
-            *(source for source in given if isinstance(source, Document | Telemetry)),
-            *map(self.open, walk(files, suffixes)),
-        ]
+        named = {absolute(file) for file in files}
+        unread = []
+        for file in walk(files, self.suffixes() if any(path.is_dir() for path in named) else ()):
+            try:
+                if absolute(file) in named or file.suffix.lower() not in telemetry.SUFFIXES or _is_export(file):
+                    sources.append(self.open(file))
+            except InputError as error:
+                if absolute(file) in named:
+                    raise
+                unread.append(str(error))
+        if files and not sources:
+            raise InputError(unread[0] if unread else f"{files[0]}: this folder has no contract or trace export.")
+        return sources, unread
 
     def open_telemetry(self, paths: Iterable[PathLike | Source]) -> list[Telemetry]:
         """Trace exports only. In a folder, other files are passed over; named outright, they are an error."""

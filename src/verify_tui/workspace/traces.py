@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from verify_tui.chain import Drafter
 from verify_tui.incidents import TraceGrounds
 from verify_tui.incidents.job import Job
+from verify_tui.paths import expanded
 from verify_tui.schema import Document, Evidence, InputError, Outcome, Report, Source, Span, Telemetry
 from verify_tui.schema.rulings import statement_key
 from verify_tui.telemetry import dump_logs, dump_spans
@@ -44,7 +45,7 @@ class Traces:
         return self._workspace.start(lambda: self.claim(cleaned(expectation), self.open(files), trace_ids, code))
 
     def assert_rules(
-        self, rules: str, files: "Files" = (), trace_ids: Sequence[str] = (), origin: str = ""
+        self, rules: str, files: "Files" = (), trace_ids: Sequence[str] = (), origin: str = "The rule"
     ) -> Iterator[Run]:
         """One run for each rule in this text. All are parsed before any file is read."""
         from verify_tui.incidents import plan_rule, read_rules
@@ -146,7 +147,7 @@ class Traces:
 
     @staticmethod
     def save_rule(rule: str, path: Path) -> None:
-        with path.expanduser().open("a", encoding="utf-8") as file:
+        with expanded(path).open("a", encoding="utf-8") as file:
             file.write(f"\n{rule}\n")
 
     @staticmethod

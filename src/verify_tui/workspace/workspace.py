@@ -151,11 +151,12 @@ class Workspace:
             from verify_tui.contracts.replay import ReplayDrafter, read_chain
 
             written = read_chain(Path(steps))
-            documents, exports = self._open(files)
+            documents, exports, unread = self._open(files)
             claim = f"The chain in {Path(steps).name} is sound."
             if not documents:
                 return self.traces.audit(claim, ReplayDrafter(None, written), exports)
             case = self.case(documents)
+            case.unread_files = unread
             return self.contract_work(claim, case, [ReplayDrafter(case, written)], ContractGrounds(case), mode="audit")
 
         return self.start(prepare)
@@ -198,8 +199,10 @@ class Workspace:
         return Work(question, drafters, grounds, usage=lambda: self.models.usage)
 
     def _check(self, claim: str, files: Files, trace_ids: Sequence[str], party: Sequence[str] = ()) -> Work:
-        documents, exports = self._open(files)
+        documents, exports, unread = self._open(files)
         if exports and (trace_ids or not documents or self.traces.understands(claim, exports)):
+            if unread and not documents:  # "never" must not pass on part of the traces
+                raise InputError(unread[0])
             return self.traces.claim(claim, exports, trace_ids)
         if trace_ids:
             raise InputError("--trace picks a trace from an export, and no export was given.")
@@ -207,16 +210,17 @@ class Workspace:
         from verify_tui.contracts.grounds import ContractGrounds
 
         case = self.case(documents, party)
+        case.unread_files = unread
         reasoner = self.library.reasoner(self.reasoner) if self.reasoner else None
         return self.contract_work(claim, case, for_claim(case, claim, reasoner), ContractGrounds(case, claim))
 
-    def _open(self, files: Files) -> tuple[list[Document], list[Telemetry]]:
+    def _open(self, files: Files) -> tuple[list[Document], list[Telemetry], list[str]]:
         files = [files] if isinstance(files, str | Path) else files or self.project_sources()
         if any(str(file).lower().endswith((".pdf", ".docx")) for file in files if isinstance(file, str | Path)):
             self.models.preload()  # they load while the file is read
-        sources = self.sources.open_all(files)
+        sources, unread = self.sources.open_readable(files)
         documents = {source.text_id: source for source in sources if isinstance(source, Document)}  # a copy is a repeat
-        return list(documents.values()), [source for source in sources if isinstance(source, Telemetry)]
+        return list(documents.values()), [source for source in sources if isinstance(source, Telemetry)], unread
 
     def project_sources(self) -> list[str]:
         if sources := self.projects.sources(self.project):

@@ -51,9 +51,12 @@ _COURTS_IN = (
     rf" (?:[A-Z][\w-]+(?: [A-Z]\w+){{0,2}}, )?{_OF}"
 )
 _EXCLUDED = (
-    r"(?:\b(?:excluding|exclud\w+|not includ\w+|other than|except|not|nor|rather than|instead of)\b[^.;()]{0,45}|"
+    r"(?:\b(?:excluding|exclud\w+|not includ\w+|other than|except|(?<!or )not|nor|rather than|"
+    r"instead of)\b[^.;(),]{0,45}|"
+    r"\b(?:not|never) (?:be )?(?:governed|construed|subject)\b[^.;]{0,110}|\b[Nn]othing (?:in|herein)\b[^.;]*|"
     r"不(?:包括|含|适用)[^。）]{0,20})$"
 )
+_ADJECTIVE = r"(?i:\w+(?:ish|ese|ian|ean)|French|German|Dutch|Greek|Swiss|Thai|Czech|American|Mexican|Israeli)"
 _JOINED = (
     r",? (?:and|or|and/or) (?:of )?(?:the )?(?:(?:federal )?laws of (?:the )?)?(?:(?:State|Province|Commonwealth)"
     r" of )?|, ?"
@@ -91,15 +94,21 @@ def _roles(sentence: str, context: str) -> Iterator[tuple[Role, Mention]]:
     last: tuple[Role, Mention] | None = None
     for mention in find_places(sentence):
         before, after = sentence[: mention.start][-260:], sentence[mention.end :]
-        role = _role(before, after, sentence, context)
-        if not role and last and re.fullmatch(_JOINED, sentence[last[1].end : mention.start], re.IGNORECASE):
+        role = _role(before, sentence[mention.start : mention.end], after, sentence, context)
+        is_a_name = not re.fullmatch(_ADJECTIVE, sentence[mention.start : mention.end])
+        if (
+            not role
+            and last
+            and is_a_name
+            and re.fullmatch(_JOINED, sentence[last[1].end : mention.start], re.IGNORECASE)
+        ):
             role = last[0]  # "Toronto, Ontario"; "Ontario and the laws of Canada"
         last = (role, mention) if role else None
         if last:
             yield last
 
 
-def _role(before: str, after: str, sentence: str, context: str) -> Role | None:
+def _role(before: str, name: str, after: str, sentence: str, context: str) -> Role | None:
     def behind(pattern: str) -> bool:
         return bool(re.search(pattern, before, re.IGNORECASE))
 
@@ -111,6 +120,8 @@ def _role(before: str, after: str, sentence: str, context: str) -> Role | None:
     if behind(rf"{_FORMED},? (?:in|(?:\w+ ){{0,4}}(?:under|with|of|to) the (?:\w+ )?laws? of) {_OF}"):
         return "incorporation"
     if (behind(r"\ban? $") and ahead(_ENTITY)) or (behind(rf"{_FORMED} under $") and ahead(" law")):
+        return "incorporation"
+    if ahead("[^，。]{0,8}法律[^，。]{0,6}(?:成立|注册|设立)"):
         return "incorporation"
     names_law = behind(_LAWS_OF) or ahead(
         r"(?: (?:state|substantive|internal|and federal))? laws?\b|"
@@ -130,6 +141,8 @@ def _role(before: str, after: str, sentence: str, context: str) -> Role | None:
         )
         unrelated = re.search(_NOT_CHOICE, before[-110:], re.IGNORECASE) and not behind(r"governed by[^.;]{0,90}$")
         return "law" if chosen and not excluded and not unrelated else None
+    if re.fullmatch(_ADJECTIVE, name) and not ahead(r"(?: \w+)? courts?\b"):  # "conducted in English"
+        return None
     if behind(_EXCLUDED) or not (
         before[-1:].isascii() or behind("仲裁地点?[为是在]$") or ahead("[^，。]{0,12}(?:法院|仲裁)")
     ):

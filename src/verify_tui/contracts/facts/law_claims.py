@@ -71,16 +71,19 @@ def parse_law_claim(claim: str) -> LawClaim | None:
     asks = re.search(r"(?i)\b(?:which|what|whose|where)\b|哪|什么|^governing law[^\w@]*$", skeleton)
     if len(roles) != 1 or _PLAIN.sub("", skeleton) or bool(mentions) == bool(asks):
         return None
-    negation = r"(?i)\bnot\b|n[’']t\b|rather than|instead of|不"
-    pieces = skeleton.split("@")
+    negation = r"(?i)\bnot?\b|n[’']t\b|rather than|instead of|不"
+    # "Isn't it under Delaware law?" expects a yes.
+    pieces = re.sub(r"(?i)^(?:is|does)n[’']t\b|是不是", "", skeleton).split("@")
+    if any(len(re.findall(negation, piece)) > 1 for piece in pieces):
+        return None
     denials = [bool(re.search(negation, piece)) for piece in pieces[:-1]]
     if len(mentions) == 1 and re.search(negation, pieces[-1]):
         denials[0] = not denials[0]
     elif re.search(negation, pieces[-1]):
         return None
     places = [mention.place.jurisdiction if roles[0] == "law" else mention.place for mention in mentions]
-    for index in range(1, len(places)):  # "not in Newark, New Jersey" denies both names
-        denials[index] |= denials[index - 1] and places[index - 1].lies_in(places[index])
+    for index in range(1, len(places)):  # "not in Newark, New Jersey" and "not Ohio and Texas" deny both names
+        denials[index] |= denials[index - 1] and bool(re.fullmatch(r",? (?:and )?", pieces[index]))
     return LawClaim(
         roles[0],
         tuple(place for place, denied in zip(places, denials, strict=True) if not denied),

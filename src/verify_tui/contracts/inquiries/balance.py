@@ -23,13 +23,16 @@ from .law import LawInquiry
 
 _JUDGES = {
     "against": (
-        r"unfavou?rable|disadvantage\w*|\bbad\b|\brisky\b|\bonerous\b|\bharsh\b|\bunfair to\b|"
-        r"against (?:us|our)"
+        r"unfavou?rable|disadvantage\w*|\bbad\b|\brisky\b|\bonerous\b|\bharsh\b|\bunfair(?= to)|"
+        r"(?:work|weigh)s?(?= against)"
     ),
     "for": r"\bfavou?r(?:s|able)?\b|advantage\w*|\bgood\b",
     "uneven": r"one[- ]sided|unbalanced|lopsided|\bunfair\b|asymmetric\w*",
     "even": r"\bfair\b|\bbalanced\b|even[- ]handed",
 }
+_TO_WHOM = (
+    r"(?: (?:to |for |towards |against )?(?:us|our \w+|the \w+|(?-i:[A-Z])[\w.]*(?: (?-i:[A-Z])[\w.]*){0,4}))?[.?]?$"
+)
 _TOPIC = r"(?i)\b((?:[\w-]+ ){1,3}?)(?:clause|provision|section|term)s?\b"
 # How a term that has a party as its subject weighs for that party. The first that matches counts.
 _TERMS = (
@@ -37,6 +40,7 @@ _TERMS = (
     (+1, r" (?:is|shall|will) (?:not (?:be )?|have no |in no event be )(?:liab|responsib|oblig|required)"),
     (-1, r" (?:may|shall|will|must|can) ?not\b| (?:waives|shall have no right)"),
     (+1, r" (?:may|can|(?:is|shall be) entitled|(?:has|shall have|reserves) the right)\b"),
+    (+1, r" (?:shall|will) (?:receive|own|retain|be (?:indemnified|refunded|reimbursed|paid|compensated))\b"),
     (-1, r" (?:shall|will|must|agrees to|is liable)\b"),
 )
 _MUTUAL = r"(?i)\b(?:either|each|neither) party|both parties|non-?(?:breaching|defaulting) party"
@@ -52,11 +56,14 @@ class _Term:
 
 
 def judgement_asked(claim: str) -> str | None:
-    if not re.search(r"(?i)\b(?:clause|provision|section|terms?)\b", claim) or re.search(
-        r"(?i)most.favou?r|fair market|good faith", claim
-    ):
-        return None
-    return next((name for name, words in _JUDGES.items() if re.search(words, claim, re.IGNORECASE)), None)
+    """Which judgement, if the claim says nothing of the clause but that."""
+    for name, words in _JUDGES.items():
+        predicate = rf"(?:(?:is|are|seems?|not|isn['’]t|too|very|rather|more|in our|in (?:the )?\w+['’]s) )*(?:{words})"
+        if re.search(
+            rf"(?i)\b(?:(?:clause|provision|section|term)s?|(?:clause|section) [\d.]+) {predicate}{_TO_WHOM}", claim
+        ):
+            return name
+    return None
 
 
 class BalanceInquiry(Inquiry):
@@ -123,6 +130,7 @@ class BalanceInquiry(Inquiry):
             return certain("not_addressed", 0.5)
         leaning = "even" if abs(self.tilt) < 2 else "for" if self.tilt > 0 else "against"
         holds = leaning != "even" if self.asked == "uneven" else leaning == self.asked
+        holds ^= bool(re.search(r"(?i)\bnot\b|(?<!^is)n['’]t\b", self.claim))
         # Counting terms is rough: it settles a clear case, and leaves a close one uncertain.
         clear = abs(self.tilt) >= 3 or (mutual and not self.terms)
         return certain(

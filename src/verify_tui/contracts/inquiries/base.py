@@ -48,6 +48,7 @@ class Inquiry(ABC):
     def __init__(self, case: Case, claim: str) -> None:
         self.case = case
         self.claim = claim
+        self._quoted: list[Clause] = []
 
     @property
     @abstractmethod
@@ -68,6 +69,7 @@ class Inquiry(ABC):
     def quote(self, clause: Clause, supports: Side = "neutral") -> list[Evidence]:
         """A clause, with any text that it replaced."""
         note = f"replaced by {self.case.name_of(clause)}"
+        self._quoted.append(clause)
         return [clause.evidence(supports), *(old.evidence(note=note) for old in self.case.replaced_by(clause))]
 
     def show_qualifiers(self, clause: Clause, qualifiers: Sequence[Qualifier], after: int) -> Steps:
@@ -175,6 +177,7 @@ class Inquiry(ABC):
             claim=sentence(text),
             reasoning="It follows from the steps that it depends on.",
             depends_on=sorted(set(after)),
+            assumptions=self.case.not_yet_in_force(self._quoted),
             finding=finding,
             answer=answer,
             belief=self.belief(finding),

@@ -35,23 +35,22 @@ class LawInquiry(Inquiry):
         self.role_name = ROLE_NAMES[parsed.role]
 
     @cached_property
-    def stated(self) -> dict[Clause, list[Place]]:
-        """The clauses in force that name a place in this role."""
-        found: dict[Clause, list[Place]] = {}
+    def _mentions(self) -> list[tuple[Stated, Clause]]:
+        """Wherever the text in force names a place in this role."""
+        found: list[tuple[Stated, Clause]] = []
         for group in self.case.groups:
-            mentions = [
-                (stated, clause)
-                for contract in group
-                for stated, clause in contract.stated(self.parsed.role)
-                if clause not in self.case.changes and self._is_about_our_party(stated, clause)
-            ]
+            own = [m for m in self.case.stated(group, self.parsed.role) if self._is_about_our_party(*m)]
             # A law chosen for one clause or schedule does not compete with the law of the agreement.
-            for stated, clause in (
-                [m for m in mentions if m[0].strong] or mentions if self.parsed.role == "law" else mentions
-            ):
-                found.setdefault(clause, []).append(
-                    stated.place.jurisdiction if self.parsed.role == "law" else stated.place
-                )
+            found += [mention for mention in own if mention[0].strong and self.parsed.role == "law"] or own
+        return found
+
+    @cached_property
+    def stated(self) -> dict[Clause, list[Place]]:
+        found: dict[Clause, list[Place]] = {}
+        for stated, clause in self._mentions:
+            found.setdefault(clause, []).append(
+                stated.place.jurisdiction if self.parsed.role == "law" else stated.place
+            )
         return {clause: narrowest(places) for clause, places in found.items()}
 
     def _is_about_our_party(self, stated: Stated, clause: Clause) -> bool:
@@ -76,6 +75,8 @@ class LawInquiry(Inquiry):
         finding, places = self._finding(self.lead), self.stated[self.lead]
         # Where one clause names several places, each may hold for a different case.
         sure = len(places) == 1 or (finding == "contradicted" and not self.parsed.denied)
+        if self.parsed.role == "law" and not self._mentions[0][0].strong:  # it may be the law of one matter only
+            return certain(finding, 0.6)
         return certain(finding, (_STATED_ONCE if self.parsed.role == "law" else 0.92) if sure else 0.7)
 
     def opposing(self, finding: Finding) -> list[Clause]:

@@ -1,6 +1,7 @@
 """A check that has precedents: they find the clause and read it, the checker reads it too, and the two are weighed."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from ..calibration import Signals, combine, logs
 from ..case import Case
 from ..clauses import Clause
 from ..coverage import absence_credibility
+from ..facts.quantities import find_quantities
 from ..facts.rights import read_right
 from ..playbooks import PlaybookCheck
 from ..precedents import SURE, WordModel, builtin_model, shortlist
@@ -76,7 +78,8 @@ class LearnedInquiry(Inquiry):
     @cached_property
     def same_clause(self) -> Precedent | None:
         """The latest ruling on this very contract, or on a clause worded the same."""
-        texts = {contract.document.text_id for contract in self.case.contracts}
+        # A ruling on the agreement alone says nothing of it as amended.
+        texts = {contract.document.text_id for contract in self.case.contracts if len(self.case.contracts) == 1}
         ruled = reversed(self.case.precedents.on(self.key))
         return next(
             (
@@ -217,4 +220,10 @@ class LearnedInquiry(Inquiry):
 
 
 def _repeats(ruled: str, text: str) -> bool:
-    return likeness(ruled, text) >= _SAME_CLAUSE
+    """Nearly the same words, and the same values and the same may, must and not."""
+
+    def turning_points(clause: str) -> tuple[list[str], list[str]]:
+        modals = re.findall(r"\b(?:not?|never|neither|may|shall|must|only|unless|except)\b", clause.lower())
+        return modals, [str(quantity) for quantity in find_quantities(clause) if quantity.kind != "count"]
+
+    return likeness(ruled, text) >= _SAME_CLAUSE and turning_points(ruled) == turning_points(text)

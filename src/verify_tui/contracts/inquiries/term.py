@@ -14,6 +14,13 @@ _THIS = (
     r"(?:the|this|our) (?:contract|agreement|lease|licen[sc]e|deal|nda|(?:initial )?term)"
     r"(?: of this (?:contract|agreement))?"
 )
+# All that a question about the renewal deadline may say. Any other word makes it another notice.
+_DEADLINE_WORDS = (
+    "by|when|what|s|is|the|a|an|our|next|last|latest|day|date|deadline|on|which|must|should|do|does|we|i|it|have|has|"
+    "need|needs|to|be|give|given|giving|serve|served|send|sent|notice|notify|of|for|non|not|stop|prevent|avoid|cancel|"
+    "opt|out|before|from|auto|automatic|automatically|renew|renews|renewal|renewing|this|contract|agreement|lease|"
+    "term|either|party|written|can|due|termination"
+)
 
 
 def _stated(fact: Fact | None) -> Value | None:
@@ -66,10 +73,8 @@ _QUESTIONS: list[tuple[str, Callable[[Case], Value | None]]] = [
         lambda case: _stated(case.term.renewal),
     ),
     (
-        r"(?=.*\b(?:when|date|day|deadline)\b)"
-        r"(?=.*\b(?:by when|when (?:must|do|should|is)|next|last (?:day|date)|deadline|latest|by what)\b)"
-        r"(?:(?=.*renew)|(?!.*\b(?:of|about|if|for an?|breach)\b)(?=.*\bnotice\b)).*|.*(?:最晚|最迟|截止).*通知.*|"
-        r".*通知.*(?:最晚|最迟|截止).*",
+        rf"(?=.*\b(?:when|date|day|deadline)\b)(?=.*\b(?:notice|notify|cancel|opt)\b)(?:(?:{_DEADLINE_WORDS})\b\W*)+|"
+        r"(?=.*(?:最晚|最迟|截止))(?=.*续[租约签期]).*通知.*",
         _deadline,
     ),
     (

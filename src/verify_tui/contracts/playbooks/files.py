@@ -8,6 +8,7 @@ import yaml
 from charset_normalizer import from_bytes
 from pydantic import ValidationError
 
+from verify_tui.paths import expanded
 from verify_tui.schema import InputError
 
 from .model import Playbook
@@ -21,7 +22,7 @@ def builtin_names() -> list[str]:
 
 
 def playbook_text(name_or_path: str) -> str:
-    path = _BUILTIN / f"{name_or_path}.yaml" if name_or_path in builtin_names() else Path(name_or_path).expanduser()
+    path = _BUILTIN / f"{name_or_path}.yaml" if name_or_path in builtin_names() else expanded(name_or_path)
     if not path.is_file():
         raise InputError(
             f"{name_or_path}: no such playbook. Give a YAML file, or one of: {', '.join(builtin_names())}."
