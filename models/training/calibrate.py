@@ -28,7 +28,7 @@ from verify_tui.paths import shipped
 from verify_tui.workspace import Workspace
 
 TUNING_CLAIMS = Path(__file__).parents[2] / "benchmarks" / "claims" / "tuning.jsonl"
-RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "statement": 0.99, "project": 0.95}
+RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "statement": 0.985, "project": 0.95}
 
 
 def fit(kind, examples):
@@ -44,19 +44,13 @@ def fit(kind, examples):
         return -log_odds(weights)[np.arange(len(right)), right].sum() + 0.5 * weights @ weights
 
     weights = minimize(loss, np.full(len(names), 0.3)).x
-    # A confident wrong answer is the worst fault, so the weights shrink until high confidence is as good as promised.
-    while True:
-        probabilities = np.exp(log_odds(weights))
-        correct, sure = probabilities.argmax(1) == right, probabilities.max(1) >= 0.85
-        if correct[sure].mean() >= RIGHT_WHEN_HIGH[kind]:
-            break
-        weights *= 0.98
-    print(
-        f"{kind}: {correct.mean():.1%} of {len(right)} right; {sure.mean():.1%} reach 0.85, "
-        f"{correct[sure].mean():.1%} right"
-    )
+    probabilities = np.exp(log_odds(weights))
+    correct, best = probabilities.argmax(1) == right, probabilities.max(1)
+    high = next((t for t in np.arange(0.85, 0.995, 0.005) if correct[best >= t].mean() >= RIGHT_WHEN_HIGH[kind]), 0.995)
+    print(f"{kind}: {correct.mean():.1%} of {len(right)} right; {(best >= high).mean():.1%} reach {high:.3f}, which is high")
     path = shipped("calibration.json")
-    fitted = json.loads(path.read_bytes()) | {kind: dict(zip(names, weights.round(3).tolist(), strict=True))}
+    own = dict(zip(names, weights.round(3).tolist(), strict=True)) | {"high from": round(float(high), 3)}
+    fitted = json.loads(path.read_bytes()) | {kind: own}
     path.write_text(json.dumps(fitted, indent=1) + "\n")
 
 

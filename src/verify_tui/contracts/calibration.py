@@ -5,6 +5,8 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+import numpy as np
+
 from verify_tui.inference import Reading
 from verify_tui.paths import shipped
 
@@ -28,4 +30,9 @@ def combine(kind: str, signals: Signals) -> Reading:
     weights = _weights()[kind]
     logits = [sum(weights[name] * values[side] for name, values in with_biases(signals).items()) for side in range(3)]
     odds = [math.exp(logit - max(logits)) for logit in logits]
-    return Reading(*(odd / sum(odds) for odd in odds))
+    best = 1 / sum(odds)
+    # A confident wrong answer is the worst fault, so 0.85 is kept for what was as good as promised when measured.
+    cautious = float(np.interp(best, (0, 0.5, weights["high from"], 1), (0, 0.5, 0.85, 1)))
+    rest = (1 - cautious) / max(sum(odds) - 1, 1e-12)
+    top = odds.index(1.0)
+    return Reading(*(cautious if side == top else odd * rest for side, odd in enumerate(odds)))

@@ -10,7 +10,7 @@ from verify_tui.schema import Check, CheckName, Draft, Step
 from .case import Case
 from .chinese import judge_by_code
 from .clauses import Clause
-from .contrasts import negated
+from .contrasts import negated, negates_differently
 from .facts.arithmetic import equations, explain, matches
 from .facts.comparison import compare, find_bounds
 from .facts.law import stated_in
@@ -77,9 +77,10 @@ class Prose:
         if inherited and readings[0] and readings[0].supported < 0.8 and len(premise + inherited) < _PREMISE_CHARACTERS:
             readings.append(self._read(f"{inherited} {premise}"))
         best = max(filter(None, readings), key=lambda reading: reading.supported, default=None)
-        opposite = negated(self.draft.claim)
+        # The checker can overlook a "not". Where code sees one that differs, the step must beat its own opposite.
+        opposite = negated(self.draft.claim) if negates_differently(self.draft.claim, premise) else None
         rival = self._read(premise, opposite) if best and opposite and best.supported > _REFUTED else None
-        if best and rival and rival.supported > max(best.supported, 0.8):  # its opposite fits the text better still
+        if best and rival and rival.supported > max(best.supported, 0.8):
             return Reading(best.supported / 3, 1 - best.supported / 3, 0)
         return best
 
