@@ -229,3 +229,11 @@ def test_a_statement_of_health_is_about_that_service_alone():
     grounds = grounds_for(span(1, None, "web"), span(2, 1, "cart"), span(3, 1, "redis", error=True))
     claims = ("cart is healthy", "redis is fine", "redis works", "is redis healthy?")
     assert [vague_flow(claim, grounds) for claim in claims] == [None, None, None, "redis"]
+
+
+def test_a_reading_word_by_word_is_stated_and_needs_a_class_for_every_word(run):
+    grounds = grounds_for(span(1, None, "web"), span(2, 1, "cart"))
+    report = run("honestly web leans on cart", grounds)
+    assert report.verdict == "pass"
+    assert report.reasoning_steps[0].assumptions == ["The claim was read word by word, as “web reaches cart”."]
+    assert not run("honestly web leans on cart overnight", grounds).ok

@@ -23,7 +23,7 @@ def lost_in_translation(claim: str, rule: t.Rule, services: Iterable[str]) -> st
         if name in words.replace("'s", "").replace("?", "").split() and name not in text:
             return f"The claim names {service}, and the rule does not."
     times = [node.ns for node in t.nodes(rule) if isinstance(node, t.Duration)]
-    for match in _TIME.finditer(re.sub(r'"[^"]*"|\b[45]\d\ds\b', "", words)):
+    for match in _TIME.finditer(re.sub(r'"[^"]*"|\b[2-5]\d\ds\b', "", words)):
         ns = float(match[1]) * t.NS_PER[match[2]]
         if not any(abs(time - ns) <= ns * _ROUNDING for time in times):
             return f"The claim says {match[0]}, and the rule does not."

@@ -97,10 +97,10 @@ class TraceGrounds(TraceData):
         if lost := lost_in_translation(translation.claim, translation.rule, self.index.distinct(SERVICE)):
             return failed("fact", method, lost, actual=text)
         try:
-            again = read_claim(translation.claim, self)
+            again = read_claim(translation.whole or translation.claim, self)
         except CannotDraft as reason:
             return failed("fact", method, str(reason))
-        if again != [translation]:
+        if translation not in again or (len(again) > 1) != bool(translation.whole):
             return failed("fact", method, "The claim reads as another rule.", show(again[0].rule), text)
         return passed("fact", method, "The rule keeps the claim's names, times and negation.")
 

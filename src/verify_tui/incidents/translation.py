@@ -28,4 +28,5 @@ class Translation:
     doubts: tuple[str, ...] = ()  # reasons not to trust an outcome that no single span proves
     callee: t.Spanset | None = None  # an orphan among these may be the very call that was not found
     claim: str = ""
+    whole: str = ""  # the claim that this is one part of
     typed: bool = False  # written as a rule, which passes only on complete traces

@@ -4,6 +4,7 @@
 
 import re
 
+from .conditions import WELL_KNOWN_ERROR
 from .manner import AUXILIARY
 from .names import Vocabulary
 from .text import BOUND, COUNT, SPACE, TIME
@@ -17,7 +18,6 @@ _USE = (
     r"us(?:es?|ed|ing)|hit(?:s|ting)?|call(?:s|ed|ing)?|touch(?:es|ed)?|quer(?:y|ies|ied)|reach(?:es|ed)?"
     r"|talk(?:s|ed|ing)? to|r[ua]ns?|ma(?:kes?|de)|execute[sd]?|issue[sd]?|d(?:o|oes|id)|(?:go(?:es)?|went) (?:to|through)"
 )
-_HANDLE = r"(?:handle[sd]?|serve[sd]?|process(?:es|ed)?|receive[sd]?|g[eo]ts?)"
 _OPENERS = (
     r"(?:so|ok|okay|hey|well|hmm+|btw|fyi|honestly|please|(?:a )?(?:quick|sanity)(?: check| question)?:?"
     r"|(?:(?:can|could) (?:you|we) |just |double[- ])*(?:check(?:ing)?|confirm(?:ing)?|verify|tell me|see) (?:that|if|whether)"
@@ -52,22 +52,17 @@ _RULES = (
     (r"(?:kept|keeps) (?:us|the \w+) waiting(?: for)?", "took"),
     (rf"^(?:should|must) (?:be done|finish|complete|take|be)(?: in)? ({_LIMIT})$", r"the trace took \1"),
     (r"^(no .+) until (.+)", r"\1 before \2"),
-    (r"a couple(?: of)?|a handful of|over and over ,(?= )", lambda m: "" if "over" in m[0] else "multiple"),
     (rf"^(?:lots of|a lot of|loads of|tons of|plenty of|many) (.+) , ({COUNT})(?: of them)?$", r"there are \2 \1"),
     (r"^(?:got|have we got|do we have|did we (?:get|see|have)) (?=any\b|an?\b)(\w+)", r"there is \1"),
-    (r"(not|never) even", r"\1"),
-    (r"(?:way|far|well|much|a lot|easily|comfortably) (?=(?:under|over|below|above|more|less|longer|slower|faster)\b)(\w+)", r"\1"),
     # Emphasis by word order.
     (rf"{_IS} (not )?(?:what|who|the (?:1|service|thing) (?:that|who|which))", r"\1"),
     (rf"^it {_IS} (\S+) (?:that|who|which)", r"\1"),
     (rf"{_IS} (not )?the (?:1|service) (?=\w+ing\b)(\w+)", r"is \1\2"),
-    (r"(?:tr(?:y|ies|ied)|attempt(?:s|ed)?) to", ""),
     (rf"^(.+) {_IS} (not )?(?:part of|in|involved in) the (\S+ flow)$", r"the \3 \2triggers \1"),
     (rf"^(?:it|this|everything) {_IS} (?:all |just )*(?:in )?(?:1|a single) (service|trace)$", r"there is exactly 1 \1"),
     (r"^(?:the|an?) (?:error|failure|exception|status)(?: message| text)? (?:on|in|from|of|for) (.+?) (?:says|said|is|was|reads|mentions|contains)", r"\1 failed with"),
     (r"^(.+) 's (?:error|failure|exception)(?: message| text)? (?:says|said|is|was|reads|mentions|contains)", r"\1 failed with"),
     (r"(is|are|was|were|returned|returns?|got) either", r"\1"),
-    (r"(?:for|on|to) (?:something|someone|somebody)$", ""),
     (r"both (?=\w+ (?:calls|spans|queries|requests)\b)(\w+)", r"all 2 \1"),
     (rf"^(?:the )?(root(?: span)?|entry ?point|top(?:-level)? span) {_IS} (not )?(.+)", r"\3 is \2the root"),
     (rf"(?:{_IS}|sits?) at the top|kicks? (?:things|it|everything) off|starts (?:it all|the (?:trace|request))", "is the root"),
@@ -84,34 +79,21 @@ _RULES = (
     (rf"^({COUNT}) things?", r"\1 spans"),
     # Speed, with its limit.
     (rf"(?:the|its|our|a) ({TIME}) (?:slo|sla|budget|limit|target|threshold|mark|deadline)", r"\1"),
-    (rf"(?:blew|blows?|miss(?:es|ed)?|bust(?:s|ed)?|violate[sd]?|broke)(?: past| through)? ({TIME})", r"exceeds \1"),
-    (rf"(?:me(?:ets?|t)|(?:made|makes?)(?: it)?(?: within)?) ({TIME})", r"stays within \1"),
     (rf"(?:add(?:s|ed)? up to|sum(?:s|med)?(?: up)? to|totals?|totall?ed|together t(?:akes?|ook)) ({_LIMIT})", r"took \1 in total"),
     (rf"(?<=. )average[sd]? ({_LIMIT})", r"took \1 on average"),
-    (rf"^(?:(?:the )?(?:total |overall )?(?:latency|duration|runtime|response time)(?: {_IS})?|took) ({_LIMIT})(?: overall| in total)?$", r"the trace took \1"),
-    (r"(?:hung|hangs?|dragg?(?:s|ed)?(?: on)?|stall(?:s|ed)?|s[ia]ts?|stuck|blocked|went on|goes on) for|clock(?:s|ed) in at|eats|ate|burn(?:s|ed)|costs?", "took"),
     (rf"(?:{_IS} )?(?:(?:very|super|pretty|quite|too|nice and) )?(?:slow|fast|quick|snappy|sluggish)(?: ,)?(?: (?:it )?t(?:akes?|ook|aking)| at)? ({_LIMIT})", r"took \1"),
     (rf"({_LIMIT}) (?:per (?:message|call|query)|apiece|a piece)", r"\1 every time"),
     (rf"(?:c[ao]mes? in|returns?|returned|back|wrap(?:s|ped)? up|over)(?: at| in)? (?=(?:{BOUND}) )({_LIMIT})", r"took \1"),
-    (rf"(?:inside(?: of)?|in at most|short of) ({TIME})", r"within \1"),
-    (rf"(?:north of|upwards of|past) ({TIME})", r"over \1"),
-    (rf"(?:cross(?:es|ed)?|tops?|topped|breach(?:es|ed)?) ({TIME})", r"exceeds \1"),
     (r"(?:the )?whole thing|(?:the )?(?:end[- ]to[- ]end|e2e) (?:request|trace|flow)", "the trace"),
     (rf"^(?:end[- ]to[- ]end|e2e|overall|all in)(?: ,)?(?: (?:{_WE}|latency|time))? {_AUX}(?:t(?:akes?|ook) )?({_LIMIT})", r"the trace took \1"),
     (rf"^{_WE} ((?:\S+ ){{1,3}}{_LIMIT})", r"the trace \1"),
     # Failure and success.
     (rf"{_IS} (not )?(?:1 of|among) the (?:\w+ (?:that|which) (\w+)|failures|fail(?:ed|ing) \w+)$", lambda m: f"{m[1] or ''}{m[2] or 'failed'}"),
-    (r"(?:g[eo]ts? |is |was )?(?:rejected|refused) with", "failed with"),
-    (r"die[sd]?|dying|bomb(?:s|ed)(?: out)?|choke[sd]|barf(?:s|ed)|f[ae]lls? over|blow(?:s|ing)? up|blew up|crash(?:ed|ing)|broke|crapped out|threw$|throws?$", "failed"),
     (r"^everything is (?:green|clean)$", "no span failed"),
     (r"(?:came|comes?) back (?=(?:clean|fine|ok|green)\b)\w+|(?:ran|runs?|went through|goes through) (?:clean|fine|ok)", "succeeded"),
-    (rf"({_IS}(?: not)?) (?:broken|unhealthy|red|busted)", r"\1 failing"),
     (rf"(?:({_IS}(?: not)?)|looks?|looked|seems?|seemed)(?: all)? (?:clean|green|good|fine|ok|okay|healthy|alright)", lambda m: f"{m[1] or 'is'} fine"),
     (r"^(?:all (?:green|clean)|clean (?:run|trace))", "no span failed"),
     (rf"(errors?|failures?|spans?|calls?) {_IS} (all |only )?(\S+) (?:ones|errors|spans|calls)$", r"\1 are \2in \3"),
-    (r"(?:of|than) any(?: other)? (?:service|span)$|of (?:them )?all$", ""),
-    (r"(?:went|go(?:es)?) down(?: with (?:an error|errors))?|fail(?:s|ed) (?:hard|outright)|(?:is|was) erroring|tripped|flaked(?: out)?", "failed"),
-    (r"(?:ran|runs?|running) into|spits? out|spat out|coughed up|surface[sd]", "had"),
     (rf"(?:{_IS} )?(not )?work(?:s|ed|ing)(?: fine| ok| correctly| properly)?(?= and| but| ,|$)", r"\1succeeded"),
     (r"(?:without|with no) (?:a hitch|(?:any )?(?:problems?|issues?|trouble))", "without errors"),
     (r"(?:server|server-side) errors?", "5xx responses"),
@@ -120,7 +102,6 @@ _RULES = (
     (rf"^{_AUX}(?:we|it|the app) {_AUX}(not |never )?(?:serve[sd]?|return(?:s|ed)?|sen[dt]s?|thr[eo]ws?|g[ia]ves?) (?:an? |any )?([1-5](?:\d\d|xx)s?|errors?|exceptions?)", lambda m: f"there is {'no' if m[1] else 'a'} {m[2]}"),
     (r"(?:got|gets?|was|were|is) (?:rate[- ]limited|throttled)", "got a 429"),
     (r"(?:got|gets?|was|were|is) redirected", "got a 3xx"),
-    (r"(g[eo]ts?|gave|gives?|sent|sends?) (.+) back", r"\1 \2"),
     (r"(?:g[eo]ts?|gave|gives?|sent|sends?) back", "returned"),
     (r"(?:respond(?:s|ed)?|repl(?:y|ies|ied)|c[ao]mes? back(?: as)?) ((?:an? )?(?:http )?[1-5](?:\d\d|xx))", r"returned \1"),
     (r"([1-5]\d\d)'?e?d", r"returned \1"),
@@ -134,23 +115,15 @@ _RULES = (
     (r"^(.+ call(?:s|ed)) (\S+)(?: first)?(?: ,)?(?: and)? then (\S+)(?: ,)?(?: and)? (?:then|finally) (\S+)$", r"\1 \2 before \3 ; \1 \3 before \4"),
     (r"^(.+) wait(?:s|ed)? (?:for|on) (.+?)(?: to finish)? before (?:calling|it calls|hitting) (.+)", r"\3 starts after \2 finishes ; \1 calls \3"),
     (r"^(\S+) (?:(?:call(?:s|ed)|talks? to) (\S+) (?:over|via|using)|to (\S+) (?:is|uses)) grpc$", r"\1 calls grpc \2\3"),
-    (r'^(?!logs? )(\S+) (?:says|said|complain(?:s|ed) (?:about|of)) (?!")(.+)', r"\1 failed with \2"),
-    (r"(?:went|go(?:es)?) out$", "runs"),
     (r"(call(?:s|ed)?) back (?:in)?to|(call(?:s|ed)?) (?:down|over|through) to", r"\1\2"),
-    (r"(?:prox(?:y|ies|ied)|routes|routed|pass(?:es|ed)?|forward(?:s|ed)?)(?: (?:the |a )?(?:requests?|traffic|it))?(?: on)? to|(?:writes?|wrote) to|(?:gets?|got|loads?) (?:its )?data from|hammer(?:s|ed)?|consult(?:s|ed)?|reach(?:es|ed)? out to", "calls"),
     (r"(?:in the loop|in play|in use|in the mix)$", "present"),
     (r"^no (?:sign|trace|evidence) of (?:an? |any )?(.+)", r"there is no \1"),
     (r"(?:g[eo]ts?|gotten|ma(?:kes?|de) it) (?:as far as|(?:all the way |through )?to)", "reaches"),
     (r"(?:publish(?:es|ed|ing)?|produc(?:es?|ed|ing))(?: messages?| a message)? (?:to|on|onto) (\S+)", r"calls producer \1"),
     (r"consum(?:es?|ed|ing)(?: messages?| a message)? (?:from|off) (\S+)", r"calls consumer \1"),
     (r"(?:go(?:es)?|went) (?:straight|directly) to", "directly calls"),
-    (r"(?:go(?:es)?|went) (?:out )?to|pings?|pinged|asks?|asked|hands? off to|handed off to|look(?:s|ed)? up", "calls"),
-    (r"round[- ]?trips?", "calls"),
     (r"^(?:there \w+ )?no direct calls? from (.+) to (.+)", r"\1 never directly calls \2"),
     (r"^(?:there \w+ )?(?:an?|any) direct calls? from (.+) to (.+)", r"\1 directly calls \2"),
-    (rf"^(\S+(?: service)?) {_HANDLE} ({COUNT}) (?:requests?|calls?)$", r"\1 is called \2 times"),
-    (rf"^(\S+(?: service)?) {_HANDLE} ({COUNT}) (?!times)(.+?) (?:requests?|calls?)$", r"\1 \3 runs \2 times"),
-    (rf"^(\S+(?: service)?) (?:handle[sd]|serve[sd]) (.+?)((?: (?:{COUNT}) times)?)$", r"\1 \2 runs\3"),
     (rf"^(?:{_AUX}{_WE} )?{_AUX}(?:not|never) (?:{_USE}) (?:an? |any |the )?(\S+(?: \S+)?)$", r"\1 is never used"),
     (rf"^{_AUX}{_WE} {_AUX}(only |not |never )?(?:{_USE}) (.+?) ((?:{COUNT}) times|before .+|after .+|in parallel)$", r"\2 is \1called \3"),
     (rf"^{_AUX}{_WE} {_AUX}(only )?(?:{_USE}) (.+)", r"there is \1\2"),
@@ -158,9 +131,6 @@ _RULES = (
     # Order.
     (r"^(.+) (fail(?:s|ed)) first(?: ,)?(?: and)? then (\S+)(?: does| did| fails| failed)?$", r"\1 \2 before \3 \2"),
     (r"^(?:first (.+?)|(.+?)(?: (?:is|was|c[ao]mes?|r[ua]ns?|happen(?:s|ed)?|go(?:es)?|went))?(?: called)? first)(?: [,;])?(?: and)? (?:then|followed by) (?:call )?(.+?)(?: runs)?$", lambda m: f"{(m[1] or m[2]).removeprefix('call ')} runs before {m[3]}"),
-    (r"back[- ]to[- ]back", "sequentially"),
-    (r"paralleli[sz]ed|all at once|side by side", "in parallel"),
-    (r"seriali[sz]ed|in turn", "sequentially"),
     (r"(?:kicks?|kicked) (?:in|off)(?= before| after| first|$)", "starts"),
     (r"1 times (?=\S+ (?:is|was|has) (?:done|finished)\b)(\S+)", r"after \1"),
     (r"(?:fire[sd]?|go(?:es)? out|went out|fan(?:s|ned)? out|kicked off) (in parallel|concurrently|sequentially|before|after|1 at a time)", r"runs \1"),
@@ -175,11 +145,6 @@ _UNQUOTED = (
     r"(\blogs? (?:\w+ ){0,2}?(?:mentions?|contains?|says?|shows?|about) (?:an? |any |anything about )?)([^\",;]+)()$",
     r"(\b(?:an?|any|no) )([^\",;]+?)( (?:error|exception)s?)$",
 )  # fmt: skip
-_ERROR_TEXT = re.compile(
-    r"out of memory|oom|connection (?:refused|reset)|(?:permission|access) denied|null pointer|deadlock|panic|disk full"
-    r"|rate limit(?:ed)?|not found|forbidden|unauthori[sz]ed|unavailable|insufficient funds|(?:card )?declined|invalid \w+|\w+ not found|cancell?ed|broken pipe"
-    r"|\w+(?:exception|error)"
-)
 
 
 def plainly(text: str, vocabulary: Vocabulary) -> str:
@@ -191,6 +156,6 @@ def plainly(text: str, vocabulary: Vocabulary) -> str:
     for pattern in _UNQUOTED:
         # Without quotes, words are a message only if they are a well-known one or the export has them.
         match = re.search(pattern, text)
-        if match and (_ERROR_TEXT.fullmatch(match[2]) or (len(match[2]) > 6 and vocabulary.has_message(match[2]))):
+        if match and (WELL_KNOWN_ERROR.fullmatch(match[2]) or (len(match[2]) > 6 and vocabulary.has_message(match[2]))):
             return f'{text[: match.start()]}{match[1]}"{match[2].replace(" ", SPACE)}"{match[3]}'
     return text

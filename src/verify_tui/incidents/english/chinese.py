@@ -21,7 +21,6 @@ _NAMES = (
     " 通知=notification; 联系人=contacts; 数据库=database; 缓存=cache"
 )
 _WORDS = (
-    ""
     "是否|是不是|请|检查|确认|验证|吗|呢|了|过|会|曾经|曾|已经|已|应该|应当|必须|需要|均|全都|则|也|还|个|条|其中|一个|这次|该|进行=;"
     " 有没有|是否有|是否存在|有|存在|出现|发生|产生|包含|含有|抛出|看到|见到|发现=has;"
     " 没有|没|未|不|不会|不能|不得|不应|不应该|并未|并没有|不是=not; 无|不存在=not has;"
@@ -45,12 +44,27 @@ _WORDS = (
     " 整个=the whole; 这个|这条|此=the;"
     " 全程|整个过程|整个过程中|全链路|这里|这里面|就|还是|其实|确实|根本|完全|竟然|居然|啊|吧|呀|一下=;"
     " 一共有|总共有=TOTAL; 调|查|连|连接|用到|用|使用|请求了|调到|走|经过=call;"
-    " 挂|挂掉|崩|崩溃|出问题|报了错|出了错=failed; 报|抛=has;"
-    " 正常|没问题|没有问题=succeeded; 整条|整体=the whole; 花|耗|跑=TOOK; 总耗时|端到端耗时|整体耗时=the trace TOOK;"
-    " 接口|方法=operation; 参与|涉及=involved; 才|接着|随后=THEN;"
-    " 一个接一个|逐个|挨个=SERIAL; 遍=times; 全是|都是=always is;"
-    " 来自|出自|来源于=come from; 最终=; 数量|个数|总数|数目=COUNT; 错=errors; 每次都=always; 一起=PARALLEL"
+    " 挂|挂掉|崩|崩溃|出问题|报了错|出了错=failed; 报|抛=has; 正常|没问题|没有问题=succeeded; 整条|整体=the whole;"
+    " 花|耗|跑=TOOK; 总耗时|端到端耗时|整体耗时=the trace TOOK; 接口|方法=operation; 参与|涉及=involved;"
+    " 才|接着|随后=THEN; 一个接一个|逐个|挨个=SERIAL; 遍=times; 全是|都是=always is; 来自|出自|来源于=come from;"
+    " 最终=; 数量|个数|总数|数目=COUNT; 错=errors; 每次都=always; 一起=PARALLEL; 发出|发起|发送|发=made; 消息=message;"
+    " 收到|接收|接到|处理=received; 拿到|得到|遇到|碰到|遭遇=got; 生产|发布=published; 跳过|绕过=skips;"
+    " 除了|除=except; 以外|之外|外|来说|而言|来看|看起来|好像|似乎|感觉|我觉得|我认为|我猜|估计|对吧|是吧|对不对=;"
+    " 对吗|到底|究竟|真的|的确|其中的|整个流程|过程|过程中|期间|情况|现象=;"
+    " 一次性|的话|的时候|时|它|它们|我们|这里的|本次|本|帮我=;"
+    " 看看|看一下|看下|麻烦|一定|肯定|居然还|都是的|着|得|所|来|去|下|上|嘛|哦|么|啦=;"
+    " 很|挺|非常|比较|明显|仍然|依然|仍|又|能|可以=;"
+    " 其他|其它|其余|别的=else; 多次|好几次|好几个|多个=multiple times; 一半=half; 偶尔|有时|有时候=sometimes;"
+    " 有的|有些=some; 宕机|故障|崩了|炸|出现错误|出故障|报异常|出异常|跪=failed; 顺利|健康|跑通|没毛病=succeeded;"
+    " 限流|被限流=got 429; 重定向|跳转=3xx; 没超过|未超过|没有超过|不会超过|不得超过|不能超过|不应超过=at most;"
+    " 左右|上下=about; 控制在|保持在=TOOK; 读|读取|查找|获取|拉取=reads;"
+    " 写|写入|通信|交互|打到|转发|转发给|请求到=call; 给=TO; 从=from; 下游=downstream; 入口|根节点=root; 父=parent;"
+    " 子=child; 早=earlier; 晚=later; 久|更久|长|更长=slower; 短|更短=faster; 最久|最长=slowest; 最短=fastest;"
+    " 提到|提及|显示|写着=mentions; 互相|相互|彼此=each other; 唯一=the only; 总计|合计|加起来=TOTAL; 不止=over;"
+    " 堆栈=stack trace; 事件=event; 状态=status; 端到端=end to end; 不同|不同的=distinct; 次数|数=COUNT; 之间=;"
+    " 并非|并不|不再=not; 尽管|虽然=; 不过|可是=but; 出=has"
 )
+_PARTICLES = {"BELOW": "or less", "ABOVE": "or more", "OF": "'s", "AT": "", "IN": "", "COUNT": "count"}
 _LIMIT = r"(?:at most|at least|under|over|exactly|about|only)"
 _TIME = r"[0-9.]+ ?(?:ms|us|s|min)\b"
 _NOT = r"(?:not|never)"
@@ -140,7 +154,8 @@ def is_chinese(claim: str) -> bool:
     return bool(_HAN.search(re.sub(r'"[^"]*"|“[^”]*”', "", claim)))
 
 
-def in_english(claim: str, vocabulary: Vocabulary) -> str:
+def _word_for_word(claim: str, vocabulary: Vocabulary) -> tuple[str, list[str]]:
+    """The English of each word, and the quotations, which stand in it as `""`."""
     text = unicodedata.normalize("NFKC", claim).translate(str.maketrans("“”「」、。", '"""",;'))
     text = re.sub("一[次个条](?:都|也)(?:没有?|未)", "从未", text)
     text = re.sub("(?:在)?处理(?:消息|请求)(?:时|的时候)", "", text)  # all that a span records is such work
@@ -152,10 +167,31 @@ def in_english(claim: str, vocabulary: Vocabulary) -> str:
     words = _entries(_WORDS) | _names(vocabulary)
     text = re.sub("|".join(map(re.escape, sorted(words, key=len, reverse=True))), lambda m: f" {words[m[0]]} ", text)
     text = " ".join(text.replace(",", " , ").split()).strip(" ;?!.")
+    return text, quotes
+
+
+def gloss(claim: str, vocabulary: Vocabulary) -> str:
+    """For a reader that needs no English word order, apart from the words that follow what they govern."""
+    text, quotes = _word_for_word(claim, vocabulary)
+    text = re.sub(r"\bAT ((?:(?!AT ).)+?) (BEFORE|AFTER)\b", lambda m: f"{m[2].lower()} {m[1]}", text)
+    text = re.sub(r"(^|, )([^,]+) BEFORE , (?:FIRST )?", r"\1before \2 , ", text)
+    text = re.sub(r"\bAFTER(?: ,)?(?: THEN)?", "THEN", text).replace("BEFORE", "after")
+    text = re.sub(r"\bTHAN (.+) (?:FIRST|earlier)\b", r"before \1", re.sub(r"\bTHAN (.+) later\b", r"after \1", text))
+    text = re.sub(r"^(?:AT )?(trace(?: id)? [0-9a-f]{4,32}) IN\b", r"in \1 ,", text)
+    text = " ".join(_PARTICLES.get(word, word) for word in text.split())
+    return _with_quotes(text, quotes)
+
+
+def _with_quotes(text: str, quotes: list[str]) -> str:
+    return re.sub('""', lambda _: quotes.pop(0) if quotes else '""', text)
+
+
+def in_english(claim: str, vocabulary: Vocabulary) -> str:
+    text, quotes = _word_for_word(claim, vocabulary)
     text = re.sub(r"^(?:AT )?(trace(?: id)? [0-9a-f]{4,32}) IN(?: ,)?", r"in \1 ;;", text).replace(" , THEN", " THEN")
     clauses = re.split(r"( ;; | [,;] (?:and |but )?| but )", text.replace(";", " ; ").replace(" ;  ; ", ";;"))
     text = " ".join(_reordered(clause.strip()) for clause in clauses).replace(";;", ",")
-    return re.sub('""', lambda _: quotes.pop(0) if quotes else '""', text)
+    return _with_quotes(text, quotes)
 
 
 def names_in_english(words: str, vocabulary: Vocabulary) -> str:

@@ -54,6 +54,8 @@ class Clauses:
             found = self.existence(re.sub(r"^(?:not|never)(?: any| an?)? ", "no ", there[1]))
             return ("", found) if found else None
         for words, rest in splits(text):
+            if re.search(r"\b[1-5](?:\d\d|xx)$", words) and re.match(r"errors?\b", rest):
+                continue  # in "no 500 errors", "errors" is no verb
             if subject := self.phrases.subject(words):
                 for manner, verb in manners(rest):
                     if found := self._verb_phrase(subject, manner, verb):
@@ -175,6 +177,8 @@ class Clauses:
             return None
         if subject.kind == "traces" or (subject.whole == t.EVERY_SPAN and not subject.quantifier):
             return self._contains(subject, manner, had)
+        if had.whole == t.EVERY_SPAN and re.search(r"thing$", text):
+            return None  # "produces nothing" is not about having spans
         if had.filtered and not self.vocabulary.has(had.scope):
             return None  # in "has a weird error", "weird" is no service
         if subject.quantifier or not subject.name or had.kind in ("traces", "services", "calls", "service"):
@@ -213,7 +217,7 @@ class Clauses:
             if (match := re.fullmatch(rf"(?:{pattern}) (.+)", text)) and (other := self.phrases.subject(match[1])):
                 return relations.family(subject, op, other, manner)
         verbs = (
-            rf"(?:(?:{_PRESENT}|originate[sd]?|confined|limited) )?(only )?(?:in|from|to|within|by)|belong(?:s|ed)? to"
+            rf"(?:(?:{_PRESENT}|originate[sd]?) )?(only )?(?:in|from|within|by)|(?:belong(?:s|ed)?|confined|limited) to"
         )
         match = re.fullmatch(rf"(?:{verbs}) (.+)", text)
         if subject.whole == t.Selector(conditions.ROOT):  # "the root span is PlaceOrder"

@@ -14,8 +14,17 @@ def _http(*limits: tuple[str, int | None]) -> t.Condition:
 
 MESSAGE_FIELDS = (
     *("statusMessage", "event.exception.message", "event.exception.type", "event.error", "span.error.type"),
-    *("span.error", "span.error.message"),
+    *("span.error", "span.error.message", "span.grpc.error_message", "event.exception.stacktrace"),
 )
+EVENT_FIELDS = ("event:name", "event.event", "event.message")
+WELL_KNOWN_ERROR = re.compile(
+    r"out of memory|oom|connection (?:refused|reset)|(?:permission|access) denied|null pointer|deadlock|panic"
+    r"|disk full|rate limit(?:ed)?|not found|forbidden|unauthori[sz]ed|unavailable"
+    r"|insufficient funds|(?:card )?declined|invalid \w+|\w+ not found|cancell?ed|broken pipe"
+    r"|\w+(?:exception|error)"
+)
+_GRPC_CODES = {"cancelled": 1, "invalid argument": 3, "deadline exceeded": 4, "not found": 5, "permission denied": 7}
+_GRPC_CODES |= {"resource exhausted": 8, "unimplemented": 12, "internal": 13, "unavailable": 14, "unauthenticated": 16}
 
 
 def containing(pattern: str, fields: tuple[str, ...] = MESSAGE_FIELDS) -> t.Condition:
@@ -48,6 +57,7 @@ class Predicate:
     limits: Limits = ()  # of a duration
     loose: t.Condition | None = None  # the same, taken more loosely
     domain: t.Condition = t.TRUE  # the spans that record what it asks about
+    text: str = ""  # the message that it looks for
 
 
 FAILED = Predicate(ERROR, "with an error status", anywhere=True)
@@ -67,7 +77,7 @@ _FAIL = (
 )
 _SUCCEED = (
     rf"succe(?:eds?|eded|eding|ssful)|(?:{_RAN} |went |processed |handled )(?:successfully|fine|ok|cleanly)|ok|okay"
-    r"|healthy|fine|(?:go(?:es)?|went) through|a success"
+    r"|(?:go(?:es)?|went) through|a success"
 )
 _TOOK = (
     r"(?:t(?:akes?|ook|aken|aking)|last(?:s|ed|ing)?|needs?|needed|spen(?:ds?|t)|stay(?:s|ed)?|r[ua]ns? for"
@@ -123,7 +133,9 @@ def thing(text: str) -> Predicate | None:
         words = said[1].replace(SPACE, " ")
         test = containing(re.escape(words).replace("\\ ", " "))
         test = t.any_of(test, _http(("=", _NAMED_CODES[words]))) if words in _NAMED_CODES else test
-        return Predicate(test, f"with the message “{words}”", anywhere=True)
+        if grpc := _GRPC_CODES.get(words.replace("_", " ")):
+            test = t.any_of(test, t.Compare("span.rpc.grpc.status_code", "=", grpc))
+        return Predicate(test, f"with the message “{words}”", anywhere=True, text=words)
     return None
 
 
@@ -148,8 +160,10 @@ def _status_limits(text: str) -> list[tuple[str, int]]:
 def timed(text: str) -> Predicate | None:
     text = re.sub(r"^(?:exceed(?:s|ed|ing)?|(?:go(?:es)?|went) (?:over|above))\b", "over", text)
     text = re.sub(r" (?:long|to (?:complete|finish|run|respond))$", "", text)
+    at_most = re.search(r"\bin [0-9]", text)  # "finishes in 200 ms" may be a ceiling
     text = re.sub(rf"^{_TOOK} ", "", text)
     limits, loose = time_limits(text), time_limits(text, loosely=True)
+    loose = loose[-1:] if loose and at_most else loose
     if not limits or not loose:
         return None
     words = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
@@ -165,7 +179,7 @@ def _simple(text: str) -> Predicate | None:
         return replace(FAILED, outcome=text.startswith(("fail", "unsucc")))
     if re.fullmatch(_SUCCEED, text):
         return Predicate(t.negate(ERROR), "with no error status", event=False, anywhere=True, outcome=True)
-    if re.fullmatch(r"(?:error|failure)[- ]free|free (?:of|from) (?:errors|failures)", text):
+    if re.fullmatch(r"healthy|fine|(?:error|failure)[- ]free|free (?:of|from) (?:errors|failures)", text):
         return replace(FAILED, denied=True)
     if re.fullmatch(r"tim(?:es?|ed|ing) out", text):
         return thing("timeout")

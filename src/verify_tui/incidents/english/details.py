@@ -7,12 +7,13 @@ from ..rules import tree as t
 from ..translation import Reading, Translation
 from ..wording import duration
 from . import subjects as s
-from .conditions import MESSAGE_FIELDS, containing
+from .conditions import EVENT_FIELDS, MESSAGE_FIELDS, containing
 from .manner import AUXILIARY
 from .phrases import Phrases
 from .quantify import translation
 from .subjects import Subject
 from .text import BOUND, COUNT, NUMBER, SPACE, amount, bound
+from .values import key_of
 
 _IS = r"(?:is|are|was|were)"
 _NOT = rf"(?:(?:{AUXILIARY}) )*(?P<no>not |never )?"
@@ -28,7 +29,7 @@ _TOKEN_KINDS = {"prompt": "prompt|input", "completion": "completion|output", "to
 _TOKEN_WORDS = {"input": "prompt", "output": "completion", "response": "completion", "reply": "completion"}
 _TOKEN_FILLER = re.compile(
     rf"{AUXILIARY}|the|a|we|it|there|in|of|us(?:es?|ed|age)|consumed?|spent|took|generated?|came|to|count|long|tokens?"
-    r"|llm|model|call|overall"
+    r"|llm|model|call|overall|went|go|stay(?:s|ed)?|ran|needed|burn(?:ed|t)|only|just|at|sent|got|back|request|for"
 )
 
 
@@ -48,7 +49,7 @@ def _text(text: str, phrases: Phrases) -> Translation | None:
         if not who or who.quantifier not in (None, "some", "none") or denials > 1 or said in ("error", "no", "any"):
             continue
         as_event = words["event"] or re.search(r"\bevent ", text)
-        fields = ("event:name", "event.event", "event.message", *(() if as_event else ("name", *MESSAGE_FIELDS)))
+        fields = (*EVENT_FIELDS, *(() if as_event else ("name", *MESSAGE_FIELDS)))
         spans = t.narrow(who.whole, containing(re.escape(said).replace("\\ ", " "), fields))
         about = f"{who.label} that mention “{said}”"
         found = translation((t.Never if denials else t.Exists)(spans), who, about, who.whole)
@@ -63,19 +64,18 @@ def _attribute(text: str, phrases: Phrases) -> Translation | None:
     match = re.fullmatch(rf"(?:the )?(\S+(?: \S+)??)(?: used)? (?:{_IS}|=|equals)(?: set to)? (not )?(\S+)", text)
     if not match or phrases.subject(match[1]):
         return None
-    ending = re.compile(r"(?:^|[._])" + r"[._]?".join(map(re.escape, match[1].split())) + "$", re.IGNORECASE)
-    keys = [key for key in phrases.vocabulary.attribute_keys if ending.search(key)]
+    key = key_of(match[1], phrases.vocabulary)
     value = match[3].strip('"').replace(SPACE, " ")
-    if len(keys) != 1 or not re.fullmatch(r"[\w.]+", keys[0]):
+    if not key:
         return None
-    field, number = f"span.{keys[0]}", re.fullmatch(NUMBER, value)
+    field, number = f"span.{key}", re.fullmatch(NUMBER, value)
     test = t.Compare(field, "=", float(value)) if number else t.Compare(field, "=~", f"(?i){re.escape(value)}")
     having = t.Selector(t.Compare(field, "!=", None))
     if not (number or re.search(r'["\d/]', match[3]) or "." in match[1] or phrases.vocabulary.has(t.Selector(test))):
         return None  # "the model is wrong" names no value
     kind = t.Never if match[2] else t.Exists
     rivals = [Reading(kind(t.Selector(containing(re.escape(value), (field,)))), "a part of the value")] * (not number)
-    about, meant = f"spans whose {keys[0]} is {value}", (f"“{match[1]}” means the attribute {keys[0]}.",)
+    about, meant = f"spans whose {key} is {value}", (f"“{match[1]}” means the attribute {key}.",)
     return Translation(kind(t.Selector(test)), about, having, tuple(rivals), meant)
 
 

@@ -1,9 +1,11 @@
 """Claims about log records: "payment logged no errors", "no log line mentions a timeout"."""
 
 import re
+from dataclasses import replace
 
 from ..rules import tree as t
 from ..translation import Reading, Translation
+from .conditions import EVENT_FIELDS
 from .manner import AUXILIARY
 from .phrases import Phrases
 from .text import COUNT, SPACE, Amount, amount
@@ -56,7 +58,11 @@ def _read(words: dict[str, str | None], phrases: Phrases) -> Translation | None:
         return None
     if writer and not (writer.kind in ("service", "unknown") or writer.whole == t.EVERY_SPAN):
         return None
-    scope = t.Selector(writer.name.condition if writer and writer.name else t.TRUE, logs=True)
+    own = writer.name.condition if writer and writer.name else t.TRUE
+    # A name that is in no span may be an operation's, but a record has no such field.
+    if writer and writer.name and writer.kind == "unknown":
+        own = t.Compare(t.SERVICE, "=", writer.name.label)
+    scope = t.Selector(own, logs=True)
     denials = bool(words.get("no")) + bool(quantity and quantity["none"]) + bool(writer and writer.quantifier == "none")
     how_many = amount(quantity["count"]) if quantity and quantity["count"] else None
     if denials + bool(quantity and quantity["count"]) > 1 or (quantity and quantity["count"] and not how_many):
@@ -72,7 +78,22 @@ def _read(words: dict[str, str | None], phrases: Phrases) -> Translation | None:
 
     rivals = tuple(Reading(rule(test), "records of a higher level too", ()) for test in tests[1:])
     about = f"such log records{f' of {writer.name.label}' if writer and writer.name else ''}"
-    return Translation(rule(tests[0]), about, scope, rivals, writer.assumptions if writer else ())
+    found = Translation(rule(tests[0]), about, scope, rivals, writer.assumptions if writer else ())
+    return found if phrases.vocabulary.logs else _in_events(found, tests[0], phrases)
+
+
+def _in_events(found: Translation, test: t.Condition, phrases: Phrases) -> Translation:
+    """Jaeger and OpenTracing call a span's events its logs."""
+    events = t.Selector(t.Compare("event:name", "!=", None))
+    if not isinstance(test, t.Compare) or test.field != "body" or not phrases.vocabulary.has(events):
+        return found
+    fields = (*EVENT_FIELDS, "event.error", "event.exception.message")
+    found = t.substitute(found, {test: t.any_of(*(replace(test, field=field) for field in fields))})
+    spans = {part: replace(part, logs=False) for part in t.nodes(found) if isinstance(part, t.Selector)}
+    meant = "The export has no log records, so “logs” means the events of its spans."
+    return replace(
+        t.substitute(found, spans), about="spans with such an event", assumptions=(*found.assumptions, meant)
+    )
 
 
 def _records(text: str) -> list[t.Condition] | None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Literal
 
@@ -15,11 +15,18 @@ from ..rules import SpanIndex
 from ..rules import tree as t
 from ..rules.fields import peer, service_key, squash
 from ..wording import listed, printable
-from .conditions import containing
+from .conditions import EVENT_FIELDS, MESSAGE_FIELDS, containing
 from .technologies import technology
 from .text import SPACE
 
 _SYNONYMS = {"authentication": "auth", "database": "db", "postgre": "postgresql", "mail": "email"}
+_SYNONYMS |= {
+    "auth": "authenticate",
+    "authn": "auth",
+    "pg": "postgres",
+    "recs": "recommendation",
+    "rec": "recommendation",
+}
 _SEGMENT_BREAK = re.compile(r"[\s/.:#]+")
 _MAX_COMPARED = 2000  # names, when looking for near spellings
 
@@ -89,13 +96,19 @@ class Vocabulary:
         spans = t.Selector(containing(re.escape(words)))
         return self.has(spans) or any(words in log.body.casefold() for log in self.logs)
 
+    def says(self, words: str) -> bool:
+        """Whether a message, event or log line has these as whole words."""
+        pattern = rf"\b{re.escape(words)}\b"
+        spans = t.Selector(containing(pattern, (*MESSAGE_FIELDS, *EVENT_FIELDS)))
+        return self.has(spans) or any(re.search(pattern, log.body.casefold()) for log in self.logs)
+
     def mention_of(self, words: str) -> str | None:
         """A URL, query, event or log line that has these words, quoted."""
         key = squash(words)
-        texts = (
-            text
-            for span in self.index.spans
-            for text in (span.status_message, *span.attributes.values(), *(event.name for event in span.events))
+        spans = self.index.spans
+        texts = chain(
+            (text for span in spans for text in (span.status_message, *span.attributes.values())),
+            (text for span in spans for event in span.events for text in (event.name, *event.attributes.values())),
         )
         everything = chain(texts, (log.body for log in self.logs))
         return next((f"“{text}”" for text in everything if isinstance(text, str) and key in squash(text)), None)
@@ -246,6 +259,11 @@ def _runs(name: str) -> set[str]:
 
 
 def _stems(name: str) -> list[str]:
+    return [stem(word) for word in _words(name)]
+
+
+@lru_cache(maxsize=_MAX_COMPARED)
+def stem(word: str) -> str:
     import Stemmer
 
-    return list(Stemmer.Stemmer("english", 0).stemWords(_words(name)))
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))

@@ -29,10 +29,6 @@ _PARAPHRASES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\b(?:ha(?:s|ve|d) an? |with an? )?100% success rate\b|(?: 's)? success rate (?:is|was) 100%", " never fails"),
     (r"\b(error|failure) rate( .+)? (is|was|of) 0$", r"\1 rate\2 \3 0%"),
     (rf"^(.+?) (?:calls?|requests?) {_IS} (?:ever )?(?:made|sent) (to|from|by) ", r"there are \1 calls \2 "),
-    (
-        r"^(.+?) wait(?:s|ed)? (?:for|until) (.+?)(?: to finish| to complete| finishes| completes)?$",
-        r"\1 starts after \2 finishes",
-    ),
     (r"^(.+?) (?:not|never) (.+) until (.+)$", r"\1 never \2 before \3"),
     (rf"\b(before|after) (.+) {_IS} (?:loaded|fetched|read|queried|accessed|processed|contacted|touched)$", r"\1 \2"),
     (rf"\b{_IS} (not |never )?involved in (?=(?:any )?(?:errors|failures))", r"\1has "),

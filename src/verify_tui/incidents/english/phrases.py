@@ -6,14 +6,16 @@ from dataclasses import replace
 from ..rules import tree as t
 from . import conditions
 from . import subjects as s
+from .lexicon import class_of
 from .names import Name, Vocabulary
 from .subjects import Quantifier, Subject
 from .technologies import resource, technology
-from .text import BOUND, COUNT, NUMBER, Amount, amount, splits
+from .text import BOUND, COUNT, NUMBER, SPACE, Amount, amount, splits
+from .values import holding
 
 _PRONOUNS: dict[str, Quantifier] = {
     **dict.fromkeys(["nothing", "nobody", "nothing else"], "none"),
-    **dict.fromkeys(["something", "anything", "someone", "anyone", "anybody", "anything else"], "some"),
+    **dict.fromkeys(["something", "anything", "someone", "somebody", "anyone", "anybody", "anything else"], "some"),
     "everything": "all",
     "not everything": "not all",
 }
@@ -48,6 +50,9 @@ _HEADS = (
 _DATABASE = r"(?:db|database|sql)(?: (?:quer(?:y|ies)|statements?))?|quer(?:y|ies)|databases"
 _KINDS = {kind: t.Compare("kind", "=", kind) for kind in t.KEYWORDS["kind"]}
 _ADJECTIVES = _KINDS | {"root": conditions.ROOT, "http": conditions.HAS_HTTP_STATUS}
+_USUAL_SERVICES = re.compile(
+    r"(?:refund|payment|billing|shipping|inventory|cart|checkout|email|notification|currency|recommendation|fraud)s?"
+)
 # Words that say something, so they must never be taken for the name of a thing that is absent.
 _NOT_NAMES = re.compile(
     r"\w+(?:ly|ed|ous|ful|est|able)|un\w+|non-.+|bad|broken|wrong|incomplete|invalid|missing|critical|fatal|https?|grpc"
@@ -84,6 +89,19 @@ class Phrases:
         if subject and subject.target:
             subject = replace(subject.target, quantifier=subject.quantifier)
         return subject if subject and subject.name and subject.quantifier in (None, "some") else None
+
+    def named(self, text: str) -> Subject | None:
+        """Words that are one name as they stand, and no description of one."""
+        return self._name(text) or (self._loosely(text) if re.search(r" (?:topic|queue|table)$", text) else None)
+
+    def alias(self, subject: Subject) -> str:
+        """One word by which the grammar will know this subject."""
+        word = f"‹{subject.label.replace(' spans', '').casefold().replace(' ', SPACE)}›"
+        self._read[word] = self._read[f"core:{word}"] = subject
+        return word
+
+    def is_database(self, subject: Subject) -> bool:
+        return not self.vocabulary.has(t.narrow(subject.whole, t.Not(s.DATABASE)))
 
     def either(self, first: Subject, second: Subject) -> Subject | None:
         if not first.name or not second.name:
@@ -141,7 +159,8 @@ class Phrases:
             word = text.split()[0]
             if word in self.vocabulary.services:
                 return self._name(word)
-            return s.database(self.vocabulary, cache=text == "cache")
+            stores = s.database(self.vocabulary, cache=text == "cache")
+            return stores.where(t.Not(s.CACHE), "other than caches") if word == "sql" else stores
         return self._name(text)
 
     def _name(self, text: str) -> Subject | None:
@@ -158,6 +177,8 @@ class Phrases:
             return None
         if len(found := self.vocabulary.resembling(text)) == 1:
             return s.named(found[0], self.vocabulary)
+        if not class_of(text) and not _NOT_NAMES.fullmatch(text) and (held := holding(text, self.vocabulary)):
+            return s.named(held, self.vocabulary)
         if (over := re.fullmatch(r"grpc (\S+)", text)) and (callee := self._core(over[1])) and callee.name:
             return callee.where(technology("grpc") or t.TRUE, "over gRPC")
         if place := re.fullmatch(
@@ -186,9 +207,12 @@ class Phrases:
         if not self._guess or not match or text in self.ambiguous or text in _PRONOUNS:
             return None
         typed = match[1] or match[2] or match[3]
-        if any(_NOT_NAMES.fullmatch(word) for word in typed.split()):
+        if any(_NOT_NAMES.fullmatch(word) or (match[2] and class_of(word)) for word in typed.split()) or not (
+            match[1] or typed.isascii()
+        ):
             return None
-        return replace(s.named(self.vocabulary.unknown(typed), self.vocabulary), vague=bool(match[2]))
+        vague = bool(match[2]) and not _USUAL_SERVICES.fullmatch(typed)
+        return replace(s.named(self.vocabulary.unknown(typed), self.vocabulary), vague=vague)
 
     def _compound(self, text: str) -> Subject | None:
         if subject := self._calls(text):

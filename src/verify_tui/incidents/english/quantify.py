@@ -83,6 +83,10 @@ def quantify(subject: Subject, manner: Manner, said: Predicate, vocabulary: Voca
     label = said.label if affirmed else f"other than those {said.label}"
     about = subject.label if isinstance(main, t.All) else f"{subject.label} {label}"
     result = translation(main, subject, about, spans, *rivals)
+    if said.text and not vocabulary.has(t.narrow(spans, said.test)) and not vocabulary.has(t.Selector(said.test)):
+        elsewhere = vocabulary.mention_of(said.text)
+        doubts = (f"The export has those words elsewhere: {elsewhere}.",) if elsewhere else ()
+        result = replace(result, doubts=result.doubts + doubts)
     if said.domain != t.TRUE and not vocabulary.has(t.narrow(subject.whole, said.domain)):
         return replace(
             result, assumptions=(*result.assumptions, "No span in scope records an HTTP status, so none was returned.")

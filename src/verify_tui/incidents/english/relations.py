@@ -187,16 +187,20 @@ def order(subject: Subject, other: Subject, after: bool, edges: tuple[str, str],
 
 
 def slower(subject: Subject, op: str, other: Subject, manner: Manner) -> Translation | None:
-    if subject.quantifier or other.quantifier or {subject.kind, other.kind} & {"services"}:
+    if subject.quantifier or other.quantifier not in (None, "some", "all") or {subject.kind, other.kind} & {"services"}:
         return None
     if manner != Manner(manner.adverb, total=manner.total) or manner.adverb not in ("", "not"):
         return None
     op = t.OPPOSITE[op] if manner.adverb else op
 
     def rule(function: str) -> t.Rule:
-        return t.Bound(t.Timing(function, subject.units), ((op, t.Timing(function, other.units)),))
+        # To be slower than any of them is to be slower than the slowest.
+        theirs = function if not other.quantifier else "max" if (">" in op) != bool(manner.adverb) else "min"
+        return t.Bound(t.Timing(function, subject.units), ((op, t.Timing(theirs, other.units)),))
 
     rivals = [] if manner.total else [Reading(rule("max"), "the slowest of each"), Reading(rule("sum"), "total time")]
+    if other.quantifier:
+        rivals = [Reading(rule("max"), "its slowest run"), Reading(rule("min"), "its fastest run")]
     about = f"{subject.label} and of {other.label}"
     return translation(
         rule(manner.total or "avg"), subject.noting(other), about, t.union(subject.units, other.units), *rivals

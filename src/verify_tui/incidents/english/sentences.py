@@ -9,7 +9,7 @@ from ..rules import tree as t
 from ..translation import EITHER_WAY, Reading, Translation
 from ..wording import listed
 from .casual import plainly
-from .chinese import in_english, is_chinese
+from .chinese import gloss, in_english, is_chinese
 from .clauses import Clauses, in_each_trace
 from .conditions import ERROR, ERROR_SIGNS
 from .details import about_details
@@ -24,6 +24,7 @@ from .sequence import APART, RUN, TOGETHER
 from .subjects import CACHE, DATABASE
 from .technologies import technology
 from .text import SPACE, normalise
+from .unordered import sentences
 
 MAX_WORDS = 60
 MAX_CHARACTERS = 1000
@@ -55,20 +56,25 @@ def translate(claim: str, vocabulary: Vocabulary) -> list[Translation]:
     text = normalise(rest)
     plain = plainly(text, vocabulary)
     wordings = dict.fromkeys((text, paraphrase(_statement(text)), plain, paraphrase(_statement(plain))))
+    frame = f"in traces {', '.join(traces)}, " if traces else "in this session, " * (rest != english)
+    bags = (normalise(take_scope(gloss(claim, vocabulary), vocabulary)[0]),) if english != claim else (text, plain)
     for loose, guess in ((False, False), (True, False), (True, True)):
         reader = _Reader(Phrases(vocabulary, guess, loose))
-        if parts := next(filter(None, map(reader.parts, wordings)), None):
-            # A part is read again on its own by the verifier, so its words must carry the scope.
-            frame = f"in traces {', '.join(traces)}, " if traces else "in this session, " * (rest != english)
-            if len(parts) == 1:
-                return [scoped(_finish(parts[0][1], claim, english), traces, session)]
-            return [scoped(_finish(found, frame + words, words), traces, session) for words, found in parts]
+        parts = next(filter(None, map(reader.parts, wordings)), None)
+        unread = reader.unread
+        if not parts and loose:
+            parts = next(filter(None, map(reader.word_by_word, dict.fromkeys(bags))), None)
+        if parts and len(parts) == 1:
+            return [scoped(_finish(parts[0][1], claim, english), traces, session)]
+        if parts:
+            found = (replace(_finish(found, frame + words, words), whole=claim) for words, found in parts)
+            return [scoped(part, traces, session) for part in found]
         for typed, names in reader.phrases.ambiguous.items() if loose else ():
             options = listed([name.label for name in names])
             raise CannotDraft(f"“{typed}” could mean any of {options}. Supply the full name.")
     hint = next(hint for pattern, hint in _HINTS if re.search(pattern, text))
-    partly = reader.unread in text and reader.unread != text and english == claim
-    unread = reader.unread.replace(SPACE, " ") if partly else claim
+    partly = unread in text and unread != text and english == claim
+    unread = unread.replace(SPACE, " ") if partly else claim
     raise CannotDraft(f"No rule says all of “{unread}”. {hint} The services here: {listed(vocabulary.services)}.")
 
 
@@ -100,6 +106,8 @@ class _Reader:
             return self._pair(pair)
         if found := self._fragment(text):
             return [(text, found)]
+        if re.search(r"\b(?:limited|confined) to \S+ (?:and|,) | (?:and|but|[,;]) .*\b(?:else|other)\b", text):
+            return None  # such a list is one set, and "else" leaves out what came before
         # A question's auxiliary, and a leading "in every trace", govern all of its parts.
         frame = re.match(rf"(?:{_EACH}|{_HERE})(?: ,)? ", text)
         prefix = frame[0] if frame else ""
@@ -107,6 +115,22 @@ class _Reader:
             return None  # at the end, it may govern one part or all
         pieces = _JOINT.split(re.sub(r"(?<!\S)both (?=.+ and )", "", _statement(text.removeprefix(prefix))))
         return self._compound(prefix, pieces)
+
+    def word_by_word(self, text: str) -> list[tuple[str, Translation]] | None:
+        """The fallback, in which word order matters only where it tells who does what to whom."""
+        ways = (sentences(text, self.phrases, names_first) for names_first in (True, False))
+        return next((parts for way in ways if way and (parts := self._restated(way))), None)
+
+    def _restated(self, texts: list[str]) -> list[tuple[str, Translation]] | None:
+        parts = []
+        for text in texts:
+            read = self._sentence(text)
+            if not read:
+                return None
+            words = re.sub("[‹›]", "", text).replace(SPACE, " ")
+            reading = f"The claim was read word by word, as “{words}”."
+            parts.append((words, replace(read[1], assumptions=(*read[1].assumptions, reading))))
+        return parts
 
     def _pair(self, pair: re.Match[str]) -> list[tuple[str, Translation]] | None:
         """ "A and B run in parallel" is one claim about the two, and must not be shared out between them."""
@@ -132,6 +156,12 @@ class _Reader:
             ]
             read = next(((end, words, it) for end, words in options if (it := self._sentence(prefix + words))), None)
             if read is None and not waiting and (found := self._said_alone(prefix + pieces[at])):
+                # In "mysql is clean, no errors" they are mysql's. After "and" they may be anyone's.
+                own = last and last[0] and self._sentence(f"{prefix}{last[0]} has {pieces[at]}")
+                if own and pieces[at - 1] == ",":
+                    found = own[1]
+                elif own:
+                    found = replace(found, rivals=(*found.rivals, Reading(own[1].rule, f"{own[0]} alone")))
                 read = at + 1, pieces[at], ("", found)
             if read is None:
                 if not self.phrases.subject(pieces[at]) or at + 1 == len(pieces):
@@ -181,6 +211,8 @@ class _Reader:
             options.append(f"{echo[1]} {' '.join(rest)}")
         if subject:
             options.append(f"{subject} {words}")
+        if re.search(r"\bonly\b|^(?:all|every|each)\b.* (?:in|from) ", clause):
+            return options  # the list after these is one set, and is not to be shared out
         denied, tail = words.startswith(("not ", "never ")), re.sub(r"^(?:not|never) ", "", words)
         for kept in range(len(rest) - 1, 0, -1):
             head, dropped = " ".join(rest[:kept]), " ".join(rest[kept:])
@@ -190,6 +222,10 @@ class _Reader:
         return options
 
     def _sentence(self, text: str) -> tuple[str, Translation] | None:
+        read = self._read(text)
+        return None if read and _is_impossible(read[1].rule) else read
+
+    def _read(self, text: str) -> tuple[str, Translation] | None:
         text = re.sub(rf"^{_HERE}(?: ,)? | {_HERE}\b(?! '?s\b)", "", text)
         if match := re.fullmatch(rf"{_EACH}(?: ,)? (.+)|(.+) {_EACH}", text):
             inner = self._sentence(match[1] or match[2])
@@ -244,6 +280,15 @@ class _Reader:
                 if not rule.without:
                     return replace(read[1], rule=t.Listing(rule.group, rule.spans), rivals=())
         return None
+
+
+def _is_impossible(rule: t.Rule) -> bool:
+    """A span of two services at once is a misreading, and would decide the claim whatever the traces hold."""
+
+    def services(parts: tuple[t.Condition, ...]) -> int:
+        return sum(isinstance(part, t.Compare) and (part.field, part.op) == (t.SERVICE, "=") for part in parts)
+
+    return any(isinstance(node, t.And) and services(node.parts) > 1 for node in t.nodes(rule))
 
 
 def _statement(text: str) -> str:
