@@ -12,6 +12,7 @@ from pathlib import Path
 from common import ROOT, lines_of, print_table, scratch_workspace, share
 
 from verify_tui.contracts.facts.comparison import same
+from verify_tui.contracts.facts.places import find_places
 from verify_tui.contracts.facts.quantities import find_quantities
 from verify_tui.contracts.words import keywords
 from verify_tui.presentation import verdict_of
@@ -25,7 +26,10 @@ def is_right(row, outcome):
     wanted, given = find_quantities(row["answer"]), find_quantities(outcome.answer or "")
     if wanted and given:
         return any(same(wanted[0], quantity) for quantity in given)
-    return bool(keywords(row["answer"]) & keywords(outcome.answer or ""))
+    ours, theirs = (
+        keywords(text) | {m.place for m in find_places(text)} for text in (outcome.answer or "", row["answer"])
+    )
+    return bool(ours & theirs)
 
 
 def main(data, name="held_out", *flags):

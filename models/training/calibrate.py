@@ -47,7 +47,10 @@ def fit(kind, examples):
     probabilities = np.exp(log_odds(weights))
     correct, best = probabilities.argmax(1) == right, probabilities.max(1)
     high = next((t for t in np.arange(0.85, 0.995, 0.005) if correct[best >= t].mean() >= RIGHT_WHEN_HIGH[kind]), 0.995)
-    print(f"{kind}: {correct.mean():.1%} of {len(right)} right; {(best >= high).mean():.1%} reach {high:.3f}, which is high")
+    print(
+        f"{kind}: {correct.mean():.1%} of {len(right)} right; {(best >= high).mean():.1%} reach {high:.3f}, "
+        "which is high"
+    )
     path = shipped("calibration.json")
     own = dict(zip(names, weights.round(3).tolist(), strict=True)) | {"high from": round(float(high), 3)}
     fitted = json.loads(path.read_bytes()) | {kind: own}

@@ -123,6 +123,8 @@ def test_a_contract_about_ai_keeps_its_words():
     [
         ("The arbitration shall be held in Paris and conducted in English.", {"seat": ["Paris"]}),
         ("The arbitration shall be conducted in Singapore, in English.", {"seat": ["Singapore"]}),
+        ("This Agreement is governed by the laws of the Province of Québec and of Canada.", {"law": ["Quebec"]}),
+        ("This Contract is governed by the legislation of the Republic of Kazakhstan.", {"law": ["Kazakhstan"]}),
         ("The English courts have jurisdiction.", {"courts": ["England and Wales"]}),
         ("Nothing in this Agreement shall be construed as a waiver of immunity under Texas law.", {}),
         ("This Agreement shall not be governed by or construed in accordance with the laws of New York.", {}),

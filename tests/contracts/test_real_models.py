@@ -286,3 +286,18 @@ def test_a_planted_fault_is_caught_at_its_own_step(ws, tmp_path, number, change,
 def test_the_sample_cloud_answer_breaks_at_step_2(ws):
     report = ws.audit(ROOT / "sample_contracts" / "hk_cloud_answer.json", [SUPPLY]).result()
     assert report.conclusion.startswith("The chain breaks at step 2.")
+
+
+@pytest.mark.parametrize(
+    ("clause", "claim"),
+    [
+        (
+            "The Principal shall pay a fee of $1.00, inclusive of VAT, per one net tonne shipped.",
+            "Shipping 50,000 tonnes earns a $50,000 fee.",
+        ),
+        ("Late payments bear a finance charge of 1% per month.", "The late charge is twelve percent per annum."),
+        ("The Company shall pay the Provider $40,000 per month.", "The first-year fees come to $480,000."),
+    ],
+)
+def test_a_rate_is_never_compared_with_a_total_or_another_rate(ws, clause, claim):
+    assert ws.check(claim, [document_from_text(clause, "rate.txt")]).result().verdict != "fail"

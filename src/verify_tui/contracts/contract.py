@@ -14,7 +14,7 @@ from .words import Features, SearchIndex
 
 _ENGLISH = frozenset(["the", "of", "and", "to", "or", "shall", "any", "will", "you", "is", "this"])
 _ROLE_HINTS: dict[Role, str] = {
-    "law": r"\blaws?\b|governed|法律|民法典|合同法",
+    "law": r"\blaws?\b|legislation|governed|法律|民法典|合同法",
     "seat": "arbitra|仲裁",
     "courts": "court|venue|法院",
     "incorporation": "corporat|organi[sz]ed|company|partnership|LLC|trust",

@@ -11,6 +11,7 @@ from .facts.derivation import Derivation
 from .facts.law import ROLE_NAMES, stated_in
 from .facts.places import find_places
 from .facts.quantities import Quantity, find_quantities
+from .facts.sums import TOTALS
 from .words import stems
 
 BY_CODE = 0.99
@@ -25,6 +26,7 @@ _MEASURES = re.compile(
 _COMES_TO = re.compile(
     r"(?<!to )(?<!would )\b(?:come|amount|add|work)(?P<singular>s)? (?:up |out )?(?:to|at)(?= \S*\d)"
 )
+_RATE = re.compile(r"(?:[^.;$%\d]{0,40}? per (?:one )?(?:net |calendar )?| an? |/)([A-Za-z]+)")
 _NEGATION = re.compile(r"(?i)\b(?:not|no|never|rather than|instead of)\b|n[’']t\b")
 
 
@@ -40,6 +42,11 @@ class Judgement:
     @property
     def addressed(self) -> float:
         return 1 - self.reading.not_addressed
+
+    def unsettled(self, gap: str) -> "Judgement":
+        """The claim turns on a value that code cannot compare, so the checker's "no" may only be bad arithmetic."""
+        no = self.reading.contradicted / 4
+        return replace(self, reading=Reading(0.0, no, 1 - no), gap=gap)
 
     def unsupported(self, gap: str) -> "Judgement":
         """Whatever the checker thought, the text cannot support the claim."""
@@ -125,7 +132,7 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
             ] in "aA"
             if loose:
                 continue
-            return as_written.unsupported(f"The text gives no {bound.quantity.kind} to compare with {bound.quantity}.")
+            return as_written.unsettled(f"The text gives no {bound.quantity.kind} to compare with {bound.quantity}.")
         # "Is at least 60 days" becomes "is 30 days"; "give at least 60 days' notice" keeps its words.
         measures = bound.operator in "<>" or _MEASURES.search(claim[: bound.start])
         conditional = bool(_CONDITION.search(claim[: bound.start]))
@@ -133,12 +140,24 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
         variants = [_with(claim, place.start, place.end, rival.text) for rival in rivals]
         readings = [reading or Reading(0, 0, 1) for reading in models.read([(text, variant) for variant in variants])]
         best = max(range(len(rivals)), key=lambda index: readings[index].supported)
+        if rate := _another_rate(claim, bound.quantity, text, rivals[best]):
+            return as_written.unsettled(f"The text gives {rivals[best]} per {rate}, and the claim's figure is not.")
         claim, fitted = variants[best], readings[best]
         comparison = compare(rivals[best], replace(bound, operator="=") if conditional else bound)
         if comparison.holds and not measures and bound.operator in ("<=", ">="):
             comparison = _as_restatement(comparison, text)
         comparisons.append(comparison)
     return _compared(as_written, fitted, comparisons) if comparisons else as_written
+
+
+def _another_rate(claim: str, claimed: Quantity, text: str, stated: Quantity) -> str | None:
+    """What the text's value is per, if the claim's is per something else or is a total."""
+    own, theirs = (_RATE.match(words, quantity.end) for words, quantity in ((claim, claimed), (text, stated)))
+    if not theirs or claimed.kind not in ("amount", "percentage"):
+        return None
+    units = [{"annum": "year"}.get(rate[1].lower(), rate[1].lower()) for rate in (own, theirs) if rate]
+    multiplies = re.search(TOTALS, claim) or any(q.kind == "count" and q.unit for q in find_quantities(claim))
+    return units[-1] if (units[0] != units[-1] if own else multiplies) else None
 
 
 def _as_restatement(comparison: Comparison, text: str) -> Comparison:

@@ -22,7 +22,7 @@ _OF = (
     r" of (?:the )?)?$"
 )
 _LAWS_OF = (
-    rf"\b(?:laws?|regulations(?= of))\)?(?: \([^()]{{0,160}}\)|"
+    rf"\b(?:laws?|(?:regulations|legislation)(?= of))\)?(?: \([^()]{{0,160}}\)|"
     rf",? (?:and|but|excluding|other than|without|exclusive)[^.;]{{0,110}}?)? "
     rf"(?:of|in|(?:in force|in effect|applicable|prevailing) in) {_OF}"
 )
@@ -62,7 +62,7 @@ _JOINED = (
     r" of )?|, ?"
 )
 _HINT = re.compile(
-    r"(?i)\blaws?\b|governed|arbitrat|court|venue|corporat|organi[sz]ed|company|partnership|LLC|trust|法律|法院|仲裁"
+    r"(?i)\blaws?\b|legislation|governed|arbitrat|court|venue|corporat|organi[sz]ed|company|partnership|LLC|trust|法律|法院|仲裁"
 )
 
 

@@ -1,6 +1,7 @@
 """Countries, states and cities by any of their names."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -84,7 +85,16 @@ _REGION_OF = re.compile(
 
 
 def _key(name: str) -> tuple[str, ...]:
-    return tuple(token.lower() for token in _TOKEN.findall(name))
+    return tuple(map(_folded, _TOKEN.findall(name)))
+
+
+def _folded(word: str) -> str:
+    """Québec is Quebec."""
+    return (
+        word.lower()
+        if word.isascii()
+        else "".join(c for c in unicodedata.normalize("NFD", word.lower()) if c.isalpha())
+    )
 
 
 @cache
@@ -120,7 +130,7 @@ def _gazetteer() -> dict[tuple[str, ...], Place]:
 @lru_cache(maxsize=4096)
 def find_places(text: str) -> tuple[Mention, ...]:
     gazetteer, tokens = _gazetteer(), list(_TOKEN.finditer(text))
-    words = [token[0].lower() for token in tokens]
+    words = [_folded(token[0]) for token in tokens]
     starts = _first_words()
     found: list[Mention] = []
     for index, word in enumerate(words):

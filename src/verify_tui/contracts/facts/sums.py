@@ -13,12 +13,13 @@ from .arithmetic import magnitude
 from .derivation import Derivation
 from .quantities import Quantity, find_quantities
 
-_PER = r"(?: \([^()]{1,30}\))? ?(?:per |an? |for each |/ ?|each\b)(?P<thing>[a-z]*)"
+_PER = (
+    r"(?: \([^()]{1,30}\))?(?:, [^,.;]{1,25},)? ?(?:per |an? |for each |/ ?|each\b)(?:one )?(?:net |metric )?"
+    r"(?P<thing>[a-z]*)"
+)
 _WHOLE_PRICE = r"(?i)(?:total |aggregate )?(?:contract|purchase|order|total) (?:price|value|amount|sum)|合同总?[价金]"
 _BUYS = r"(?i)\b(?:purchases?|buys?|sells?|orders?|supply|deliver|quantity)\b[^.;]{0,45}$"
-_TOTALS = (
-    r"(?i)\b(?:total\w*|altogether|combined|together|in all|adds? up|comes? to|sum|whole|entire|overall)\b|总|合计"
-)
+TOTALS = r"(?i)\b(?:total\w*|altogether|combined|together|in all|adds? up|comes? to|sum|whole|entire|overall)\b|总|合计"
 _PERIODS = {
     "month": r"monthly|(?:per|a|each|every) month|每月|月租",
     "year": r"annual\w*|yearly|(?:per|a|each|every) (?:year|annum)|每年|年租",
@@ -35,7 +36,7 @@ def derive_amounts(clause: Clause, contract: Sequence[Clause], claim: str, term:
         *_claimed_units(clause, claim),
         *_over_time(clause, claim, term),
     ]
-    if re.search(f"{_TOTALS}|{_WHOLE_PRICE[4:]}", claim):
+    if re.search(f"{TOTALS}|{_WHOLE_PRICE[4:]}", claim):
         total = _total_price(contract)
         found += [total] if total and (clause in total.sources or re.search(_WHOLE_PRICE, clause.body)) else []
         found += [] if found else list(_sum(clause))
@@ -190,14 +191,18 @@ def _claimed_units(clause: Clause, claim: str) -> Iterator[Derivation]:
 
 
 def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Derivation]:
+    stated = next((q for q in _of_kind(claim, "period") if q.unit in ("month", "year")), None)
     for unit, months_each in (("month", 1), ("year", 12)):
         for rate in _recurring(clause, unit)[:1]:
-            if unit == "month" and re.search(_PERIODS["year"], claim, re.IGNORECASE):
+            if stated and re.search(TOTALS, claim):  # the claim says over how long
+                times = magnitude(stated) * (12 if stated.unit == "year" else 1) / months_each
+                yield _product(f"The total over {stated}", [Quantity("period", times, unit), rate], [clause])
+            elif unit == "month" and re.search(rf"{_PERIODS['year']}|first[- ]year", claim, re.IGNORECASE):
                 yield _product("The annual amount", [Quantity("count", Decimal(12)), rate], [clause])
             elif unit == "year" and re.search(_PERIODS["month"], claim, re.IGNORECASE):
                 monthly = Quantity("amount", round(magnitude(rate) / 12, 2), rate.unit)
                 yield Derivation("The monthly amount", monthly, f"{rate} ÷ 12", (clause,))
-            elif term and term[0].value and term[0].unit in ("month", "year") and re.search(_TOTALS, claim):
+            elif term and term[0].value and term[0].unit in ("month", "year") and re.search(TOTALS, claim):
                 times = term[0].value * (12 if term[0].unit == "year" else 1) / months_each
                 yield _product("The total over the term", [Quantity("period", times, unit), rate], [clause, term[1]])
 
