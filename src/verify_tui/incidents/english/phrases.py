@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..rules import tree as t
 from . import conditions
 from . import subjects as s
+from .flows import may_be_flow
 from .lexicon import class_of
 from .names import Name, Vocabulary
 from .subjects import Quantifier, Subject
@@ -74,6 +75,7 @@ class Phrases:
     def __init__(self, vocabulary: Vocabulary, guess: bool, loose: bool = False) -> None:
         self.vocabulary = vocabulary
         self.ambiguous: dict[str, list[Name]] = {}
+        self.flows: list[Name] = []  # operations picked by a word that may mean a whole flow
         self._guess = guess
         self.loose = loose
         self._read: dict[str, Subject | None] = {}
@@ -170,6 +172,8 @@ class Phrases:
             found = [name for name in found if not name.assumptions or (name.kind == "service" and len(text) > 2)]
         if len(found) > 1:
             self.ambiguous[text] = found
+        elif found and may_be_flow(text, found[0]):
+            self.flows.append(found[0])
         return s.named(found[0], self.vocabulary) if len(found) == 1 else None
 
     def _loosely(self, text: str) -> Subject | None:

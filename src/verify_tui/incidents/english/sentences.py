@@ -13,6 +13,7 @@ from .chinese import gloss, in_english, is_chinese
 from .clauses import Clauses, in_each_trace
 from .conditions import ERROR, ERROR_SIGNS
 from .details import about_details
+from .flows import with_whole_trace
 from .logs import about_logs
 from .manner import AUXILIARY, Manner, tails
 from .measures import METRIC, statistic, superlative
@@ -23,7 +24,7 @@ from .scope import scoped, take_scope
 from .sequence import APART, RUN, TOGETHER
 from .subjects import CACHE, DATABASE
 from .technologies import technology
-from .text import SPACE, normalise
+from .text import SPACE, normalise, splits
 from .unordered import sentences
 
 MAX_WORDS = 60
@@ -64,7 +65,8 @@ def translate(claim: str, vocabulary: Vocabulary) -> list[Translation]:
         unread = reader.unread
         if not parts and loose:
             parts = next(filter(None, map(reader.word_by_word, dict.fromkeys(bags))), None)
-        if parts and len(parts) == 1:
+        parts = [(words, with_whole_trace(found, reader.phrases.flows, claim)) for words, found in parts or ()]
+        if len(parts) == 1:
             return [scoped(_finish(parts[0][1], claim, english), traces, session)]
         if parts:
             found = (replace(_finish(found, frame + words, words), whole=claim) for words, found in parts)
@@ -157,8 +159,9 @@ class _Reader:
             read = next(((end, words, it) for end, words in options if (it := self._sentence(prefix + words))), None)
             if read is None and not waiting and (found := self._said_alone(prefix + pieces[at])):
                 # In "mysql is clean, no errors" they are mysql's. After "and" they may be anyone's.
-                own = last and last[0] and self._sentence(f"{prefix}{last[0]} has {pieces[at]}")
-                if own and pieces[at - 1] == ",":
+                owner = self._unquantified(last[0]) if last else ""
+                own = owner and self._sentence(f"{prefix}{owner} has {pieces[at]}")
+                if own and last and owner == last[0] and pieces[at - 1] == ",":
                     found = own[1]
                 elif own:
                     found = replace(found, rivals=(*found.rivals, Reading(own[1].rule, f"{own[0]} alone")))
@@ -190,6 +193,13 @@ class _Reader:
     def _is_quantified(self, words: str) -> bool:
         subject = self.phrases.subject(words)
         return bool(subject and subject.quantifier not in (None, "all"))
+
+    def _unquantified(self, words: str) -> str:
+        """A quantity stays in its own clause: "no span failed, 0 errors" does not say "no span has 0 errors"."""
+        if not self._is_quantified(words):
+            return words
+        bare = (rest for _, rest in splits(words) if (it := self.phrases.subject(rest)) and not it.quantifier)
+        return "" if words.startswith("neither ") else next(bare, "")
 
     def _completions(self, words: str, last: tuple[str, str] | None) -> list[str]:
         """The words as they stand, then with what they may leave out from the clause before."""

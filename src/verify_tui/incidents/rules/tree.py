@@ -235,7 +235,7 @@ def nodes(node: object) -> Iterator[object]:
 
 def substitute(node: T, swaps: Mapping[Any, Any]) -> T:
     changed: Any = node
-    if isinstance(node, Condition | Selector) and node in swaps:
+    if isinstance(node, Condition | Selector | Join) and node in swaps:
         changed = swaps[node]
     elif isinstance(node, tuple):
         changed = tuple(substitute(item, swaps) for item in node)
