@@ -301,3 +301,11 @@ def test_the_sample_cloud_answer_breaks_at_step_2(ws):
 )
 def test_a_rate_is_never_compared_with_a_total_or_another_rate(ws, clause, claim):
     assert ws.check(claim, [document_from_text(clause, "rate.txt")]).result().verdict != "fail"
+
+
+@pytest.mark.parametrize(("days", "verdict"), [("five", "pass"), ("forty", "fail")])
+def test_a_case_is_tested_against_the_limit_and_is_never_sure(ws, days, verdict):
+    terms = document_from_text("We will refund any payment on request within 21 days.", "terms.txt")
+    report = ws.check(f"I paid {days} days ago. Can I have a refund?", [terms]).result()
+    assert report.verdict == verdict
+    assert report.confidence != "high"

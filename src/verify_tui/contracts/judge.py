@@ -12,6 +12,7 @@ from .facts.law import ROLE_NAMES, stated_in
 from .facts.places import find_places
 from .facts.quantities import Quantity, find_quantities
 from .facts.sums import TOTALS
+from .scenarios import is_scenario, limit_at
 from .words import stems
 
 BY_CODE = 0.99
@@ -66,7 +67,9 @@ def judge(models: Models, claim: str, text: str, derivations: Sequence[Derivatio
     if reading is None:
         return None
     judgement = Judgement(reading, comparisons=tuple(settled))
-    if still_open:
+    if still_open and is_scenario(claim):
+        judgement = _as_a_case(models, claim, text, still_open, judgement)
+    elif still_open:
         judgement = _by_substitution(models, claim, text, still_open, judgement)
     used = {str(comparison.actual) for comparison in judgement.comparisons}
     judgement = replace(judgement, derivations=tuple(d for d in derivations if str(d.result) in used))
@@ -148,6 +151,25 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
             comparison = _as_restatement(comparison, text)
         comparisons.append(comparison)
     return _compared(as_written, fitted, comparisons) if comparisons else as_written
+
+
+def _as_a_case(models: Models, claim: str, text: str, bounds: list[Bound], as_written: Judgement) -> Judgement:
+    """A value inside the text's limit fares as the limit itself would. Which limit applies is left to the analyst."""
+    for own in (bound.quantity for bound in bounds):
+        limits = [limit for rival in _rivals(text, own, claim) if (limit := limit_at(text, rival))]
+        variants = [_with(claim, own.start, own.end, limit.quantity.text) for limit in limits]
+        readings = [reading or Reading(0, 0, 1) for reading in models.read([(text, variant) for variant in variants])]
+        if limits:
+            limit, reading = min(zip(limits, readings, strict=True), key=lambda pair: pair[1].not_addressed)
+            if not compare(own, limit).holds:
+                reading = Reading(
+                    0.0, reading.supported + reading.contradicted / 2, reading.not_addressed + reading.contradicted / 2
+                )
+            return replace(as_written, reading=reading, assumptions=(f"The limit that applies to {own} is {limit}.",))
+    return replace(
+        as_written,
+        assumptions=(f"The figure {bounds[0].quantity} was weighed rightly: code found no limit to test it by.",),
+    )
 
 
 def _another_rate(claim: str, claimed: Quantity, text: str, stated: Quantity) -> str | None:

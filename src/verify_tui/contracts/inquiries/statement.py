@@ -23,6 +23,7 @@ from .base import VERBS, Inquiry, opposite, sentence, side_of
 _MOST_READ = 4
 _CONTEXT_CHARACTERS = 2_000
 _OPPOSES = 0.6
+_OVERRULING = 0.6  # how often the other signals were right when they outweighed the checker's reading in context
 
 
 class StatementInquiry(Inquiry):
@@ -139,6 +140,10 @@ class StatementInquiry(Inquiry):
         yes, no, unknown = combine("statement", self.signals)
         if self.together.gap and self.alone[self.lead].gap:  # code found that a value or a place is missing
             yes, unknown = 0.0, unknown + yes
+        overruled = Reading(yes, no, unknown).finding not in ("not_addressed", self.together.reading.finding)
+        if overruled and self.other_way_round < 0.5 and max(yes, no) > _OVERRULING:
+            yes, no = (share * _OVERRULING / max(yes, no) for share in (yes, no))
+            unknown = 1 - yes - no
         if self.exceptions:
             no = max(no, self.exceptions[1])
             yes, unknown = (share * (1 - no) / (yes + unknown) for share in (yes, unknown))
@@ -241,6 +246,7 @@ class StatementInquiry(Inquiry):
         ]
         unread = [q.clause for q in self.qualifiers if q.overrides and q.clause not in self.context]
         return [
+            *(self.together.assumptions if not self.together.comparisons else ()),
             *(f"{label}, which was not supplied, does not change {self.lead.name}." for label in missing[:2]),
             *(
                 [sentence(f"{self.names(unread)} does not change this; it was too long to read with the rest")]
