@@ -13,7 +13,7 @@ THREADS = 2
 CLAIM = "The customer may assign the agreement without consent"
 STEP = {
     "type": "object",
-    "properties": {name: {"type": "string", "maxLength": 300} for name in ("type", "claim", "reasoning", "quote")},
+    "properties": {name: {"type": "string", "maxLength": 200} for name in ("type", "claim", "reasoning", "quote")},
     "required": ["type", "claim", "reasoning", "quote"],
 }
 CHECKS = ("reference", "fact", "logic", "calculation", "sufficiency")
@@ -73,7 +73,7 @@ def against_the_plain_design():
     )
 
 
-def against_bert(data, count=2):
+def against_bert(data, count=1):
     """Span NLI reads each NDA once for each check. Timing only."""
     python = os.environ.get("TORCH_PYTHON")
     if not python:
@@ -86,7 +86,12 @@ def against_bert(data, count=2):
         [python, "-c", _BERT], input=json.dumps([texts, hypotheses]), capture_output=True, text=True, check=True
     )
     ours = run_command("review", "--playbook", "nda", *files)[1]
-    yield f"17 checks an NDA, over {count} dev NDAs, against BERT-base", ours / count, float(theirs.stdout) / count, "s"
+    yield (
+        f"17 checks an NDA, over {count} of the dev NDAs, against BERT-base",
+        ours / count,
+        float(theirs.stdout) / count,
+        "s",
+    )
 
 
 def against_llama_bench():

@@ -86,6 +86,16 @@ def test_a_new_check_works_at_once_with_a_limit(with_models, tmp_path):
     assert (set_off.verdict, set_off.finding) == ("fail", "supported")
 
 
+def test_a_check_that_no_ruling_has_taught_is_never_at_high_confidence(with_models, tmp_path):
+    claim = "The Supplier warrants that the Products are free from defects"
+    (tmp_path / "ours.yaml").write_text(
+        f"checks:\n- {{id: said, statement: {claim}}}\n- {{id: there, clause: {claim}}}\n"
+    )
+    outcomes = with_models.review(tmp_path / "ours.yaml", [SUPPLY]).outcomes()
+    assert [(report.finding, report.confidence) for report in outcomes] == [("supported", "medium")] * 2
+    assert with_models.check(claim, [SUPPLY]).result().confidence == "high"
+
+
 def test_rulings_teach_a_check_and_overturning_them_removes_the_effect(with_models, tmp_path):
     """The check is in the analyst's own jargon, so only the rulings can explain it."""
     (tmp_path / "ours.yaml").write_text("checks:\n- {id: jargon, statement: The Orchid rule applies.}\n")

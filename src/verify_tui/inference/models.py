@@ -31,6 +31,11 @@ class Reading(NamedTuple):
     def of(self, finding: Finding) -> float:
         return float(getattr(self, finding, 0.0))
 
+    def at_most(self, ceiling: float) -> "Reading":
+        """The same finding, no surer than the ceiling. What it loses is shared by the other two."""
+        excess = max(max(self) - ceiling, 0.0)
+        return Reading(*(share - excess if share == max(self) else share + excess / 2 for share in self))
+
 
 def readable(text: str) -> bool:
     """Whether the starter models have tokens for this text. They would answer about Chinese too, blindly."""

@@ -30,6 +30,8 @@ from .value import Value, read_value
 _SAME_CLAUSE = 0.85  # the share of words that makes a clause the one already ruled on
 # Missing a clause costs more than pointing at one in vain: 0.37 counts as even, and a sure absence needs under 0.07.
 _LEAN_TO_PRESENT = 0.7
+# A check is worded for every contract and so fits none closely. Until rulings teach it, it stays below high confidence.
+UNTAUGHT = 0.75
 
 
 class LearnedInquiry(Inquiry):
@@ -116,8 +118,10 @@ class LearnedInquiry(Inquiry):
         return reading
 
     def _weighed(self) -> Reading | None:
+        if self.untrained and self.own:
+            return combine("project", self.signals)
         if self.untrained:
-            return combine("project", self.signals) if self.own else self.untrained.reading
+            return self.untrained.reading and self.untrained.reading.at_most(UNTAUGHT)
         assert self.builtin
         reading = combine("clause" if self.check.clause or self.check.value else "finding", self.signals)
         if not self.own:

@@ -11,7 +11,7 @@ from ..playbooks import PlaybookCheck
 from ..precedents import builtin_model
 from .base import Inquiry
 from .law import LawInquiry
-from .learned import LearnedInquiry
+from .learned import UNTAUGHT, LearnedInquiry
 from .route import inquire
 from .statement import StatementInquiry
 from .term import term_inquiry
@@ -24,7 +24,10 @@ class PresenceInquiry(StatementInquiry):
     @cached_property
     def reading(self) -> Reading | None:
         found = super().reading
-        return found and Reading(found.supported, 0.0, 1 - found.supported)
+        if found is None:
+            return None
+        present = min(max(found.supported, 1 - self.ceiling), self.ceiling)
+        return Reading(present, 0.0, 1 - present)
 
 
 def inquire_check(case: Case, check: PlaybookCheck) -> Inquiry:
@@ -43,10 +46,9 @@ def inquire_check(case: Case, check: PlaybookCheck) -> Inquiry:
         return ValueInquiry(
             case, check.text, (kind,) if kind in ("period", "amount", "percentage", "date") else (), limit
         )
-    if check.clause:
-        return (
-            LearnedInquiry(case, check)
-            if case.precedents.on(case.key_of(check.text))
-            else PresenceInquiry(case, check.text)
-        )
-    return inquire(case, check.text)
+    if check.clause and case.precedents.on(case.key_of(check.text)):
+        return LearnedInquiry(case, check)
+    inquiry = PresenceInquiry(case, check.text) if check.clause else inquire(case, check.text)
+    if isinstance(inquiry, StatementInquiry):
+        inquiry.ceiling = UNTAUGHT
+    return inquiry

@@ -28,6 +28,7 @@ _OVERRULING = 0.6  # how often the other signals were right when they outweighed
 
 class StatementInquiry(Inquiry):
     method = "weighed the ranker, the checker on the clause alone and in context, and rival clauses"
+    ceiling = 1.0  # on the probability of any finding that the checker decides
 
     @cached_property
     def relevance(self) -> dict[Clause, float]:
@@ -149,7 +150,7 @@ class StatementInquiry(Inquiry):
             yes, unknown = (share * (1 - no) / (yes + unknown) for share in (yes, unknown))
         if self.strangers:
             yes, no, unknown = 0.45 * yes, 0.45 * no, 1 - 0.45 * (yes + no)
-        return Reading(yes, no, unknown)
+        return Reading(yes, no, unknown).at_most(self.ceiling)
 
     def opposing(self, finding: Finding) -> list[Clause]:
         """Clauses that were not read together with the lead, and that speak for the other side about as strongly."""
