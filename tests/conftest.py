@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from verify_tui.inference import Library
 from verify_tui.paths import models_folder
@@ -12,7 +12,14 @@ from verify_tui.workspace import Workspace
 ROOT = Path(__file__).parents[1]
 INSTALLED = Library(models_folder())  # read before any test moves the home folder
 
-settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("quick")
 
 

@@ -59,8 +59,7 @@ def judge(models: Models, claim: str, text: str, derivations: Sequence[Derivatio
     """None if the checker cannot read them."""
     if wrong := wrong_place(claim, text):
         return Judgement(Reading(0.0, BY_CODE, 1 - BY_CODE), "compared the places by code", gap=wrong)
-    for derivation in derivations:
-        text = derivation.written_into(text)
+    text = _worked_out(text, derivations, claim)
     claim = _COMES_TO.sub(lambda verb: "is" if verb["singular"] else "are", claim)
     claim, settled, still_open = _in_the_texts_words(claim, text)
     [reading] = models.read([(text, claim)])
@@ -78,6 +77,17 @@ def judge(models: Models, claim: str, text: str, derivations: Sequence[Derivatio
         if named and not any(place.lies_in(mention.place) for place in named):
             return judgement.unsupported(f"The text does not mention {mention.place}.")
     return judgement
+
+
+def _worked_out(text: str, derivations: Sequence[Derivation], claim: str) -> str:
+    """The text with its sums done. If one in the text is the claim's only figure, the others would only mislead."""
+    claimed = find_quantities(claim)
+    for derivation in derivations if len(claimed) == 1 else ():
+        if derivation.stands_for and derivation.stands_for in text and same(derivation.result, claimed[0]):
+            return text.replace(derivation.stands_for, str(derivation.result), 1)
+    for derivation in derivations:
+        text = derivation.written_into(text)
+    return text
 
 
 def wrong_place(claim: str, text: str) -> str:
