@@ -39,6 +39,7 @@ class Judgement:
     derivations: tuple[Derivation, ...] = ()
     gap: str = ""  # what keeps the text from supporting the claim
     assumptions: tuple[str, ...] = ()
+    uncompared: bool = False
 
     @property
     def addressed(self) -> float:
@@ -47,7 +48,7 @@ class Judgement:
     def unsettled(self, gap: str) -> "Judgement":
         """The claim turns on a value that code cannot compare, so the checker's "no" may only be bad arithmetic."""
         no = self.reading.contradicted / 4
-        return replace(self, reading=Reading(0.0, no, 1 - no), gap=gap)
+        return replace(self, reading=Reading(0.0, no, 1 - no), gap=gap, uncompared=True)
 
     def unsupported(self, gap: str) -> "Judgement":
         """Whatever the checker thought, the text cannot support the claim."""

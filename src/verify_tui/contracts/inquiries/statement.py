@@ -141,6 +141,9 @@ class StatementInquiry(Inquiry):
         yes, no, unknown = combine("statement", self.signals)
         if self.together.gap and self.alone[self.lead].gap:  # code found that a value or a place is missing
             yes, unknown = 0.0, unknown + yes
+        if self.together.uncompared and self.alone[self.lead].uncompared:  # no model's "no" replaces the arithmetic
+            no = min(no, self.together.reading.contradicted)
+            unknown = 1 - yes - no
         overruled = Reading(yes, no, unknown).finding not in ("not_addressed", self.together.reading.finding)
         if overruled and self.other_way_round < 0.5 and max(yes, no) > _OVERRULING:
             yes, no = (share * _OVERRULING / max(yes, no) for share in (yes, no))
