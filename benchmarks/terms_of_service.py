@@ -1,6 +1,6 @@
 """Lay yes/no questions on a page of terms of service: python benchmarks/terms_of_service.py
 
-The pages and the questions are model-written, and were kept out of training and tuning.
+The pages and the questions are model-written, and kept out of training. docs/measurements.md has the blind score.
 """
 
 from common import ROOT, scratch_workspace, share

@@ -2,7 +2,7 @@
 
     python benchmarks/typed_claims.py DATA [tuning|held_out] [--errors]
 
-The claims are model-labelled. held_out.jsonl was written before any tuning, and is only ever scored.
+The claims are model-labelled. held_out.jsonl was written before any tuning; docs/measurements.md has its blind score.
 """
 
 import sys

@@ -35,6 +35,11 @@ def test_evidence_on_both_sides_forces_low_and_uncertain_but_keeps_the_finding()
     assert (report.confidence, report.verdict, report.finding) == ("low", "uncertain", "supported")
 
 
+@pytest.mark.parametrize(("side", "finding"), [("fail", "supported"), ("pass", "contradicted")])
+def test_a_conclusion_against_all_of_its_evidence_is_uncertain(side, finding):
+    assert report_of(piece("a", side), ending={"finding": finding}).verdict == "uncertain"
+
+
 @pytest.mark.parametrize(
     ("probability", "reliability", "verdict", "warned"),
     [

@@ -30,7 +30,9 @@ def build_report(question: Question, steps: Sequence[Step], limitations: list[st
     finding = _joint_finding(findings)
     deciding = [step for step, own in zip(conclusions, findings, strict=True) if own == finding]
     evidence = _audit_evidence(steps, finding) if audit else _gather(steps, {step.part for step in deciding})
-    conflict = {"pass", "fail"} <= {piece.supports for piece in evidence}
+    # The finding takes a side too, so evidence that all points the other way is a conflict.
+    own_side = None if audit else {"supported": "pass", "contradicted": "fail"}.get(finding)
+    conflict = {"pass", "fail"} <= {own_side, *(piece.supports for piece in evidence)}
 
     weakest = min(steps, key=lambda step: step.confidence)
     claimed = claimed_level(min(1.0 if step.belief is None else step.belief for step in deciding))
