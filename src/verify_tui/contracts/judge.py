@@ -133,6 +133,11 @@ def _with(claim: str, start: int, end: int, words: str) -> str:
     return claim[:start] + words + claim[end:]
 
 
+def _read_each(models: Models, text: str, claims: list[str]) -> list[Reading]:
+    """A claim that the checker cannot read counts as not addressed."""
+    return [reading or Reading(0, 0, 1) for reading in models.read([(text, claim) for claim in claims])]
+
+
 def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound], as_written: Judgement) -> Judgement:
     """Put the text's values into the claim to learn which one it is about, then compare the two by code."""
     comparisons: list[Comparison] = []
@@ -152,7 +157,7 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
         conditional = bool(_CONDITION.search(claim[: bound.start]))
         place = bound if measures and not conditional else bound.quantity
         variants = [_with(claim, place.start, place.end, rival.text) for rival in rivals]
-        readings = [reading or Reading(0, 0, 1) for reading in models.read([(text, variant) for variant in variants])]
+        readings = _read_each(models, text, variants)
         best = max(range(len(rivals)), key=lambda index: readings[index].supported)
         if rate := _another_rate(claim, bound.quantity, text, rivals[best]):
             return as_written.unsettled(f"The text gives {rivals[best]} per {rate}, and the claim's figure is not.")
@@ -168,9 +173,9 @@ def _as_a_case(models: Models, claim: str, text: str, bounds: list[Bound], as_wr
     """A value inside the text's limit fares as the limit itself would. Which limit applies is left to the analyst."""
     for own in (bound.quantity for bound in bounds):
         limits = [limit for rival in _rivals(text, own, claim) if (limit := limit_at(text, rival))]
-        variants = [_with(claim, own.start, own.end, limit.quantity.text) for limit in limits]
-        readings = [reading or Reading(0, 0, 1) for reading in models.read([(text, variant) for variant in variants])]
         if limits:
+            variants = [_with(claim, own.start, own.end, limit.quantity.text) for limit in limits]
+            readings = _read_each(models, text, variants)
             limit, reading = min(zip(limits, readings, strict=True), key=lambda pair: pair[1].not_addressed)
             if not compare(own, limit).holds:
                 reading = Reading(
