@@ -33,6 +33,7 @@ class Document:
     unread_pages: list[int] = field(default_factory=list)
     ocr_pages: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
+    left_out: list[str] = field(default_factory=list)  # what was not read, and could change a verdict
 
     @property
     def name(self) -> str:

@@ -8,7 +8,7 @@ from verify_tui.schema import Document, InputError, Passage
 
 from .database import Database
 
-_KEPT = ("text", "page_starts", "unread_pages", "ocr_pages", "notes")
+_KEPT = ("text", "page_starts", "unread_pages", "ocr_pages", "notes", "left_out")
 
 
 class Texts:
@@ -48,7 +48,8 @@ class Texts:
             Passage(start, end, page, label, heading, lead_in and (lead_in[0], lead_in[1]))
             for start, end, page, label, heading, lead_in in fields["passages"]
         ]
-        return Document(path=path, sha256=sha256, passages=passages, **{name: fields[name] for name in _KEPT})
+        kept = {name: fields[name] for name in _KEPT if name in fields}  # an older text has no `left_out`
+        return Document(path=path, sha256=sha256, passages=passages, **kept)
 
     def already_read(self, path: str, sha256: str, reader: int) -> Document | None:
         text_id = self._text_of(sha256, reader)
