@@ -143,6 +143,8 @@ def review(
         from verify_tui.export import export_review
 
         export_review(workspace, job, Path(target))
+    for note in job.notes:
+        write(note, hang=2, err=True)
     counts = Counter(map(verdict_of, outcomes))
     write(", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common()), err=True)
     return exit_code(outcomes)

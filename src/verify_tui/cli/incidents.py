@@ -124,9 +124,12 @@ def search(workspace: "Workspace", selector: str, files: Strings, limit: int, as
     """List the spans that match a selector, such as '{ duration > 1s }', or plain words."""
     from verify_tui.presentation import span_fields
 
-    from .output import table, write_json
+    from .output import table, write, write_json
 
-    found = [span_fields(span) for span in workspace.traces.search(selector, files, limit)]
+    exports = workspace.traces.open(files)
+    found = [span_fields(span) for span in workspace.traces.search(selector, exports, limit)]
+    for note in workspace.traces.left_out(exports):
+        write(note, hang=2, err=True)
     for span in found if as_json else []:
         write_json(span)
     if not as_json:

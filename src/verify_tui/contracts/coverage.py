@@ -33,7 +33,7 @@ def search_credibility(case: Case) -> float:
 
 
 def limitations(case: Case) -> list[str]:
-    found = [*case.notes, *case.unread_files]
+    found = [*case.unread_files, *case.notes]
     for contract in case.contracts:
         document, name = contract.document, contract.document.name
         found += [f"{name}: {note}" for note in document.notes]

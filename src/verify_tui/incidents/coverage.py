@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import compress, count, repeat
 from operator import attrgetter, is_
 
-from verify_tui.schema import Span
+from verify_tui.schema import LeftOut, Span
 
 from .assertions import Compared
 from .rules import Figures, SpanIndex
@@ -28,7 +28,14 @@ def is_untimed(span: Span) -> bool:
 
 
 class Coverage:
-    def __init__(self, index: SpanIndex, skewed: Sequence[str] = (), no_status: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        index: SpanIndex,
+        skewed: Sequence[str] = (),
+        no_status: Sequence[str] = (),
+        left_out: Sequence[LeftOut] = (),
+    ) -> None:
+        self._left_out = left_out
         self._index = index
         self.skewed = list(skewed)  # the services whose spans were moved, because they started before their callers
         self._no_status = no_status  # the files that do not say whether a span failed
@@ -55,7 +62,7 @@ class Coverage:
         )
 
     def limitations(self) -> list[str]:
-        notes = []
+        notes = [gap.text for gap in self._left_out]
         if self.orphans:
             services = listed(sorted({self._index.spans[row].service for row in self.orphans}))
             notes.append(f"The parent is missing for {counted(len(self.orphans), 'span')} (in {services}).")
@@ -66,6 +73,9 @@ class Coverage:
         if self._no_status:
             notes.append(f"Whether a span failed is not recorded in {listed(self._no_status)}.")
         return notes
+
+    def unread(self) -> list[str]:
+        return [gap.text for gap in self._left_out if gap.hides]
 
     def reservations(self, compared: Compared, figures: Figures | None = None) -> Reservations:
         translation, rule = compared.translation, compared.translation.rule
@@ -83,6 +93,7 @@ class Coverage:
                 doubts.append(f"{listed(self._no_status)} cannot say whether a span failed. Ask about logged errors.")
         if not proved:
             doubts += translation.doubts
+            doubts += self.unread()
             if self.orphans and not (t.mentions_logs(rule) and translation.scope == t.EVERY_LOG and _is_flat(parts)):
                 missing = counted(len(self.orphans), "span")
                 assumptions.append(f"What is missing from the export (the parent of {missing}) would not change this.")

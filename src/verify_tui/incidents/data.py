@@ -37,9 +37,12 @@ class TraceData:
         self.index = SpanIndex(spans)
         if len(self.index.positions) < len(spans):
             self.index = SpanIndex(distinct_spans(spans))
+        self.left_out = list(dict.fromkeys(gap for source in sources for gap in source.left_out))
         if skewed := skewed_services(self.index.spans, self.index.parents):
             self.index.spans = without_skew(self.index.spans, self.index.parents)
-        self.coverage = Coverage(self.index, skewed, [source.name for source in sources if not source.has_status])
+        self.coverage = Coverage(
+            self.index, skewed, [source.name for source in sources if not source.has_status], self.left_out
+        )
 
     @cached_property
     def vocabulary(self) -> "Vocabulary":

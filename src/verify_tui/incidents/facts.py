@@ -84,6 +84,8 @@ class FactGrounds(Generic[R]):
         return Draft(type="calculation", claim=fact.sentence(), reasoning=reasoning, evidence=evidence, assertion=fact)
 
     def infer(self, inference: Inference, reasoning: str, bases: Sequence[Step], **rest: Any) -> Draft:
+        if inference.finding == "supported":
+            inference = replace(inference, doubts=(*inference.doubts, *self.exports[0].data.coverage.unread()))
         unsure = inference.assumptions or inference.finding == "not_addressed"
         belief = DOUBTFUL if inference.doubts else ASSUMING if unsure else SURE
         return Draft(

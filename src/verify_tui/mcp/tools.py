@@ -15,6 +15,7 @@ from verify_tui.export.masking import masked, masked_attributes, may_hold_secret
 from verify_tui.presentation import span_fields, verdict_of
 from verify_tui.schema import Cancelled, InputError, Source
 from verify_tui.workspace import Run, Workspace
+from verify_tui.workspace.walk import Entry
 
 from .access import Access
 
@@ -113,8 +114,7 @@ class Verify(Tool):
 
     def answer(self, call: Call) -> Json:
         supplied = self._supplied(call.workspace)
-        suffixes = call.workspace.sources.suffixes()
-        files = call.access.files(self.files, suffixes) if self.files or supplied else call.access.everything(suffixes)
+        files = call.access.files(self.files) if self.files or supplied else call.access.everything()
         if not (files or supplied):
             raise InputError("There is no evidence to check this against. Give `evidence_context` or `files`.")
         return call.result([call.workspace.check(self.query, [*supplied, *files])])
@@ -154,10 +154,8 @@ class CitingCode(OverTraces):
     def code(self, call: Call) -> "CodeScope | None":
         return self.code_scope.scope(call) if self.code_scope else None
 
-    def against(self, doc_refs: list[str], exports: list[Path], call: Call) -> Run:
-        from verify_tui.documents import SUFFIXES
-
-        docs = call.access.files(doc_refs, tuple(sorted(SUFFIXES)))
+    def against(self, doc_refs: list[str], exports: list[Entry], call: Call) -> Run:
+        docs = call.access.files(doc_refs)
         return call.workspace.traces.against_docs(docs, exports, self.ids, self.code(call))
 
 
@@ -203,10 +201,13 @@ class Search(Tool):
     limit: int = Field(default=50, ge=1, le=MAX_SPANS)
 
     def answer(self, call: Call) -> Json:
-        found = call.workspace.traces.search(self.query, call.access.exports(self.files), self.limit + 1)
+        traces = call.workspace.traces
+        exports = traces.open(call.access.exports(self.files))
+        found = traces.search(self.query, exports, self.limit + 1)
         # An attribute can hold bytes or NaN, which JSON cannot.
         spans = json.loads(json.dumps(list(map(span_fields, found[: self.limit])), default=str), parse_constant=str)
-        return {"ok": True, "spans": masked_attributes(spans) if call.masks else spans, "more": len(found) > self.limit}
+        spans = masked_attributes(spans) if call.masks else spans
+        return {"ok": True, "spans": spans, "more": len(found) > self.limit, "left_out": traces.left_out(exports)}
 
 
 class Recurrence(Tool):

@@ -1,6 +1,6 @@
 """The types that every layer shares. Imports nothing else of ours."""
 
-from .errors import Cancelled, InputError, ModelError, ModelsMissing, PasswordNeeded, StoreError, VerifyError
+from .errors import Cancelled, InputError, ModelError, ModelsMissing, NoRecords, PasswordNeeded, StoreError, VerifyError
 from .events import Drafted, Event, Finished, Progress, Started, Verified
 from .reports import (
     Downgrade,
@@ -19,9 +19,11 @@ from .reports import (
 from .rulings import AssumptionMark, Precedent, Ruling
 from .sources import Document, Passage, Source
 from .steps import Attempt, Check, CheckName, Draft, Evidence, Finding, Side, Step, StepType, Verification
-from .telemetry import LogRecord, PlainSpan, Span, SpanEvent, Telemetry, distinct_spans
+from .telemetry import RECORDS, Aspect, LeftOut, LogRecord, PlainSpan, Span, SpanEvent, Telemetry, distinct_spans
 
 __all__ = [
+    "RECORDS",
+    "Aspect",
     "AssumptionMark",
     "Attempt",
     "Cancelled",
@@ -36,10 +38,12 @@ __all__ = [
     "Finding",
     "Finished",
     "InputError",
+    "LeftOut",
     "Level",
     "LogRecord",
     "ModelError",
     "ModelsMissing",
+    "NoRecords",
     "Outcome",
     "Part",
     "Passage",

@@ -13,6 +13,10 @@ class PasswordNeeded(InputError):
     """An encrypted PDF whose password is missing or wrong."""
 
 
+class NoRecords(InputError):
+    """A file that was understood, and that holds no spans or logs: metrics, or an export of nothing."""
+
+
 class ModelError(VerifyError):
     """A model that cannot be fetched or loaded, or whose process crashed."""
 

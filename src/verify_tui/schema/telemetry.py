@@ -6,9 +6,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from pathlib import PurePath
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from .reports import SourceId
+
+# What a gap can hide. "zone" is for times that were read, and that may be hours off.
+Aspect = Literal["spans", "logs", "events", "attributes", "links", "status", "duration", "level", "time", "zone"]
+RECORDS: tuple[Aspect, ...] = ("spans", "logs")
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Something that was given and not read, or that an export says it lacks."""
+
+    text: str  # a sentence that names the file
+    hides: tuple[Aspect, ...] = ()  # nothing, if it cannot change a verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +156,7 @@ class Telemetry:
     sha256: str = ""  # of the file
     logs: Sequence[LogRecord] = field(default=(), repr=False)
     notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
+    left_out: list[LeftOut] = field(default_factory=list)
     has_status: bool = True  # False for a format that cannot say whether a span failed
 
     @cached_property

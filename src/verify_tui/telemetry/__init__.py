@@ -1,12 +1,13 @@
 """Exports to spans and logs."""
 
-from .formats import SUFFIXES, is_telemetry
+from .formats import HEAD, SUFFIXES, is_telemetry, might_be_telemetry
 from .reading import joined, read_telemetry, summary
 from .secrets import mask_secrets
 from .storage import dump_logs, dump_spans, load_logs, load_spans
 from .tree import by_trace, waterfall
 
 __all__ = [
+    "HEAD",
     "SUFFIXES",
     "by_trace",
     "dump_logs",
@@ -16,6 +17,7 @@ __all__ = [
     "load_logs",
     "load_spans",
     "mask_secrets",
+    "might_be_telemetry",
     "read_telemetry",
     "summary",
     "waterfall",

@@ -108,7 +108,10 @@ class MainScreen(Screen[None]):
 
         def read() -> tuple[list[Source], list[str], list[str]]:
             try:
-                sources, unread = workspace.sources.open_readable(wanted)
+                gathered = workspace.sources.gather(wanted)
+                exports = iter(gathered.exports)  # these carry what was not read into every run over them
+                sources = [next(exports) if isinstance(each, Telemetry) else each for each in gathered.sources]
+                unread = [file.reason for file in gathered.unread if file.contract or file.telemetry]
                 return sources, unread, workspace.suggestions(sources[0]) if sources else []
             except Exception:
                 app.on_screen(self._keep_what_was_open)

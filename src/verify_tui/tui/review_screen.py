@@ -67,6 +67,8 @@ class ReviewScreen(Screen[None]):
     def _on_end(self, error: Exception | None) -> None:
         self._message = "Stopped" if error else ""
         self._redraw()
+        if self.review.notes:
+            self.notify(say.one_line(" ".join(self.review.notes[:3])), markup=False)
         if error:
             app_of(self).show_error(error)
 

@@ -9,7 +9,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify_tui import documents as readers
 from verify_tui.contracts import amendments
 from verify_tui.contracts.case import Case
 from verify_tui.contracts.contract import Contract
@@ -20,8 +19,9 @@ from verify_tui.contracts.playbooks import Playbook, PlaybookCheck
 from verify_tui.contracts.precedents import Precedents
 from verify_tui.schema import Cancelled, Document, InputError, Outcome, Progress, Refusal, SourceId
 
+from .gathering import Gathered
 from .run import Run, cleaned, new_question, perform
-from .sources import PathLike, walk
+from .walk import PathLike, walk
 
 if TYPE_CHECKING:
     from .workspace import Workspace
@@ -59,7 +59,9 @@ class Review:
         self.playbook = playbook
         self.rows: list[Row] = []
         self._workspace = workspace
-        self._files = list(walk([paths] if isinstance(paths, str | Path) else paths, tuple(readers.SUFFIXES)))
+        self.notes: list[str] = []  # the files that are no contracts, and so have no row
+        self._given = [paths] if isinstance(paths, str | Path) else paths
+        self._files = walk(self._given)
         self._seconds: list[float] = []
         self._typed: set[str] = set()  # columns that are plain claims, with no findings that pass
 
@@ -120,26 +122,35 @@ class Review:
 
     def _read(self) -> Iterator[Progress]:
         workspace = self._workspace
-        bad: list[Row] = []
-        contracts: list[Contract] = []
-        for number, path in enumerate(self._files, 1):
+        gathered, refused = Gathered(), {}
+        for number, entry in enumerate(self._files, 1):
             if workspace.cancelled.is_set():
                 raise Cancelled
-            yield Progress(message=f"Reading {number} of {len(self._files)}: {path.name}")
+            yield Progress(message=f"Reading {number} of {len(self._files)}: {entry.path.name}")
             try:
-                source = workspace.sources.open(path)
-                if not isinstance(source, Document):
-                    raise InputError(f"{path.name} is a trace export, not a contract.")
-                contracts.append(Contract(source))
+                gathered.add(entry, self._document, exports=False)
             except InputError as error:
-                question = new_question(self.playbook.name, [], workspace.project, mode="review")
-                about = question.but(sources=[SourceId(path=str(path), sha256="")])
-                bad.append(Row([path], error=Refusal(**dict(about), reason=str(error), bad_input=True)))
-        rows = [
-            Row([Path(c.document.path) for c in group], [c.document for c in group]) for group in self._group(contracts)
-        ]
-        order = {path: number for number, path in enumerate(self._files)}
-        self.rows = sorted(rows + bad, key=lambda row: order.get(row.paths[0], 0))
+                refused[entry.path] = str(error)
+        refused |= {file.path: file.reason for file in gathered.unread if file.contract}
+        if not refused:
+            gathered.require(gathered.sources, self._given[0], "contract")
+        self.notes = gathered.beside_contracts
+        groups = self._group([Contract(source) for source in gathered.sources if isinstance(source, Document)])
+        rows = [Row([Path(c.document.path) for c in group], [c.document for c in group]) for group in groups]
+        rows += [self._refused(path, reason) for path, reason in refused.items()]
+        order = {entry.path: number for number, entry in enumerate(self._files)}
+        self.rows = sorted(rows, key=lambda row: order.get(row.paths[0], 0))
+
+    def _document(self, path: Path) -> Document:
+        source = self._workspace.sources.open(path)
+        if not isinstance(source, Document):
+            raise InputError(f"{path.name} is a trace export, not a contract.")
+        return source
+
+    def _refused(self, path: Path, reason: str) -> Row:
+        question = new_question(self.playbook.name, [], self._workspace.project, mode="review")
+        about = question.but(sources=[SourceId(path=str(path).encode(errors="replace").decode(), sha256="")])
+        return Row([path], error=Refusal(**dict(about), reason=reason, bad_input=True))
 
     def _group(self, contracts: list[Contract]) -> list[list[Contract]]:
         """As the contracts themselves say, except where the analyst has said otherwise."""

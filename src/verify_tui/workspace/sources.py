@@ -1,52 +1,26 @@
 """Opening files and folders, whatever is in them."""
 
 import hashlib
-import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verify_tui import telemetry
-from verify_tui.paths import expanded
 from verify_tui.schema import Document, InputError, PasswordNeeded, Source, Telemetry
 from verify_tui.store import Texts
+
+from .gathering import Gathered
+from .walk import STDIN, Entry, PathLike, absolute, walk
 
 if TYPE_CHECKING:
     from verify_tui.contracts.contract import Contract
 
-PathLike = str | os.PathLike[str]
-STDIN = "-"
+__all__ = ["PathLike", "Sources", "absolute", "describe"]
+
 MAX_DOCUMENT_BYTES = 300_000_000
-_HEAD = 64 * 1024
 _KEPT_OPEN = 8
-
-
-def absolute(path: PathLike) -> Path:
-    """The path that a source is saved under. A name that is not valid text could not be saved or printed."""
-    whole = Path(os.path.abspath(expanded(path)))  # noqa: PTH100 - resolve() would rename a linked file
-    if any("\ud800" <= character <= "\udfff" for character in str(whole)):
-        raise InputError(f"{whole.name!a}: its name is not valid text. Rename it.")
-    return whole
-
-
-def walk(paths: Iterable[PathLike], suffixes: tuple[str, ...]) -> Iterator[Path]:
-    """Each file once. A named file is taken whatever it is called; in a folder, only those with these endings."""
-    seen: set[Path] = set()
-    for given in paths:
-        path = Path(given) if str(given) == STDIN else absolute(given)
-        found = [path]
-        if path.is_dir():
-            inside = (file for file in path.rglob("*") if file.name.lower().endswith(suffixes) and file.is_file())
-            # Hidden files, and the lock files that Word leaves beside an open document.
-            found = sorted(
-                f for f in inside if not any(part.startswith((".", "~$")) for part in f.relative_to(path).parts)
-            )
-            if not found:
-                raise InputError(f"{given}: this folder has no file ending in {', '.join(suffixes)}.")
-        yield from (file for file in found if file not in seen)
-        seen.update(found)
 
 
 class Sources:
@@ -76,50 +50,28 @@ class Sources:
             raise InputError(f"{path}: {error.strerror or error}.") from None
         return self._open[key]
 
-    def open_all(self, paths: Iterable[PathLike | Source]) -> list[Source]:
-        sources, unread = self.open_readable(paths)
-        if unread:
-            raise InputError(unread[0])
-        return sources
-
-    def open_readable(self, paths: Iterable[PathLike | Source]) -> tuple[list[Source], list[str]]:
-        """The sources, and why each other file in a folder could not be read. A file that is named must be readable."""
+    def gather(self, paths: Iterable[PathLike | Entry | Source], documents: bool = True) -> Gathered:
+        """Open what can be opened, and account for the rest. Without `documents`, a folder's are only named."""
         given = list(paths)
-        sources = [source for source in given if isinstance(source, Document | Telemetry)]
+        gathered = Gathered([source for source in given if isinstance(source, Document | Telemetry)])
         files = [path for path in given if not isinstance(path, Document | Telemetry)]
-        named = {absolute(file) for file in files}
-        unread = []
-        for file in walk(files, self.suffixes() if any(path.is_dir() for path in named) else ()):
-            try:
-                if absolute(file) in named or file.suffix.lower() not in telemetry.SUFFIXES or _is_export(file):
-                    sources.append(self.open(file))
-            except InputError as error:
-                if absolute(file) in named:
-                    raise
-                unread.append(str(error))
-        if files and not sources:
-            raise InputError(unread[0] if unread else f"{files[0]}: this folder has no contract or trace export.")
-        return sources, unread
+        for entry in walk(files):
+            gathered.add(entry, self.open, documents)
+        if files:
+            place = files[0].path.parent if isinstance(files[0], Entry) else files[0]
+            gathered.require(gathered.sources, place, "contract or " * documents + "trace export")
+        return gathered
 
-    def open_telemetry(self, paths: Iterable[PathLike | Source]) -> list[Telemetry]:
-        """Trace exports only. In a folder, other files are passed over; named outright, they are an error."""
-        found: list[Source] = []
-        for path in paths:
-            if isinstance(path, Document | Telemetry):
-                found.append(path)
-            elif Path(path).is_dir():
-                exports = [file for file in walk([path], telemetry.SUFFIXES) if _is_export(file)]
-                if not exports:
-                    raise InputError(f"{path}: this folder has no trace export.")
-                found += map(self.open, exports)
-            else:
-                found.append(self.open(path))
-        if other := next((source for source in found if isinstance(source, Document)), None):
-            raise InputError(f"{other.name} is not a trace export in a format that verify-tui reads.")
-        return [source for source in found if isinstance(source, Telemetry)]
+    def open_telemetry(self, paths: Iterable[PathLike | Entry | Source]) -> list[Telemetry]:
+        """Trace exports only. In a folder, other files are accounted for; named outright, they are an error."""
+        gathered = self.gather(paths, documents=False)
+        if others := gathered.documents:
+            raise InputError(f"{others[0].name} is not a trace export in a format that verify-tui reads.")
+        return gathered.exports
 
     @staticmethod
     def suffixes() -> tuple[str, ...]:
+        """The endings that a file picker offers."""
         from verify_tui import documents
 
         return (*documents.SUFFIXES, *telemetry.SUFFIXES)
@@ -145,7 +97,7 @@ class Sources:
             return self._document(file, stream.read(MAX_DOCUMENT_BYTES + 1))
 
     def _from_bytes(self, name: Path, data: bytes) -> Source:
-        is_export = telemetry.is_telemetry(name, data[:_HEAD])
+        is_export = telemetry.is_telemetry(name, data[: telemetry.HEAD])
         return telemetry.read_telemetry(name, data) if is_export else self._document(name, data)
 
     def _document(self, path: Path, data: bytes) -> Document:
@@ -185,12 +137,12 @@ def describe(source: Source) -> dict[str, Any]:
         for p in source.passages
     ]
     pages = {"pages": len(source.page_starts), "unread_pages": source.unread_pages, "ocr_pages": source.ocr_pages}
-    return {"kind": "document", **pages, "notes": source.notes, "passages": passages}
+    return {"kind": "document", **pages, "notes": [*source.notes, *source.left_out], "passages": passages}
 
 
 def _is_export(file: Path) -> bool:
     with file.open("rb") as stream:
-        return telemetry.is_telemetry(file, stream.read(_HEAD))
+        return telemetry.is_telemetry(file, stream.read(telemetry.HEAD))
 
 
 def _trim(recent: dict[Any, Any]) -> None:

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verify_tui.chain import Drafter
+from verify_tui.decoding import as_text
 from verify_tui.incidents import TraceGrounds
 from verify_tui.incidents.job import Job
 from verify_tui.paths import expanded
-from verify_tui.schema import Document, Evidence, InputError, Outcome, Report, Source, Span, Telemetry
+from verify_tui.schema import Evidence, InputError, Outcome, Report, Source, Span, Telemetry
 from verify_tui.schema.rulings import statement_key
 from verify_tui.telemetry import dump_logs, dump_spans
 
@@ -33,7 +34,7 @@ class Traces:
         workspace = self._workspace
         if files:
             return workspace.sources.open_telemetry([files] if isinstance(files, str | Path) else files)
-        exports = [s for s in workspace.sources.open_all(workspace.project_sources()) if isinstance(s, Telemetry)]
+        exports = workspace.sources.gather(workspace.project_sources()).exports
         if not exports:
             raise InputError(f"The project {workspace.project} has no trace export. Name a file.")
         return exports
@@ -86,13 +87,15 @@ class Traces:
         def prepare() -> Work:
             from verify_tui.incidents.runbooks import against_docs
 
-            documents = [source for source in self._workspace.sources.open_all(docs) if isinstance(source, Document)]
+            gathered = self._workspace.sources.gather(docs)
+            documents = gathered.documents
             if not documents:
                 raise InputError("No runbook or spec was given. Name a Markdown, text, PDF or Word file.")
             for document in documents:
                 self._workspace.sources.keep(document)
             exports = self.open(files)
-            return self._work(against_docs(documents, exports, trace_ids, code), [*documents, *exports], "docs")
+            job = against_docs(documents, exports, trace_ids, code, gathered.unread_contracts)
+            return self._work(job, [*documents, *exports], "docs")
 
         return self._workspace.start(prepare)
 
@@ -126,6 +129,11 @@ class Traces:
 
         return search(TraceGrounds(self.open(files)), selector, limit)
 
+    @staticmethod
+    def left_out(exports: Sequence[Telemetry]) -> list[str]:
+        """What a search of these did not see. A report has it among its limitations."""
+        return list(dict.fromkeys(gap.text for export in exports for gap in export.left_out))
+
     def search_spans(self, selector: str, spans: Sequence[Span], limit: int = 10_000) -> list[Span]:
         return self.search(selector, [Telemetry("spans", "", spans)], limit)
 
@@ -139,11 +147,9 @@ class Traces:
 
     @staticmethod
     def rules_in(path: Path) -> str:
-        from charset_normalizer import from_path
-
         if path.stat().st_size > MAX_RULES_BYTES:
             raise InputError(f"{path}: a file of rules may have at most {MAX_RULES_BYTES:,} bytes.")
-        return str(from_path(path).best() or "")
+        return as_text(path.read_bytes()) or ""
 
     @staticmethod
     def save_rule(rule: str, path: Path) -> None:

@@ -15,9 +15,11 @@ from verify_tui.schema import Document, Event, InputError, Progress, Source, Tel
 from verify_tui.settings import load_settings
 from verify_tui.store import Database, Projects, Runs, Texts
 
+from .gathering import Gathered
 from .history import History
 from .run import Run, Work, cleaned, new_question, record
 from .sources import PathLike, Sources, absolute, describe
+from .walk import Entry
 
 if TYPE_CHECKING:  # each side is imported when it is first used, so that no command pays for the other
     from verify_tui.contracts.case import Case
@@ -26,7 +28,7 @@ if TYPE_CHECKING:  # each side is imported when it is first used, so that no com
     from .review import Review
     from .traces import Traces
 
-Files = Sequence[PathLike | Source]
+Files = Sequence[PathLike | Entry | Source]
 
 
 class Workspace:
@@ -151,12 +153,11 @@ class Workspace:
             from verify_tui.contracts.replay import ReplayDrafter, read_chain
 
             written = read_chain(Path(steps))
-            documents, exports, unread = self._open(files)
+            gathered = self._open(files)
             claim = f"The chain in {Path(steps).name} is sound."
-            if not documents:
-                return self.traces.audit(claim, ReplayDrafter(None, written), exports)
-            case = self.case(documents)
-            case.unread_files = unread
+            if not gathered.documents:
+                return self.traces.audit(claim, ReplayDrafter(None, written), gathered.exports)
+            case = self._case_of(gathered)
             return self.contract_work(claim, case, [ReplayDrafter(case, written)], ContractGrounds(case), mode="audit")
 
         return self.start(prepare)
@@ -199,28 +200,30 @@ class Workspace:
         return Work(question, drafters, grounds, usage=lambda: self.models.usage)
 
     def _check(self, claim: str, files: Files, trace_ids: Sequence[str], party: Sequence[str] = ()) -> Work:
-        documents, exports, unread = self._open(files)
+        gathered = self._open(files)
+        documents, exports = gathered.documents, gathered.exports
         if exports and (trace_ids or not documents or self.traces.understands(claim, exports)):
-            if unread and not documents:  # "never" must not pass on part of the traces
-                raise InputError(unread[0])
             return self.traces.claim(claim, exports, trace_ids)
         if trace_ids:
             raise InputError("--trace picks a trace from an export, and no export was given.")
         from verify_tui.contracts.drafters import for_claim
         from verify_tui.contracts.grounds import ContractGrounds
 
-        case = self.case(documents, party)
-        case.unread_files = unread
+        case = self._case_of(gathered, party)
         reasoner = self.library.reasoner(self.reasoner) if self.reasoner else None
         return self.contract_work(claim, case, for_claim(case, claim, reasoner), ContractGrounds(case, claim))
 
-    def _open(self, files: Files) -> tuple[list[Document], list[Telemetry], list[str]]:
+    def _case_of(self, gathered: Gathered, party: Sequence[str] = ()) -> "Case":
+        case = self.case(gathered.documents, party)
+        case.unread_files = gathered.unread_contracts
+        case.notes += gathered.beside_contracts
+        return case
+
+    def _open(self, files: Files) -> Gathered:
         files = [files] if isinstance(files, str | Path) else files or self.project_sources()
         if any(str(file).lower().endswith((".pdf", ".docx")) for file in files if isinstance(file, str | Path)):
             self.models.preload()  # they load while the file is read
-        sources, unread = self.sources.open_readable(files)
-        documents = {source.text_id: source for source in sources if isinstance(source, Document)}  # a copy is a repeat
-        return list(documents.values()), [source for source in sources if isinstance(source, Telemetry)], unread
+        return self.sources.gather(files)
 
     def project_sources(self) -> list[str]:
         if sources := self.projects.sources(self.project):

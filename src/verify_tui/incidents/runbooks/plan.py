@@ -29,7 +29,9 @@ def against_docs(
     sources: Sequence[Telemetry],
     trace_ids: Sequence[str] = (),
     code: CodeScope | None = None,
+    unread: Sequence[str] = (),
 ) -> Job:
+    """`unread` names the files beside the documents that could not be read."""
     traces = TraceGrounds(sources, trace_ids)
     names = listed([document.name for document in documents])
     claim = f"The traces agree with {names}"
@@ -51,7 +53,7 @@ def against_docs(
     notes += [
         f"{each.name} has {counted(len(each.unread_pages), 'unread page')}." for each in documents if each.unread_pages
     ]
-    grounds = _DocGrounds(documents, traces, notes)
+    grounds = _DocGrounds(documents, traces, [*notes, *unread])
     if not tests:
         why = f"Nothing in {names} could be tested on these traces. Supply statements such as “payment has no errors”."
         return Job(claim, [PlannedDrafter(claim, refuse(" ".join([why, *untested[:3]])))], grounds)
