@@ -2,10 +2,10 @@ import gguf
 import numpy as np
 import pytest
 
-from verify_tui.airgap.bundle import copy_models, make_bundle
+from verify_tui.airgap.bundle import copy_models, make_bundle, seal
 from verify_tui.inference import Library
 from verify_tui.inference.library import sha256_of
-from verify_tui.schema import InputError, ModelError
+from verify_tui.schema import InputError, ModelError, VerifyError
 
 
 def add_model(library, name, weight_format):
@@ -42,14 +42,20 @@ def no_network(library, names):
 
 def test_a_folder_of_other_work_is_left_alone(tmp_path):
     (tmp_path / "models").mkdir()
+    (tmp_path / "bundle.json").write_text('{"name": "another program"}')
     with pytest.raises(InputError, match="is not a bundle"):
         make_bundle(tmp_path, Library(tmp_path / "library"), False, no_network, print)
 
 
-def test_a_failure_keeps_the_earlier_bundle(tmp_path):
+@pytest.mark.parametrize(("added", "error"), [([], "Cannot download"), (["mine.gguf"], "mine.gguf was added")])
+def test_the_earlier_bundle_outlives_a_failure_and_is_not_replaced_once_added_to(tmp_path, added, error):
     target = tmp_path / "bundle"
-    (target / "wheels").mkdir(parents=True)
-    (target / "bundle.json").write_text("{}")
-    with pytest.raises(ModelError):
+    (target / "models").mkdir(parents=True)
+    (target / "models" / "checker.gguf").touch()
+    seal(target)
+    for name in added:
+        (target / "models" / name).touch()
+    before = sorted(target.rglob("*"))
+    with pytest.raises(VerifyError, match=error):
         make_bundle(target, Library(tmp_path / "library"), False, no_network, print)
-    assert sorted(path.name for path in target.iterdir()) == ["bundle.json", "wheels"]
+    assert sorted(target.rglob("*")) == before

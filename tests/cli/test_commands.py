@@ -1,9 +1,11 @@
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from scripted import CHECKOUT, ROOT, SUPPLY
@@ -177,3 +179,27 @@ def test_an_unreadable_file_in_a_folder_is_named_and_stops_nothing(real_models, 
     report = json.loads(run("check", "PRC law governs", folder, "--json").stdout)
     assert (report["verdict"], report["confidence"]) == ("fail", "medium")
     assert "side letter.pdf" in report["limitations"][0]
+
+
+@pytest.mark.parametrize("command", ["check", "history", "show", "project names", "project list --project"])
+def test_an_argument_that_is_not_utf8_is_refused_and_not_guessed(command):
+    done = run(*command.split(), "caf\udce9")
+    assert done.returncode == 2 and r"not UTF-8: 'caf\xe9'" in done.stderr
+
+
+def test_a_review_whose_target_was_forgotten_loses_nothing(tmp_path):
+    contracts = {tmp_path / f"{name}.md": f"# NDA with {name}\n" for name in ("acme", "bolt")}
+    for path, text in contracts.items():
+        path.write_text(text)
+    done = run("review", "--playbook", "nda", "--export", *contracts)
+    assert done.returncode == 2 and "acme.md is not an export" in done.stderr
+    assert {path: path.read_text() for path in contracts} == contracts
+
+
+def test_junit_is_written_when_nobody_reads_the_output(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [COMMAND, "assert", "never { status = error }", CHECKOUT]
+    assert subprocess.run(command, stdout=writing).returncode == 130
+    assert subprocess.run([*command, "--junit", tmp_path / "out.xml"], stdout=writing).returncode == 1
+    assert ElementTree.parse(tmp_path / "out.xml").getroot().get("failures") == "1"

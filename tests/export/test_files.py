@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from verify_tui.export import GRID_ENDINGS, RUN_ENDINGS, check_target, export_review, export_run
+from verify_tui.export import GRID_ENDINGS, RUN_ENDINGS, check_target, export_junit, export_review, export_run
 from verify_tui.export.masking import masked_attributes
 from verify_tui.export.saved import saved_run
 from verify_tui.schema import InputError, SourceId
@@ -35,16 +35,26 @@ def test_a_run_has_its_ruling_and_hash_but_no_secret_or_folder(ending, workspace
     assert "hunter2" in text_in(target)
 
 
-def test_a_contract_is_quoted_unmasked(workspace, leaky_run, tmp_path):
+def test_junit_and_the_rule_itself_are_masked(workspace, leaky_run, tmp_path):
+    rule = 'never { status = error || span.db.password = "opensesame" }'
+    run = next(workspace.traces.assert_rules(rule, [leaky_run.sources[0].path])).result()
+    export_junit(workspace, [run], tmp_path / "out.xml")
+    export_run(workspace, run.id, tmp_path / "out.json")
+    for text in map(text_in, (tmp_path / "out.xml", tmp_path / "out.json")):
+        assert "password=[masked]" in text and "hunter2" not in text and "opensesame" not in text
+
+
+def test_a_contract_keeps_its_prose_and_loses_its_passwords(workspace, leaky_run, tmp_path):
     contract = SourceId(path=str(tmp_path / "a.pdf"), sha256="", text_id="1")
-    outcome = leaky_run.but(sources=[contract], conclusion=f"Signature: Lee, in {contract.path}")
-    assert saved_run(workspace, outcome, True, []).outcome.conclusion == "Signature: Lee, in a.pdf"
+    outcome = leaky_run.but(sources=[contract], conclusion=f"Signature: Lee, API_KEY=x1 in {contract.path}")
+    assert saved_run(workspace, outcome, True, []).outcome.conclusion == "Signature: Lee, API_KEY=[masked] in a.pdf"
 
 
 def test_an_attribute_is_masked_by_its_key():
     given = {"db.password": 1234, "http.request.header.cookie": ["a=b"], "url": "/?token=abc", "tokens_used": 3}
     wanted = {"db.password": "[masked]", "http.request.header.cookie": "[masked]", "url": "/?token=[masked]"}
     assert masked_attributes(given) == given | wanted
+    assert masked_attributes(["app", "--password", "opensesame"]) == ["app --password [masked]"]
 
 
 def test_a_changed_source_is_named(workspace, leaky_run, tmp_path):
@@ -78,11 +88,12 @@ def test_a_failed_write_leaves_the_earlier_file(workspace, leaky_run, tmp_path, 
         raise OSError(errno.ENOSPC, "No space left on device")
 
     target = tmp_path / "memo.md"
-    target.write_text("earlier")
+    export_run(workspace, leaky_run.id, target, mask=False)
+    earlier = target.read_bytes()
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space left"):
         export_run(workspace, leaky_run.id, target)
-    assert target.read_text() == "earlier" and not list(tmp_path.glob("*.part"))
+    assert target.read_bytes() == earlier and not list(tmp_path.glob("*.part"))
 
 
 def test_a_review_shows_later_rulings_deadlines_and_bad_files(real_models, workspace, tmp_path):

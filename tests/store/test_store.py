@@ -1,11 +1,12 @@
 import os
+import re
 import sqlite3
 import stat
 import subprocess
 import sys
 
 import pytest
-from scripted import CHECKOUT
+from scripted import CHECKOUT, ROOT
 
 from verify_tui.schema import InputError, StoreError, Verified
 from verify_tui.store import Database, RunFilter
@@ -110,3 +111,14 @@ def test_several_programs_create_and_fill_one_database_at_once(tmp_path):
     assert [program.wait() for program in programs] == [0] * 4
     with Workspace(tmp_path / "one.db") as workspace:
         assert len(workspace.history.find(state="adopted")) == 20
+
+
+def test_an_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    with pytest.raises(StoreError, match=r"3\.24 or later is needed"):
+        Database(tmp_path / "new.db")
+
+
+def test_no_statement_needs_more_than_the_sqlite_of_rhel_9():
+    newer = re.compile(r'" *[A-Z][^"\n]*(?:RETURNING|ON CONFLICT DO|DROP COLUMN|->>|RIGHT JOIN|\) STRICT)')
+    assert [file.name for file in (ROOT / "src").rglob("*.py") if newer.search(file.read_text("utf-8"))] == []

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify_tui.schema import InputError, StoreError
-from verify_tui.telemetry import dump_logs, is_telemetry, joined, load_logs, mask_secrets, read_telemetry, summary
+from verify_tui.telemetry import dump_logs, is_telemetry, joined, load_logs, read_telemetry, summary
 from verify_tui.telemetry.times import instant_ns
 
 SAMPLE = Path(__file__).parents[2] / "sample_traces" / "checkout.json"
@@ -125,38 +125,6 @@ def test_a_damaged_file_is_read_or_named(text, data):
         assert "\n" not in str(error)
     else:
         assert summary(telemetry)["spans"] + len(telemetry.logs) > 0
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Authorization: Bearer S3CRET.abc",
-        "sent bearer S3CRETabcdef",
-        "Set-Cookie: a=b; sid=S3CRET; Path=/",
-        '{"password": "a \\" S3CRET", "user": "kept"}',
-        '"{\\"api_key\\": \\"S3CRET\\"}"',
-        '{"key":"http.request.header.authorization","value":{"stringValue":"S3CRET"}}',
-        "{'client_secret': 'a S3CRET'}",
-        "GET /a?access_token=S3CRET&user=kept",
-        "X-Api-Key: S3CRET",
-        "postgres://app:p@S3CRET@db/kept",
-        "Server=db;Pwd=S3CRET;Database=kept",
-        "SELECT 1 FROM kept WHERE password = 'it''s S3CRET'",
-        "CREATE USER kept IDENTIFIED BY 'S3CRET'",
-        "INSERT INTO kept (name, password) VALUES ('a', 'S3CRET')",
-        "got eyJhbGciOiJub25lIn0.eyJhIjoxfQ.S3CRET",
-    ],
-)
-def test_secrets_are_masked(text):
-    masked = mask_secrets(text)
-    assert "S3CRET" not in masked
-    assert ("kept" in masked) == ("kept" in text)
-    assert mask_secrets(masked) == masked
-
-
-def test_other_text_is_not_masked():
-    text = f'The bearer of this note has basic obligations. trace:{TRACE}:{SPAN} {{"prompt_tokens": 5, "pass": 1}}'
-    assert mask_secrets(text) == text
 
 
 @pytest.mark.parametrize(

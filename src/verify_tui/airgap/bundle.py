@@ -1,6 +1,7 @@
 """A folder that installs the app on a machine with no network."""
 
 import json
+import os
 import shutil
 from collections.abc import Callable
 from importlib.metadata import version
@@ -22,9 +23,7 @@ Pull = Callable[[Library, list[str]], None]
 
 def make_bundle(target: Path, library: Library, ocr: bool, pull: Pull, say: Callable[[str], None]) -> None:
     """An earlier bundle in `target` is replaced, but only once the new one is whole."""
-    taken = [name for name in _CONTENTS if (target / name).exists()]
-    if taken and not (target / install.MANIFEST).is_file():
-        raise InputError(f"{target} already has {taken[0]!r} and is not a bundle. Give a new or empty folder.")
+    _check_replaceable(target)
     scratch, cache = target / _SCRATCH, library.folder / "portable"
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
@@ -38,12 +37,26 @@ def make_bundle(target: Path, library: Library, ocr: bool, pull: Pull, say: Call
         say(f"Gathering the wheels, {'with' if ocr else 'without'} OCR.")
         wheels.gather(scratch / "wheels", next(llama.glob("*.whl")), ocr, cache)
         seal(scratch)
+        _check_replaceable(target)  # again, since compiling takes minutes
         for name in _CONTENTS:
             if (target / name).is_dir():
                 shutil.rmtree(target / name)
             (scratch / name).replace(target / name)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _check_replaceable(target: Path) -> None:
+    """All that would be replaced must be an earlier bundle's, as its list of checksums has it."""
+    taken = [target / name for name in _CONTENTS if os.path.lexists(target / name)]
+    listing = target / install.CHECKSUMS
+    lines = listing.read_text(encoding="utf-8", errors="replace").splitlines() if listing.is_file() else []
+    listed = {target / name: checksum for checksum, _, name in (line.partition("  ") for line in lines)}
+    if taken and not all(target / name in listed for name in (*_SCRIPTS, install.MANIFEST)):
+        raise InputError(f"{target} already has {taken[0].name!r} and is not a bundle. Give a new or empty folder.")
+    for path in (inner for outer in taken for inner in (outer, *outer.rglob("*"))):
+        if path.is_symlink() or (path.is_file() and path != listing and sha256_of(path) != listed.get(path)):
+            raise InputError(f"{path} was added to that bundle or changed. Move it away, or give another folder.")
 
 
 def copy_models(library: Library, cache: Library, target: Path, pull: Pull, say: Callable[[str], None]) -> None:

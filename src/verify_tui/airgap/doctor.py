@@ -17,6 +17,7 @@ from verify_tui.inference import STARTERS, Library, Models, catalogue
 from verify_tui.paths import models_folder
 from verify_tui.schema import ModelError, VerifyError
 from verify_tui.settings import Settings, load_settings, settings_path
+from verify_tui.store.database import require_sqlite
 from verify_tui.workspace import Workspace
 
 from .install import this_machine
@@ -40,6 +41,7 @@ class Check:
 def examine(db: str | None = None) -> Iterator[Check]:
     where = "{system} on {architecture} {libc}".format(**this_machine()).strip()
     yield Check("python", "ok", f"{platform.python_version()} at {sys.executable}, {where}")
+    yield _tried("sqlite", lambda: ("ok", require_sqlite()))
     yield _tried("app", partial(_files_of, APP))
     yield _tried("llama.cpp files", partial(_files_of, LLAMA))
     yield _tried("llama.cpp", lambda: ("ok", _probe("llama")))

@@ -103,6 +103,8 @@ def install_app(wheels: "list[Path]", environment: Path) -> Path:
     scripts, suffix = (environment / "Scripts", ".exe") if os.name == "nt" else (environment / "bin", "")
     previous = environment.with_name(environment.name + ".previous")
     if environment.exists():
+        if any(environment.iterdir()) and not (environment / "pyvenv.cfg").is_file():
+            raise InstallError(f"{environment} is not an earlier installation. Move it away, or give another PREFIX.")
         shutil.rmtree(previous, ignore_errors=True)
         environment.rename(previous)
     try:

@@ -14,11 +14,19 @@ class _Commands(click.Group):
     """With no command, the arguments are files to open in the app."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if garbled := next(filter(_is_garbled, args), None):
+            shown = repr(os.fsencode(garbled))[1:]
+            raise click.UsageError(f"An argument is not UTF-8: {shown}. Set the terminal or the script to UTF-8.")
         first = args[0] if args else ""
         if first not in (*self.commands, "--help", "-h", "--version") and not ctx.resilient_parsing:
             mistyped = first.isidentifier() and not Path(first).exists()  # click then suggests the nearest command
             args = args if mistyped else ["app", *args]
         return super().parse_args(ctx, args)
+
+
+def _is_garbled(argument: str) -> bool:
+    """Its encoding could only be guessed. A file with such a name is left to whatever opens it."""
+    return any("\ud800" <= character <= "\udfff" for character in argument) and not os.path.lexists(argument)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -57,11 +65,13 @@ def _report(error: Exception) -> int:
     from verify_tui.presentation import printable
     from verify_tui.schema import VerifyError
 
+    from .output import discard
+
     if isinstance(error, VerifyError):
         click.echo(f"verify-tui: {printable(str(error))}", err=True)
     elif isinstance(error, OSError):
         click.echo(printable(f"verify-tui: {error.filename or 'output'}: {error.strerror}."), err=True)
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that Python does not try the failed write again as it exits
+        discard(1)
     else:
         sys.excepthook(type(error), error, error.__traceback__)
     return 2

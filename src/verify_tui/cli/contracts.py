@@ -109,15 +109,16 @@ def review(
     from verify_tui.presentation import verdict_of
     from verify_tui.schema import Progress
 
-    from .output import exit_code, status, summary_line, write, write_json
+    from .output import exit_code, outlive_the_reader, status, summary_line, write, write_json
 
-    job = workspace.review(playbook, paths, [name for listed in checks for name in listed.split(",")])
-    for question in questions:
-        job.add_question(question)
     if target:
         from verify_tui.export import check_target
 
         check_target(Path(target), True, [workspace.database.path, *map(Path, paths)])
+        outlive_the_reader()
+    job = workspace.review(playbook, paths, [name for listed in checks for name in listed.split(",")])
+    for question in questions:
+        job.add_question(question)
 
     def work() -> None:
         row = None

@@ -36,8 +36,13 @@ def assert_(
     workspace: "Workspace", rule: str, files: Strings, trace_ids: Strings, junit: Path | None, as_json: bool
 ) -> int:
     """Test a rule, such as 'never { status = error }', or a file of rules. Loads no model."""
-    from .output import exit_code, show_run, summary_line, write
+    from .output import exit_code, outlive_the_reader, show_run, summary_line, write
 
+    if junit:
+        from verify_tui.export import check_replaceable, export_junit
+
+        check_replaceable(junit)
+        outlive_the_reader()
     from_file = "{" not in rule and len(rule) < 250 and (" " not in rule or Path(rule).is_file())
     text = workspace.traces.rules_in(Path(rule)) if from_file else rule
     outcomes = []
@@ -46,7 +51,7 @@ def assert_(
             write(summary_line(run.result()), hang=2)
         outcomes.append(run.result() if from_file and not as_json else show_run(run, as_json))
     if junit:
-        junit.write_text(workspace.traces.junit(outcomes), encoding="utf-8")
+        export_junit(workspace, outcomes, junit)
     return exit_code(outcomes)
 
 

@@ -63,11 +63,16 @@ def regroup(workspace: "Workspace", file: str, agreement: str | None) -> None:
 
 @project.command()
 @click.argument("path", type=click.Path())
-@click.confirmation_option(prompt="Delete this source's text and every run that read it?")
+@click.confirmation_option(prompt="Delete this source's text and every run that read it or a copy of it?")
 @options.with_workspace()
 def remove(workspace: "Workspace", path: str) -> None:
-    """Delete a source's text from the database, with the runs that read it. The file itself is not touched."""
-    click.echo(f"Deleted {workspace.delete_source(path)} runs.", err=True)
+    """Delete the text of a file or folder from the database, with the runs that read it. No file is touched."""
+    from .output import write
+
+    removed = workspace.delete_source(path)
+    write(f"Deleted {removed.runs:,} run{'s' * (removed.runs != 1)}.", err=True)
+    for other in removed.still_in:
+        write(f"The project {other} has also read it, and keeps it until it is removed there too.", err=True)
 
 
 @project.command()
@@ -88,9 +93,10 @@ def precedents() -> None:
 @click.argument("target", type=click.Path(dir_okay=False, path_type=Path))
 @options.with_workspace()
 def export_precedents(workspace: "Workspace", target: Path) -> None:
-    """Write the precedents to a new file. It holds the full text of each ruled contract."""
-    target.touch(0o600, exist_ok=False)  # never over another file: a trace export ends in .json too
-    target.write_text(workspace.history.export_precedents(), encoding="utf-8")
+    """Write the precedents to a file. It holds the full text of each ruled contract."""
+    from verify_tui import export
+
+    export.export_precedents(workspace, target)
 
 
 @precedents.command("import")

@@ -58,7 +58,7 @@ def with_workspace(*extra: str) -> Callable[[Command], Command]:
 
 
 def output_file(ending: str) -> Callable[[click.Context, click.Parameter, Path | None], Path | None]:
-    """Insists on the ending, so that a slip of the hand cannot overwrite a contract, a trace or the database."""
+    """Insists on the ending, which catches a name that was left out."""
 
     def check(ctx: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
         if path and path.suffix.lower() != ending:

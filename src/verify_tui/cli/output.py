@@ -1,6 +1,7 @@
 """Printing results. They go to stdout; progress goes to stderr, and only when someone is watching."""
 
 import json
+import os
 import shutil
 import sys
 import textwrap
@@ -17,6 +18,7 @@ from verify_tui.workspace import Run
 COLOURS = {"high": "green", "medium": "yellow", "low": "red"}
 _EXIT_CODES = {"pass": 0, "fail": 1, "uncertain": 3, "refused": 4}
 _QUOTES_SHOWN = 6
+_HAS_A_FILE_TO_WRITE = "verify_tui.has_a_file_to_write"
 
 
 def exit_code(outcomes: Iterable[Outcome]) -> int:
@@ -47,7 +49,20 @@ def emit(text: str, err: bool = False) -> None:
     try:
         click.echo(text, err=err)
     except BrokenPipeError:
-        raise click.Abort from None
+        discard(2 if err else 1)
+        context = click.get_current_context(silent=True)
+        if not (context and context.meta.get(_HAS_A_FILE_TO_WRITE)):
+            raise click.Abort from None
+
+
+def outlive_the_reader() -> None:
+    """Go on after `| head`. Otherwise an earlier run's file would pass for this one's."""
+    click.get_current_context().meta[_HAS_A_FILE_TO_WRITE] = True
+
+
+def discard(descriptor: int) -> None:
+    """From now on, so that Python does not try a failed write again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def status(message: str = "") -> None:

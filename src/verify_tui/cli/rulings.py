@@ -146,7 +146,7 @@ def rerun(workspace: "Workspace", run: str, files: tuple[str, ...], as_json: boo
 @click.command()
 @_run
 @click.argument("target", type=click.Path(dir_okay=False))
-@click.option("--keep-secrets", is_flag=True, help="Do not mask tokens, cookies and passwords in spans and logs.")
+@click.option("--keep-secrets", is_flag=True, help="Do not mask tokens, cookies and passwords.")
 @options.with_workspace()
 def export(workspace: "Workspace", run: str, target: str, keep_secrets: bool) -> None:
     """Write a run as a memo: TARGET ends in .docx, .md, .html or .json. For a grid, use `review --export`."""

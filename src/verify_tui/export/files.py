@@ -1,19 +1,17 @@
-"""Choosing a format by a file's ending, and writing the file whole or not at all."""
+"""What can be exported, and choosing a format by a file's ending."""
 
 import json
-import os
-import secrets
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify_tui.paths import expanded
-from verify_tui.schema import InputError
+from verify_tui.schema import InputError, Outcome
 
 from . import html, markdown, sheets
+from .masking import masked_precedents
 from .memo import review_memo, run_memo
-from .saved import SavedReview, SavedRun, saved_review, saved_run
+from .saved import SavedReview, SavedRun, saved_review, saved_run, sendable
+from .target import check_replaceable, write_export
 
 if TYPE_CHECKING:
     from verify_tui.workspace import Workspace
@@ -24,23 +22,13 @@ GRID_ENDINGS = (".xlsx", ".csv", *RUN_ENDINGS)
 
 
 def check_target(path: Path, grid: bool, in_use: Iterable[str | Path] = ()) -> None:
-    """Raise InputError unless an export can be written there without replacing a file that is in use."""
-    path, ending = expanded(path), path.suffix.lower()
+    """Raise InputError unless a memo, or a grid, can be written there."""
+    ending = path.suffix.lower()
     endings = GRID_ENDINGS if grid else RUN_ENDINGS
     if ending not in endings:
         why = f"{ending} is for the grid of a review" if ending in GRID_ENDINGS else "the ending picks the format"
         raise InputError(f"{path}: {why}. End the name in {', '.join(endings[:-1])} or {endings[-1]}.")
-    try:
-        if not path.parent.is_dir():
-            raise InputError(f"{path}: there is no folder {path.parent}.")
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is a folder or a device. Name a file.")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-    for other in in_use:
-        with suppress(OSError):  # one of them does not exist
-            if path.samefile(other):
-                raise InputError(f"{path} is a source or the database, and is never overwritten. Name another file.")
+    check_replaceable(path, in_use)
 
 
 def export_run(workspace: "Workspace", run_id: str, path: Path, mask: bool | None = None) -> None:
@@ -49,13 +37,33 @@ def export_run(workspace: "Workspace", run_id: str, path: Path, mask: bool | Non
     check_target(path, False, _in_use(workspace, (source.path for source in outcome.sources)))
     mask = workspace.settings.mask_secrets if mask is None else mask
     run = saved_run(workspace, outcome, mask, workspace.history.changed_sources(outcome))
-    _write(path, render(run, path.suffix.lower()))
+    _write(path, run)
 
 
 def export_review(workspace: "Workspace", review: "Review", path: Path) -> None:
     """Write a review as far as it has got, with the rulings made since it ran."""
     check_target(path, True, _in_use(workspace, (file for row in review.rows for file in row.paths)))
-    _write(path, render(saved_review(workspace, review, workspace.settings.mask_secrets), path.suffix.lower()))
+    _write(path, saved_review(workspace, review, workspace.settings.mask_secrets))
+
+
+def export_junit(workspace: "Workspace", outcomes: Sequence[Outcome], path: Path) -> None:
+    from verify_tui.incidents import junit_xml
+
+    check_replaceable(path, _in_use(workspace, (source.path for one in outcomes for source in one.sources)))
+    mask = workspace.settings.mask_secrets
+    write_export(path, junit_xml([sendable(one, one.sources, mask) for one in outcomes]).encode(), ".xml")
+
+
+def export_precedents(workspace: "Workspace", path: Path) -> None:
+    """The file holds whole contracts, so only its owner can read it."""
+    check_replaceable(path, _in_use(workspace, ()))
+    exported = json.loads(workspace.history.export_precedents())
+    exported = masked_precedents(exported) if workspace.settings.mask_secrets else exported
+    write_export(path, json.dumps(exported, ensure_ascii=False).encode(), ".json", private=True)
+
+
+def _write(path: Path, saved: SavedRun | SavedReview) -> None:
+    write_export(path, render(saved, path.suffix.lower()), path.suffix.lower())
 
 
 def render(saved: SavedRun | SavedReview, ending: str) -> bytes:
@@ -73,21 +81,3 @@ def render(saved: SavedRun | SavedReview, ending: str) -> bytes:
 
 def _in_use(workspace: "Workspace", sources: Iterable[str | Path]) -> list[str | Path]:
     return [workspace.database.path, *workspace.projects.sources(workspace.project), *sources]
-
-
-def _write(path: Path, data: bytes) -> None:
-    target = Path(os.path.realpath(expanded(path)))  # a link goes on pointing at the export
-    partial = target.with_name(f".verify-tui-{secrets.token_hex(4)}.part")
-    try:
-        with partial.open("xb") as file:
-            with suppress(FileNotFoundError):  # a private file stays private
-                partial.chmod(target.stat().st_mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()

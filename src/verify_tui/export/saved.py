@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from verify_tui.schema import AssumptionMark, InputError, Outcome, Report, Ruling, SourceId
 from verify_tui.schema.base import Record
 
-from .masking import masked, may_hold_secrets, rewritten
+from .masking import masked, rewritten
 
 if TYPE_CHECKING:
     from verify_tui.workspace import Workspace
@@ -79,13 +79,12 @@ class SavedReview:
         return about | {"checks": self.checks, "contracts": contracts}
 
 
+def sendable(record: _R, sources: list[SourceId], mask: bool) -> _R:
+    data = rewritten(record.model_dump(), lambda text: _without_folders(text, sources))
+    return record.model_validate(masked(data) if mask else data)
+
+
 def saved_run(workspace: "Workspace", outcome: Outcome, mask: bool, notices: list[str]) -> SavedRun:
-    mask = mask and may_hold_secrets(outcome)
-
-    def fit_to_send(record: _R) -> _R:
-        data = rewritten(record.model_dump(), lambda text: _without_folders(text, outcome.sources))
-        return record.model_validate(masked(data) if mask else data)
-
     trail = workspace.history.trail(outcome.id)
     places = {}
     for ref in (entry.ref for entry in trail if isinstance(entry, Ruling) and entry.ref):
@@ -93,12 +92,12 @@ def saved_run(workspace: "Workspace", outcome: Outcome, mask: bool, notices: lis
             if span := document.locate(ref):
                 label = document.passage_at(span[0]).label
                 places[ref] = f"{document.name}, page {document.page_at(span[0])}" + (label and f", clause {label}")
-    sendable = fit_to_send(outcome).but(sources=_named(outcome.sources))
-    return SavedRun(sendable, [fit_to_send(entry) for entry in trail], notices, places)
+    named = sendable(outcome, outcome.sources, mask).but(sources=_named(outcome.sources))
+    return SavedRun(named, [sendable(entry, outcome.sources, mask) for entry in trail], notices, places)
 
 
 def saved_review(workspace: "Workspace", review: "Review", mask: bool) -> SavedReview:
-    checks = {check.id: check.text for check in review.playbook.checks}
+    checks = {check.id: masked(check.text) if mask else check.text for check in review.playbook.checks}
     uses = Counter(row.paths[0].name for row in review.rows)
     rows = [_row(workspace, row, list(checks), mask, uses[row.paths[0].name] > 1) for row in review.rows]
     return SavedReview(review.playbook.name, checks, rows, workspace.as_of or date.today(), workspace.our_names)
@@ -107,7 +106,7 @@ def saved_review(workspace: "Workspace", review: "Review", mask: bool) -> SavedR
 def _row(workspace: "Workspace", row: "Row", checks: list[str], mask: bool, namesake: bool) -> SavedRow:
     name = " + ".join(path.name for path in row.paths)
     if row.error:
-        return SavedRow(name, [], {}, error=_without_folders(row.error.reason, row.error.sources))
+        return SavedRow(name, [], {}, error=sendable(row.error, row.error.sources, mask).reason)
     outcomes = {}
     for check in filter(row.cells.__contains__, checks):
         with suppress(InputError):  # what has been deleted since is not sent on

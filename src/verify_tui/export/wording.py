@@ -7,8 +7,9 @@ from .blocks import Cell
 from .saved import SavedRow, SavedRun
 
 NOT_RUN = "Not run"
+# It must differ from the closing in unsealed.py, or a memo whose seal was edited out would pass for an old one.
 HOW_TO_READ = (
-    "Made by verify-tui, which checks each step against the source before building on it. The finding is what the "
+    "Made with verify-tui, which checks each step against the source before building on it. The finding is what the "
     "source says. The verdict is whether that bears out the claim or, in a playbook review, meets the playbook. "
     "Colour shows confidence. Only a result marked adopted has been accepted by a person."
 )

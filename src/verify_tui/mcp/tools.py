@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from verify_tui import telemetry
-from verify_tui.export.masking import masked, masked_attributes, may_hold_secrets
+from verify_tui.export.masking import masked, masked_attributes
 from verify_tui.presentation import span_fields, verdict_of
 from verify_tui.schema import Cancelled, InputError, Source
 from verify_tui.workspace import Run, Workspace
@@ -46,8 +46,7 @@ class Call:
                     raise Cancelled
             outcomes.append(run.result())
         reports = [
-            masked(one.model_dump(mode="json")) if self.masks and may_hold_secrets(one) else one.model_dump(mode="json")
-            for one in outcomes
+            masked(one.model_dump(mode="json")) if self.masks else one.model_dump(mode="json") for one in outcomes
         ]
         gravest: Json = reports[outcomes.index(min(outcomes, key=lambda one: _GRAVEST_FIRST.index(verdict_of(one))))]
         return gravest | ({"reports": reports} if len(reports) > 1 else {})

@@ -2,6 +2,7 @@
 
 from .database import Database
 from .projects import Projects
+from .removal import Content, Removal, Removed
 from .rulings import TRANSITIONS, Rulings
 from .runs import RunFilter, Runs, RunSummary
 from .statistics import Dashboard, Tally, dashboard
@@ -9,9 +10,12 @@ from .texts import Texts
 
 __all__ = [
     "TRANSITIONS",
+    "Content",
     "Dashboard",
     "Database",
     "Projects",
+    "Removal",
+    "Removed",
     "Rulings",
     "RunFilter",
     "RunSummary",

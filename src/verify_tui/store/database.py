@@ -9,9 +9,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from verify_tui.paths import expanded
 from verify_tui.schema import InputError, StoreError
+from verify_tui.writing import replacing
 
 VERSION = 1  # the number of migrations
+OLDEST_SQLITE = (3, 24, 0)  # for ON CONFLICT. RHEL 9 has 3.34, so use nothing from 3.35 on, such as RETURNING.
+REMOVED = "This run's source or project was removed while it ran, so nothing more of it is saved."
 _BUSY_SECONDS = 30
 _CAUSES = {
     "SQLITE_FULL": "the disk is full. Free some space; nothing that was saved is lost",
@@ -24,8 +28,17 @@ _CAUSES = {
 }
 
 
+def require_sqlite() -> str:
+    """Says which SQLite this Python has and which is needed, and raises that if it is too old."""
+    versions = f"SQLite is {sqlite3.sqlite_version}, and {'.'.join(map(str, OLDEST_SQLITE[:2]))} or later is needed"
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError(f"{versions}. Use a Python that has a newer one.")
+    return versions
+
+
 class Database:
     def __init__(self, path: Path) -> None:
+        require_sqlite()
         self.path = path
         self._local = threading.local()  # a connection for each thread, so that reading never waits for writing
         self._connections: list[sqlite3.Connection] = []
@@ -42,6 +55,11 @@ class Database:
     def rows(self, sql: str, *parameters: Any) -> list[sqlite3.Row]:
         with self._explained():
             return self._connection.execute(sql, parameters).fetchall()
+
+    def change(self, sql: str, *parameters: Any) -> int:
+        """Returns how many rows were changed."""
+        with self._explained():
+            return self._connection.execute(sql, parameters).rowcount
 
     def value(self, sql: str, *parameters: Any) -> Any:
         return next((row[0] for row in self.rows(sql, *parameters)), None)
@@ -62,21 +80,24 @@ class Database:
 
     def scrub(self) -> None:
         """Leave no trace of deleted rows in the file or its journal."""
-        self.rows("VACUUM")
+        try:
+            self.rows("VACUUM")
+        except StoreError as error:
+            raise StoreError(f"It is deleted, but not yet wiped. Run this again later. {error}") from error
         if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise StoreError("It is deleted, but its text stays in the journal until other verify-tui windows close.")
+            raise StoreError(
+                "It is deleted, but not yet wiped: another program is reading the database. Run this again."
+            )
 
     def backup(self, target: Path) -> None:
-        try:
-            os.close(os.open(target, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        except OSError as error:
-            raise InputError(f"{target}: {error.strerror}.") from None
-        try:
-            with self._explained(target), closing(sqlite3.connect(target)) as copy:
-                self._connection.backup(copy)
-        except StoreError:
-            target.unlink()  # half a backup must not pass for one
-            raise
+        if (file := expanded(target)).exists() and (not file.is_file() or file.stat().st_size):
+            raise InputError(f"{target} exists, and a backup replaces nothing. Name a new file.")
+        with (
+            replacing(target, private=True) as partial,
+            self._explained(target),
+            closing(sqlite3.connect(partial)) as copy,
+        ):
+            self._connection.backup(copy)
 
     def close(self) -> None:
         for connection in self._connections:
@@ -99,10 +120,15 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            whole_name = getattr(error, "sqlite_errorname", "")
+            if whole_name == "SQLITE_CONSTRAINT_FOREIGNKEY":  # another program has deleted what the row belongs to
+                raise StoreError(REMOVED) from error
+            name = "_".join(whole_name.split("_")[:2])
             if name not in _CAUSES:
                 raise
             raise StoreError(f"The database {path or self.path} cannot be used: {_CAUSES[name]}.") from error
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object[:80]!a} is not valid UTF-8 text.") from None
 
     def _migrate(self) -> None:
         version, tables = self.rows(

@@ -1,12 +1,10 @@
-"""Projects: their sources, our names in them, and deleting either for good."""
+"""Projects: their sources, and our names in them."""
 
 import json
 from collections.abc import Sequence
 
-from verify_tui.schema import InputError
-
 from .database import Database
-from .texts import Texts
+from .removal import Removal
 
 
 class Projects:
@@ -24,7 +22,9 @@ class Projects:
 
     def set_our_names(self, project: str, names: Sequence[str]) -> None:
         self._db.rows(
-            "INSERT INTO projects VALUES (?1, ?2) ON CONFLICT DO UPDATE SET our_names = ?2", project, json.dumps(names)
+            "INSERT INTO projects VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET our_names = ?2",
+            project,
+            json.dumps(names),
         )
 
     def sources(self, project: str) -> list[str]:
@@ -50,27 +50,4 @@ class Projects:
             self._db.insert("groupings", "REPLACE", project=project, path=path, lead=lead)
 
     def delete(self, project: str) -> None:
-        with self._db.transaction():
-            if not self._db.rows("DELETE FROM projects WHERE name = ? RETURNING name", project):
-                raise InputError(f"There is no project {project!r}.")
-            Texts(self._db).drop_unused()
-        self._db.scrub()
-
-    def delete_source(self, project: str, path: str) -> int:
-        """Delete a source with every run that read it, since their reports quote it. Returns how many runs went."""
-        citing = "SELECT run_id FROM run_sources WHERE path = ?2"
-        with self._db.transaction():
-            self._db.rows(f"DELETE FROM precedents WHERE project = ?1 AND run_id IN ({citing})", project, path)
-            runs = self._db.rows(
-                f"DELETE FROM runs WHERE project = ?1 AND id IN ({citing}) RETURNING id", project, path
-            )
-            listed = self._db.rows(
-                "DELETE FROM project_sources WHERE project = ? AND path = ? RETURNING path", project, path
-            )
-            if not runs and not listed:
-                raise InputError(f"The project {project} has no source {path}.")
-            self._db.rows("DELETE FROM groupings WHERE project = ?1 AND ?2 IN (path, lead)", project, path)
-            self._db.rows("DELETE FROM word_models WHERE project = ?", project)
-            Texts(self._db).drop_unused()
-        self._db.scrub()
-        return len(runs)
+        Removal(self._db, project).delete_project()

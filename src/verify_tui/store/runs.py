@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
-from verify_tui.schema import InputError, Outcome, Question, Refusal, Report, Step
+from verify_tui.schema import InputError, Outcome, Question, Refusal, Report, Step, StoreError
 
-from .database import Database
+from .database import REMOVED, Database
 
 _SEVERITY = {"high": 1.0, "medium": 0.6, "low": 0.3}
 INTERRUPTED = "The run has not finished: it was stopped, or is still going. Run it again."
@@ -68,10 +68,11 @@ class Runs:
     def finish(self, outcome: Outcome, spans: bytes | None = None, logs: bytes | None = None) -> None:
         usage = outcome.usage
         with self._db.transaction():
-            self._db.rows(
+            if not self._db.change(
                 "UPDATE reports SET original = ?, spans = ?, logs = ? WHERE run_id = ?",
                 *(outcome.model_dump_json(), spans, logs, outcome.id),
-            )
+            ):
+                raise StoreError(REMOVED)
             self._db.rows("DELETE FROM steps WHERE run_id = ?", outcome.id)  # the report holds them now
             self._db.rows(
                 "UPDATE runs SET verdict = 'refused', review_state = ?, words = words || ' ' || ?, "
@@ -122,8 +123,9 @@ class Runs:
 
     def telemetry(self, run_id: str) -> tuple[bytes | None, bytes | None]:
         """The cited spans and logs, with their context."""
-        spans, logs = self._db.rows("SELECT spans, logs FROM reports WHERE run_id = ?", run_id)[0]
-        return spans, logs
+        for spans, logs in self._db.rows("SELECT spans, logs FROM reports WHERE run_id = ?", run_id):
+            return spans, logs
+        raise InputError(f"Run {run_id} has been deleted.")
 
     def done_before(self, project: str, work: str, learned: str) -> Outcome | None:
         """A run of the same work that is still current, or that someone has ruled on."""

@@ -25,7 +25,7 @@ class Texts:
                 fields = {name: getattr(document, name) for name in _KEPT} | {"passages": passages}
                 packed = zlib.compress(json.dumps(fields).encode(), 1)
                 self._db.rows(
-                    "INSERT INTO texts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2",
+                    "INSERT INTO texts VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET document = ?2",
                     document.text_id,
                     packed,
                 )

@@ -81,7 +81,7 @@ class History:
             path = Path(source.path)
             if path.is_absolute() and not path.is_file():
                 notices.append(f"{path.name} has moved or been deleted since this run, which shows what it read then.")
-            elif path.is_absolute() and _checksum(path) != source.sha256:
+            elif path.is_absolute() and checksum_of(path) != source.sha256:
                 notices.append(f"{path.name} has changed since this run, which shows what it read then.")
         return notices
 
@@ -184,7 +184,7 @@ class History:
         raise InputError(f"The run's sources have no clause {clause}.")
 
 
-def _checksum(path: Path) -> str | None:
+def checksum_of(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -204,6 +204,9 @@ class Review:
             return Cell(row, earlier, reused=True)
         outcome = Run(perform(work, workspace.cancelled)).result()
         with workspace.database.transaction():
+            # Until a run cites a text, any removal drops it. After that, only its own does, which ends the review.
+            for document in () if row.cells else work.documents:
+                workspace.sources.keep(document)
             workspace.runs.supersede(workspace.project, inputs)
             workspace.runs.start(work.question, inputs, learned)
             workspace.runs.finish(outcome)

@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify_tui.chain import Drafter, Grounds, run_chains
 from verify_tui.schema import (
     Cancelled,
+    Document,
     Event,
     Finished,
     InputError,
@@ -22,7 +23,9 @@ from verify_tui.schema import (
     Usage,
     Verified,
 )
-from verify_tui.store import Runs
+
+if TYPE_CHECKING:
+    from .workspace import Workspace
 
 MAX_CLAIM_CHARACTERS = 1_000
 
@@ -58,6 +61,7 @@ class Work:
     finish: Callable[[Report], Report] = lambda report: report
     usage: Callable[[], Usage] = Usage  # the models' running totals
     context: Callable[[Outcome], tuple[bytes | None, bytes | None]] = lambda outcome: (None, None)
+    documents: Sequence[Document] = ()  # whose text is saved with the run
     started: float = field(default_factory=time.perf_counter)
 
 
@@ -72,6 +76,8 @@ def new_question(claim: str, sources: Sequence[Source], project: str, **rest: An
 
 def cleaned(claim: str) -> str:
     """A claim on one line, without control characters."""
+    if any("\ud800" <= character <= "\udfff" for character in claim):  # dropping them would change the claim
+        raise InputError("The claim is not valid UTF-8 text.")
     claim = " ".join("".join(character if character.isprintable() else " " for character in claim).split())
     if not any(character.isalnum() for character in claim):
         raise InputError("The claim is empty. State one thing to check.")
@@ -97,11 +103,15 @@ def perform(work: Work, cancelled: threading.Event) -> Iterator[Event]:
     yield Finished(outcome=outcome.but(usage=usage))
 
 
-def record(work: Work, runs: Runs, cancelled: threading.Event) -> Iterator[Event]:
+def record(work: Work, workspace: "Workspace") -> Iterator[Event]:
     """Run the chains, saving each step before it is yielded."""
-    runs.start(work.question)
+    runs = workspace.runs
+    with workspace.database.transaction():  # a removal in another program drops any text that no run cites
+        for document in work.documents:
+            workspace.sources.keep(document)
+        runs.start(work.question)
     yield Started(question=work.question)
-    for event in perform(work, cancelled):
+    for event in perform(work, workspace.cancelled):
         if isinstance(event, Verified):
             runs.add_step(work.question.id, event.step)
         elif isinstance(event, Finished):

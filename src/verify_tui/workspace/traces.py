@@ -13,6 +13,7 @@ from verify_tui.paths import expanded
 from verify_tui.schema import Evidence, InputError, Outcome, Report, Source, Span, Telemetry
 from verify_tui.schema.rulings import statement_key
 from verify_tui.telemetry import dump_logs, dump_spans
+from verify_tui.writing import write_whole
 
 from .run import Run, Work, cleaned, new_question
 from .sources import PathLike
@@ -91,8 +92,6 @@ class Traces:
             documents = gathered.documents
             if not documents:
                 raise InputError("No runbook or spec was given. Name a Markdown, text, PDF or Word file.")
-            for document in documents:
-                self._workspace.sources.keep(document)
             exports = self.open(files)
             job = against_docs(documents, exports, trace_ids, code, gathered.unread_contracts)
             return self._work(job, [*documents, *exports], "docs")
@@ -153,14 +152,19 @@ class Traces:
 
     @staticmethod
     def save_rule(rule: str, path: Path) -> None:
-        with expanded(path).open("a", encoding="utf-8") as file:
-            file.write(f"\n{rule}\n")
+        """Add it to a file of rules, and to no other kind of file."""
+        from verify_tui.incidents import read_rules
 
-    @staticmethod
-    def junit(outcomes: Sequence[Outcome]) -> str:
-        from verify_tui.incidents import junit_xml
-
-        return junit_xml(outcomes)
+        file, earlier = expanded(path), b""
+        if file.exists():
+            if not file.is_file() or file.stat().st_size > MAX_RULES_BYTES:
+                raise InputError(f"{path} is not a file of rules. Name another file.")
+            earlier = file.read_bytes()
+        try:
+            read_rules(f"{earlier.decode()}\n{rule}", file.name)
+        except (InputError, UnicodeDecodeError) as error:
+            raise InputError(f"{path} is not a file of rules in UTF-8, so it is left as it is. {error}") from None
+        write_whole(file, earlier + f"\n{rule}\n".encode())
 
     @staticmethod
     def rule_of(outcome: Outcome) -> str | None:
@@ -224,4 +228,5 @@ class Traces:
             return dump_spans(job.grounds.context(refs)), dump_logs(job.grounds.context_logs(refs))
 
         question = new_question(job.claim, sources, self._workspace.project, mode=mode, **about)
-        return Work(question, job.drafters, job.grounds, job.finish, context=context)
+        documents = [source for source in sources if isinstance(source, Document)]
+        return Work(question, job.drafters, job.grounds, job.finish, context=context, documents=documents)

@@ -13,10 +13,11 @@ from verify_tui.chain import without_assuming
 from verify_tui.paths import home, models_folder
 from verify_tui.schema import Document, Event, InputError, Progress, Source, Telemetry
 from verify_tui.settings import load_settings
-from verify_tui.store import Database, Projects, Runs, Texts
+from verify_tui.store import Database, Projects, Removed, Runs, Texts
 
 from .gathering import Gathered
 from .history import History
+from .removal import remove_source
 from .run import Run, Work, cleaned, new_question, record
 from .sources import PathLike, Sources, absolute, describe
 from .walk import Entry
@@ -106,8 +107,9 @@ class Workspace:
             raise InputError(f"{missing}: no such file or folder.")
         self.projects.add_sources(self.project, [str(absolute(path)) for path in paths])
 
-    def delete_source(self, path: PathLike) -> int:
-        return self.projects.delete_source(self.project, str(absolute(path)))
+    def delete_source(self, path: PathLike) -> Removed:
+        """Leave no trace in this project of a file, a folder's files, or copies of them. The files are not touched."""
+        return remove_source(self, absolute(path))
 
     def regroup(self, path: PathLike, agreement: PathLike | None) -> None:
         """From now on, review a file as an amendment of this agreement, or with None as a contract of its own."""
@@ -177,7 +179,7 @@ class Workspace:
             yield Progress(message="Reading the sources")
             work = prepare()
             work.started = started
-            yield from record(work, self.runs, self.cancelled)
+            yield from record(work, self)
 
         return Run(events())
 
@@ -197,7 +199,7 @@ class Workspace:
         documents = [contract.document for contract in case.contracts]
         hashes = self.library.checksums(self.reasoner if about.get("mode", "check") == "check" else "")
         question = new_question(claim, documents, self.project, party=list(case.our_names), models=hashes, **about)
-        return Work(question, drafters, grounds, usage=lambda: self.models.usage)
+        return Work(question, drafters, grounds, usage=lambda: self.models.usage, documents=documents)
 
     def _check(self, claim: str, files: Files, trace_ids: Sequence[str], party: Sequence[str] = ()) -> Work:
         gathered = self._open(files)

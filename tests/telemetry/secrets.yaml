@@ -1,0 +1,156 @@
+# In each of these, every S3CRET must go and every "kept" must stay. "opensesame" is a secret that looks like a word.
+masked:
+  environment:
+    - SECRET_KEY_BASE=S3CRET RAILS_ENV=kept
+    - export DB_PASSWORD_PROD='a S3CRET'; echo kept
+    - PGPASSWORD=opensesame psql kept
+    - AWS_SECRET_ACCESS_KEY=S3CRET/a+S3CRET
+    - STRIPE_KEY=opensesame
+    - GITHUB_TOKEN_2 = opensesame
+    - DB_PASS=ab&S3CRET,S3CRET;S3CRET user=kept
+    - MYSQL_PWD=1234S3CRET
+    - spring.datasource.password=opensesame
+    - -Djavax.net.ssl.keyStorePassword=opensesame -Dname=kept
+    - 'user=kept\npassword=opensesame\nhost=kept'
+    - password=S3CRET=S3CRET
+    - encryption_key=S3CRET==
+    - stripe_key=a1b2c3d4e5f6S3CRET
+    - 登录失败，密码：S3CRET，用户 kept
+  yaml:
+    - "db:\n  password: correct opensesame battery\n  host: kept"
+    - "token: opensesame"
+    - "secret_key_base: opensesame was read"
+    - "private_key: |\n  S3CRET\n  S3CRET\nname: kept"
+    - "- name: DB_PASSWORD\n  value: opensesame\n- name: HOST\n  value: kept"
+  json:
+    - '{"password": "a \" S3CRET", "user": "kept"}'
+    - '"{\"api_key\": \"S3CRET\", \"user\": \"kept\"}"'
+    - '{\\\"clientSecret\\\":\\\"a S3CRET\\\",\\\"user\\\":\\\"kept\\\"}'
+    - '{"key":"http.request.header.authorization","value":{"stringValue":"S3CRET"}}'
+    - '{"key":"db.password","type":"string","value":"opensesame"}'
+    - "{'client_secret': 'a S3CRET', 'id': 'kept'}"
+    - '{"Cookie": ["a=S3CRET", "b=S3CRET"], "Host": ["kept"]}'
+    - '{"auth": {"user": "kept", "pass": "opensesame"}}'
+    - '{"auths":{"kept":{"auth":"S3CRET"}}}'
+    - '{:password => "opensesame", :user => "kept"}'
+    - '{&quot;password&quot;:&quot;opensesame&quot;,&quot;user&quot;:&quot;kept&quot;}'
+    - '{"password": "cut short S3CRET…'
+    - "[('x-api-key', 'opensesame'), ('host', 'kept')]"
+    - User(name=kept, password=opensesame)
+    - map[Authorization:[Bearer S3CRET] Host:[kept]]
+  xml:
+    - <user>kept</user><password>a S3CRET</password>
+    - <wsse:Password Type="urn:PasswordText">opensesame</wsse:Password>kept
+    - <apiKey><![CDATA[opensesame]]></apiKey>
+    - '&lt;password&gt;opensesame&lt;/password&gt;kept'
+    - '\u003cpassword\u003eopensesame\u003c/password\u003ekept'
+    - <add key="DbPassword" value="opensesame"/>kept
+    - <property name="password">opensesame</property>kept
+    - <login user="kept" password="opensesame"/>
+    - <password>cut S3CRET…
+  commands:
+    - curl -u kept:opensesame https://kept
+    - curl -sSu 'kept:a S3CRET' https://kept
+    - curl -ukept:S3CRET
+    - curl --user=kept:S3CRET
+    - '["curl", "-u", "kept:opensesame"]'
+    - curl -H 'X-Auth-Token:S3CRET' https://kept
+    - curl -b 'a=S3CRET' https://kept
+    - app --password opensesame --user kept
+    - app --token=opensesame
+    - app --token opensesame
+    - '["app", "--api-key", "opensesame", "kept"]'
+    - mysql -u kept -popensesame kept
+    - sshpass -p opensesame ssh kept
+    - docker login -u kept -p opensesame
+    - redis-cli -h kept -a opensesame
+    - AUTH opensesame
+    - machine kept login kept password S3CRET
+  headers:
+    - "Authorization: Bearer S3CRET.abc"
+    - "Authorization: Bearer opensesame"
+    - "Proxy-Authorization: Basic opensesame"
+    - 'Authorization: Digest username="a", response="S3CRET"'
+    - "Authorization: Custom a1b2c3d4e5S3CRET"
+    - "authorization: S3CRET"
+    - "X-Auth: opensesame"
+    - "X-Auth: Token opensesame and kept"
+    - "X-Api-Key: S3CRET"
+    - "API key: S3CRET"
+    - "X-Hub-Signature: sha256=S3CRET"
+    - sent bearer S3CRETabcdef
+    - "Set-Cookie: a=b; sid=S3CRET; Path=/"
+    - "Cookie: theme=S3CRET; other=S3CRET\nHost: kept"
+    - session=opensesame; theme=kept
+    - _app_session=S3CRET
+    - JSESSIONID=S3CRET
+    - connect.sid=S3CRET
+  addresses:
+    - GET /a?access_token=S3CRET&user=kept
+    - GET /a?key=opensesame&user=kept
+    - GET /a?user[password]=opensesame&user[name]=kept
+    - https://kept/blob?sv=kept&sig=S3CRET%3D
+    - /login?next=%2Fa%3Fpassword%3Dopensesame%26user%3Dkept
+    - postgres://app:p@S3CRET@db/kept
+    - amqp://kept:a/S3CRET@kept/
+    - redis://:opensesame@kept:6379
+    - postgres://kept:S3CRET…
+    - https://0123456789abcdefS3CRET@kept/1
+    - kept:opensesame@tcp(kept:3306)/db
+    - Server=db;Pwd=a S3CRET;Database=kept
+    - Driver=x;PWD={a;S3CRET};UID=kept
+    - AccountName=kept;AccountKey=S3CRET+/==;EndpointSuffix=kept
+    - https://hooks.slack.com/services/T0/B0/S3CRET
+  statements:
+    - SELECT 1 FROM kept WHERE password = 'it''s S3CRET'
+    - CREATE USER kept IDENTIFIED BY 'S3CRET'
+    - ALTER ROLE kept PASSWORD 'opensesame'
+    - INSERT INTO kept (name, password) VALUES ('a', 'S3CRET'), ('b;', 'S3CRET')
+    - never { span.db.password =~ "opensesame" && name = "kept" }
+    - the password is S3CRET for kept
+    - "login failed, password: opensesame was refused for kept"
+  shapes:
+    - got eyJhbGciOiJub25lIn0.eyJhIjoxfQ.S3CRET
+    - "-----BEGIN RSA PRIVATE KEY-----\nS3CRET\nS3CRET\n-----END RSA PRIVATE KEY----- kept"
+    - -----BEGIN PGP PRIVATE KEY BLOCK----- S3CRET S3CRET…
+    - used glsa_0123456789S3CRET_0 as kept
+    - used hvs.0123456789S3CRET
+    - used sk-ant-0123456789S3CRET
+
+untouched:
+  contracts:
+    - "Signature: J. Lee"
+    - "Signature: /s/ Jane Lee"
+    - "Signature: ____________ Date: 1 March 2026"
+    - "Authorized Signature: Lee"
+    - "SIGNATURE: LEE"
+    - "4.2 Authorization: Each party has full power to enter into this Agreement."
+    - "Authorization: Basic terms are approved by the board."
+    - "Trade Secret: information that derives value from not being known."
+    - "The Recipient shall keep secret: (a) the designs; and (b) the prices."
+    - "It shall keep secret: designs, plans and prices."
+    - "Token: ERC-20 units issued by the Company."
+    - "Password: means the code that the Customer uses to log in."
+    - "Password: Customer shall keep it safe."
+    - "Cookies: We use cookies as the Policy says."
+    - "Credentials: Supplier staff must hold ISO27001 certificates."
+    - "License Key: Licensor will send one within 5 days."
+    - 'The Customer is given a password (the "Password") and a token “Access Token”.'
+    - 'It is hosted by CityPass. "Portal" means the site of CityPass ("Marks").'
+    - The bearer of this note has basic obligations, and a password is required.
+    - "Session: 2 hours. Key: the Landlord keeps one."
+    - The task-based fee is risk-adjusted-for-the-whole-term.
+  telemetry:
+    - '{"prompt_tokens": 51234, "pass": 1, "token_count": 123456, "max_token": 128000}'
+    - gen_ai.usage.input_tokens=12345 tokens=99999 token=512 time_to_first_token=0.35 token_type=Bearer
+    - secret_name=billing password_policy=strict has_password=yes auth.method=oauth2 session.duration=35000
+    - "InvalidTokenException: signature has expired"
+    - "auth: the first error is here"
+    - "token-service: 5 spans"
+    - trace:0af7651916cd43dd8448eb211c80319c:b7ad6b7169203331 code:auth/token.py:12345
+    - cache_key=user:0af7651916cd43dd8448 idempotency_key=0af7651916cd43dd8448 key=colour
+    - 'columns ["password", "email"]'
+    - "usage: login <user> <password> [options]"
+    - http://shop:8080/users/a@example.com
+    - docker run -u 1000:1000 -p 8080:80 shop
+    - password=null token="" SELECT 1 WHERE password = $1 OR password = ?
