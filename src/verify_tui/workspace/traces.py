@@ -10,7 +10,7 @@ from verify_tui.decoding import as_text
 from verify_tui.incidents import TraceGrounds
 from verify_tui.incidents.job import Job
 from verify_tui.paths import expanded
-from verify_tui.schema import Evidence, InputError, Outcome, Report, Source, Span, Telemetry
+from verify_tui.schema import Document, Evidence, InputError, Outcome, Report, Source, Span, Telemetry
 from verify_tui.schema.rulings import statement_key
 from verify_tui.telemetry import dump_logs, dump_spans
 from verify_tui.writing import write_whole
