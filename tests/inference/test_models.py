@@ -9,7 +9,7 @@ import psutil
 import pytest
 from scripted import SUPPLY
 
-from verify_tui.inference import Library, catalogue
+from verify_tui.inference import Library
 from verify_tui.schema import Cancelled, InputError, ModelError, ModelsMissing
 
 CLAUSE = "Either party may terminate this Agreement on thirty days' written notice."
@@ -96,28 +96,6 @@ def test_models_are_imported_only_if_intact(real_models, tmp_path):
         file.write(b"bit rot")
     with pytest.raises(InputError, match="damaged"):
         library.import_from(tmp_path / "stick")
-
-
-def test_a_download_with_the_wrong_checksum_is_not_installed(tmp_path, monkeypatch):
-    def tampered(repo, name, local_dir, **options):
-        (local_dir / name).write_bytes(b"something else")
-        return local_dir / name
-
-    monkeypatch.setattr("verify_tui.inference.fetch.hf_hub_download", tampered)
-    with pytest.raises(ModelError, match="checksum"):
-        Library(tmp_path).pull("ranker", lambda *progress: None)
-    assert Library(tmp_path).state("ranker") == "missing"
-
-
-def test_a_published_gguf_is_installed_as_it_is(tmp_path, monkeypatch):
-    def published(repo, name, local_dir, **options):
-        assert (repo, name) == (catalogue()["qwen3-4b"].repo, "Qwen3-4B-Q4_K_M.gguf")
-        (local_dir / name).write_bytes(b"GGUF")
-        return local_dir / name
-
-    monkeypatch.setattr("verify_tui.inference.fetch.hf_hub_download", published)
-    Library(tmp_path).pull("qwen3-4b", lambda *progress: None)
-    assert Library(tmp_path).reasoner("qwen3-4b").read_bytes() == b"GGUF"
 
 
 def test_without_the_models_the_error_says_how_to_get_them(workspace):

@@ -18,9 +18,14 @@ class Entry:
     revision: str
     licence: str
     megabytes: int
-    files: dict[str, str]  # name to SHA-256, which is empty where none is pinned
+    files: dict[str, str]  # name to SHA-256
     adapter: str = ""  # our tuning, merged while converting
     pretokenizer: str = ""  # llama.cpp's name for how a BPE vocabulary splits words
+
+    @property
+    def published_sha256(self) -> str | None:
+        """Of a model that is installed just as it is published, with no conversion."""
+        return next((checksum for name, checksum in self.files.items() if name.endswith(".gguf")), None)
 
 
 @cache

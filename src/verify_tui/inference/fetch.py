@@ -1,26 +1,30 @@
-"""Downloading a model from its publisher. Nothing else in the app opens a connection."""
+"""Downloading a model from its publisher. Nothing else in the app opens a connection.
 
-import io
-import logging
+The requests are plain, and not those of the hub's client, which sends the user's token and telemetry and cannot resume.
+"""
+
+import os
+import time
 from pathlib import Path
-from typing import Any
 
-from huggingface_hub import hf_hub_download
-from tqdm import tqdm
+import httpx2
 
 from verify_tui.paths import shipped
-from verify_tui.schema import ModelError, VerifyError
+from verify_tui.schema import ModelError
 
 from .catalogue import Entry
-from .convert import convert, fastest_format
 from .library import PullProgress, sha256_of
+
+_TRIES = 4  # in a row that bring nothing
 
 
 def fetch_as_gguf(entry: Entry, scratch: Path, progress: PullProgress, portable: bool) -> Path:
-    """Download into `scratch`, where finished files outlive an interruption, and return the GGUF file."""
-    files = [_download(entry, name, scratch, progress) for name in entry.files]
-    if files[0].suffix == ".gguf":
+    """Download into `scratch`, where every byte outlives an interruption, and return the GGUF file."""
+    files = [_verified(entry, name, scratch, progress) for name in entry.files]
+    if entry.published_sha256:
         return files[0]
+    from .convert import convert, fastest_format
+
     target = scratch / "converted.gguf"
     convert(
         scratch,
@@ -33,30 +37,69 @@ def fetch_as_gguf(entry: Entry, scratch: Path, progress: PullProgress, portable:
     return target
 
 
-def _download(entry: Entry, name: str, folder: Path, progress: PullProgress) -> Path:
-    class Relay(tqdm):  # type: ignore[misc]
-        """The hub reports progress to a tqdm; this one draws nothing and passes it on."""
-
-        def __init__(self, **options: Any) -> None:
-            super().__init__(total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO())
-
-        def update(self, n: int = 1) -> None:
-            super().update(n)
-            progress(f"Downloading {entry.name}", int(self.n), int(self.total or 0))
-
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+def _verified(entry: Entry, name: str, folder: Path, progress: PullProgress) -> Path:
+    file = folder / name
     progress(f"Downloading {entry.name}", 0, 0)
+    if file.exists() and sha256_of(file) == entry.files[name]:
+        return file
+    for _ in range(2 if file.exists() else 1):  # what was there may have been the start of something else
+        _download(entry, file, progress)
+        if sha256_of(file) == entry.files[name]:
+            return file
+        file.unlink()
+    raise ModelError(f"{entry.repo}: {name} does not match its recorded checksum, so it was not installed.")
+
+
+def _download(entry: Entry, file: Path, progress: PullProgress) -> None:
+    hub = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+    url = f"{hub}/{entry.repo}/resolve/{entry.revision}/{file.name}"
+    file.touch()
     try:
-        path = Path(hf_hub_download(entry.repo, name, revision=entry.revision, local_dir=folder, tqdm_class=Relay))
-    except VerifyError:
-        raise
-    except Exception as error:  # the hub raises its HTTP client's errors as well as its own
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true"):
+            raise ValueError("HF_HUB_OFFLINE is set")
+        with _client() as client:
+            _persist(client, url, entry, file, progress)
+    except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, ImportError) as error:  # the last two: a proxy's setting
+        refused = isinstance(error, httpx2.HTTPStatusError) and f"it answered {error.response.status_code}"
+        cause = refused or str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise ModelError(
-            f"Cannot download {entry.repo} from huggingface.co: {cause} "
-            "Without a network, use `verify-tui models import FOLDER`."
+            f"Cannot download {entry.repo} from {hub.rpartition('@')[2].removeprefix('https://')}: {cause}. "
+            "Pulling again resumes. Without a network, use `verify-tui models import FOLDER`."
         ) from error
-    if entry.files[name] and sha256_of(path) != entry.files[name]:
-        path.unlink()
-        raise ModelError(f"{entry.repo}: {name} does not match its recorded checksum. Pull it again.")
-    return path
+
+
+def _client() -> httpx2.Client:
+    """It takes proxies and certificates from the environment, and credentials from nowhere."""
+    seconds = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 30)
+    headers = {"User-Agent": "verify-tui", "Accept-Encoding": "identity"}  # so that a range counts the file's own bytes
+    return httpx2.Client(headers=headers, timeout=seconds, follow_redirects=True)
+
+
+def _persist(client: httpx2.Client, url: str, entry: Entry, file: Path, progress: PullProgress) -> None:
+    """Take up a connection that drops, for as long as that gets further."""
+    furthest, failures = file.stat().st_size, 0
+    while True:
+        try:
+            return _append(client, url, entry, file, progress)
+        except httpx2.TransportError as error:
+            failures = 0 if file.stat().st_size > furthest else failures + 1
+            furthest = max(furthest, file.stat().st_size)
+            if failures == _TRIES or (isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout) and not furthest):
+                raise
+            time.sleep(failures)
+
+
+def _append(client: httpx2.Client, url: str, entry: Entry, file: Path, progress: PullProgress) -> None:
+    done = file.stat().st_size
+    with client.stream("GET", url, headers={"Range": f"bytes={done}-"} if done else {}) as response:
+        if response.status_code == httpx2.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+            return  # there is no more, and the checksum will judge what is here
+        response.raise_for_status()
+        done = done if response.status_code == httpx2.codes.PARTIAL_CONTENT else 0
+        total = done + int(response.headers["Content-Length"]) if "Content-Length" in response.headers else 0
+        with file.open("ab" if done else "wb") as output:
+            for block in response.iter_bytes():
+                done += output.write(block)
+                if done > entry.megabytes * 1_100_000:  # it cannot be the model, and must not fill the disk
+                    return
+                progress(f"Downloading {entry.name}", done, total)

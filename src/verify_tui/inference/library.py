@@ -42,7 +42,7 @@ class Library:
         """What was noted when the model was installed; empty if it never was."""
         try:
             return dict(json.loads(self.path(name).with_suffix(".json").read_bytes()))
-        except (OSError, ValueError):
+        except (OSError, ValueError, TypeError):
             return {}
 
     def state(self, name: str, thorough: bool = False) -> State:
@@ -52,6 +52,8 @@ class Library:
             return "missing"
         if path.stat().st_size != record.get("bytes") or (thorough and sha256_of(path) != record.get("sha256")):
             return "damaged"
+        if published := catalogue()[name].published_sha256:
+            return "installed" if record.get("sha256") == published else "outdated"
         return "installed" if record.get("recipe") == _recipe(name) else "outdated"
 
     def lacking(self) -> list[str]:
@@ -99,18 +101,25 @@ class Library:
 
     def pull(self, name: str, progress: PullProgress, portable: bool = False) -> None:
         """Fetch and convert one model. `portable` avoids a weight format that only this CPU runs fast."""
+        from filelock import FileLock, Timeout
+
         from .fetch import fetch_as_gguf
 
         entry = self._entry(name)
         scratch = self.folder / f"{name}.partial"
         try:
-            scratch.mkdir(parents=True, exist_ok=True)
-            built = fetch_as_gguf(entry, scratch, progress, portable)
-            progress(f"Recording the checksum of {name}", 0, 0)
-            self.install(name, built, {"sha256": sha256_of(built), "bytes": built.stat().st_size, "repo": entry.repo})
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / f"{name}.lock", timeout=0):  # or another could write to a file once verified
+                scratch.mkdir(exist_ok=True)
+                built = fetch_as_gguf(entry, scratch, progress, portable)
+                progress(f"Recording the checksum of {name}", 0, 0)
+                size = built.stat().st_size
+                self.install(name, built, {"sha256": sha256_of(built), "bytes": size, "repo": entry.repo})
+                shutil.rmtree(scratch, ignore_errors=True)
+        except Timeout:
+            raise ModelError(f"Another verify-tui is fetching the {name} model. Wait for it to finish.") from None
         except OSError as error:
             raise ModelError(f"Cannot write the {name} model to {self.folder}: {error.strerror or error}") from error
-        shutil.rmtree(scratch, ignore_errors=True)
 
     def import_from(self, folder: Path) -> list[str]:
         """Copy the models from another machine's model folder, and return their names."""
@@ -119,11 +128,14 @@ class Library:
         if not names:
             raise InputError(f"{folder}: no models here. Copy each NAME.gguf together with its NAME.json.")
         for name in names:
-            if (state := other.state(name, thorough=True)) != "installed":
+            if (state := other.state(name)) != "installed":
                 raise InputError(f"{other.path(name)} is {state}. Pull it again with this version of verify-tui.")
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 copy = shutil.copyfile(other.path(name), self.folder / f"{name}.copying")
+                if sha256_of(copy) != other.record(name).get("sha256"):  # the copy, since that is what will be used
+                    copy.unlink()
+                    raise InputError(f"{other.path(name)} is damaged. Copy it again, or pull it again.")
                 self.install(name, copy, other.record(name))
             except OSError as error:
                 raise ModelError(f"Cannot write the {name} model to {self.folder}: {error.strerror}") from error
