@@ -51,6 +51,7 @@ def ask(root, tmp_path):
                 return (await client.list_tools()).tools
             results = await asyncio.gather(*(client.call_tool(name, given) for name, given in calls))
         assert all(json.loads(result.content[0].text) == result.structured_content for result in results)
+        assert all(len(result.content[0].text) < 20_000 for result in results)
         return [result.structured_content for result in results]
 
     return lambda *calls, mode="auto": asyncio.run(session(calls, mode))
@@ -60,12 +61,13 @@ def ask(root, tmp_path):
 def test_the_tools_and_their_arguments(ask, mode):
     over_traces = {"files", "trace_id", "trace_ids"}
     assert {tool.name: set(tool.input_schema["properties"]) for tool in ask(mode=mode)} == {
-        "verify.run": {"query", "evidence_context", "files"},
-        "verify.run_session": over_traces | {"expectation", "doc_refs", "code_scope"},
-        "verify.assert_rules": over_traces | {"rules"},
-        "verify.diff_with_docs": over_traces | {"doc_refs", "code_scope"},
-        "trace.search": {"query", "limit", "files"},
-        "crash.recurrence": {"signature", "since", "version", "files"},
+        "verify_run": {"query", "evidence_context", "files"},
+        "verify_run_session": over_traces | {"expectation", "doc_refs", "code_scope"},
+        "verify_assert_rules": over_traces | {"rules"},
+        "verify_diff_with_docs": over_traces | {"doc_refs", "code_scope"},
+        "trace_search": {"query", "limit", "offset", "files"},
+        "crash_recurrence": {"signature", "since", "version", "files"},
+        "verify_get_run": {"run_id", "field", "offset"},
     }
 
 
@@ -195,3 +197,64 @@ def test_cancelling_a_request_stops_its_run_and_not_the_next(root, tmp_path, mon
         monkeypatch.setattr(workspace.runs, "add_step", hold_the_first_step)
         assert asyncio.run(session(workspace, worker))["verdict"] == "fail"
         assert sorted(run.verdict for run in workspace.history.find()) == ["fail", "unfinished"]
+
+
+def test_bad_input_is_an_error_and_a_run_tells_its_progress(root, workspace):
+    news = []
+
+    async def note(progress, total, message):
+        news.append((progress, message))
+
+    async def session(worker):
+        async with Client(build_server(workspace, [root], worker), mode="legacy") as client:
+            return [
+                await client.call_tool("verify_assert_rules", {"rules": RULE}, progress_callback=note),
+                await client.call_tool("verify_run", {"query": "if banana then because"}),
+                await client.call_tool("verify_assert_rules", {"rules": "never {"}),
+                await client.call_tool("verify_assert_rules", {"rules": RULE, "files": "absent.json"}),
+            ]
+
+    with ThreadPoolExecutor(1) as worker:
+        results = asyncio.run(session(worker))
+    assert [(one.structured_content["ok"], one.is_error) for one in results] == [
+        (True, False),
+        (False, False),
+        (False, True),
+        (False, True),
+    ]
+    assert news[:2] == [(1, "Reading the sources"), (2, "Checked step 1")]
+
+
+def test_a_large_result_is_shortened_and_the_rest_is_had_by_run_id(ask, root, tmp_path):
+    rules = [*(f"never {{ duration > {hours}h }}" for hours in range(1, 120)), RULE]
+    few, many = ask(*(("verify_assert_rules", {"rules": some}) for some in (rules[-8:], rules)))
+    assert few["verdict"] == many["verdict"] == "fail" and "reports" in many["shortened"]
+    assert [one["verdict"] for one in few["reports"]] == ["pass"] * 7 + ["fail"]
+    assert len(many["runs_by_verdict"]["pass"]) == 119
+    (root / "runbook.md").write_text("".join(f"- No span takes more than {n} seconds.\n" for n in range(1, 5)))
+    (long,) = ask(("verify_diff_with_docs", {"doc_refs": "runbook.md"}))
+    with Workspace(db=tmp_path / "h.db") as workspace:
+        saved = workspace.history.load(long["id"]).model_dump(mode="json")
+    text, offset = "", 0
+    while offset is not None:
+        (page,) = ask(("verify_get_run", {"run_id": long["id"], "field": "reasoning_steps", "offset": offset}))
+        text, offset = text + page["text"], page["next_offset"]
+    assert json.loads(text) == saved["reasoning_steps"] and len(text) > 20_000
+    assert (long["conclusion"], long["limitations"]) == (saved["conclusion"], saved["limitations"])
+
+
+def test_a_search_is_paged(ask):
+    (first,) = ask(("trace_search", {"query": "{}", "limit": 5}))
+    everything, second = ask(
+        ("trace_search", {"query": "{}", "limit": 1000}),
+        ("trace_search", {"query": "{}", "limit": 5, "offset": first["next_offset"]}),
+    )
+    assert first["spans"] + second["spans"] == everything["spans"][:10]
+
+
+def test_a_saved_run_on_files_outside_the_roots_is_not_given_out(ask, tmp_path):
+    (tmp_path / "private.json").write_text(leaky_export())
+    with Workspace(db=tmp_path / "h.db") as workspace:
+        run = next(workspace.traces.assert_rules(RULE, [tmp_path / "private.json"])).result()
+    (result,) = ask(("verify_get_run", {"run_id": run.id}))
+    assert not result["ok"] and "inside the roots" in result["reason"]

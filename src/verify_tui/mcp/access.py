@@ -29,14 +29,14 @@ class Access:
         bases = [*self.roots, *(s if s.is_dir() else s.parent for s in self._sources), Path.cwd()]
         with suppress(ValueError, OSError):  # no file can have that name
             for path in (absolute(base / expanded(given)) for base in bases):
-                if given.strip() and self._allows(path) and (path.is_file() or path.is_dir()):
+                if given.strip() and self.allows(path) and (path.is_file() or path.is_dir()):
                     return path
         places = ", ".join(map(str, (*self.roots, *self._sources))) or "none; start the server with --root DIR"
         raise InputError(f"{given!r} is not a file or folder inside the roots or the project's sources ({places}).")
 
     def files(self, given: Sequence[str]) -> list[Entry]:
         """Folders are walked here and not by the workspace, because a link in one may lead outside."""
-        return walk(map(self.path, given), self._allows)
+        return walk(map(self.path, given), self.allows)
 
     def exports(self, given: Sequence[str]) -> list[Entry]:
         """Where to look for trace exports: in what was named or, if nothing was, in all that may be read."""
@@ -48,10 +48,12 @@ class Access:
 
     def everything(self) -> list[Entry]:
         """The project's sources, and the trace exports under the roots."""
-        under_roots = [replace(entry, exports_only=True) for entry in walk(self.roots, self._allows)]
-        return walk([*self._sources, *under_roots], self._allows)
+        under_roots = [replace(entry, exports_only=True) for entry in walk(self.roots, self.allows)]
+        return walk([*self._sources, *under_roots], self.allows)
 
-    def _allows(self, path: Path) -> bool:
+    def allows(self, path: Path) -> bool:
+        if not path.is_absolute():  # such as a run on standard input
+            return False
         # On Windows, merely resolving \\host\share opens a connection.
         known_drives = {place.drive for place in (*self.roots, *self._sources, *self._allowed)}
         if path.drive.startswith("\\\\") and path.drive not in known_drives:

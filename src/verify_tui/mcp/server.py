@@ -1,17 +1,20 @@
 """Serving the tools over stdio, one run at a time."""
 
 import asyncio
+import itertools
 import json
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import anyio
 from mcp import types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from pydantic import ValidationError
@@ -21,7 +24,12 @@ from verify_tui.schema import VerifyError
 from verify_tui.workspace import Workspace
 
 from .access import Access
-from .tools import TOOLS, Call, Json, Tool
+from .call import Call
+from .fitting import Json, as_text, clipped
+from .tools import TOOLS, Tool
+
+Context = ServerRequestContext[Any, Any]
+_QUIET_SECONDS = 5
 
 _INSTRUCTIONS = (
     "Checks claims about contracts and trace exports, offline. Read `verdict` together with `confidence` and "
@@ -47,30 +55,35 @@ def serve(workspace: Workspace, roots: Sequence[Path]) -> None:
 def build_server(workspace: Workspace, roots: Sequence[Path], worker: ThreadPoolExecutor) -> Server[Any]:
     turn = asyncio.Lock()
 
-    def answer(tool: Tool, cancelled: threading.Event) -> Json:
+    def refusal(reason: str) -> types.CallToolResult:
+        reason = masked(reason) if workspace.settings.mask_secrets else reason
+        return _result({"ok": False, "reason": clipped(reason, 1, 2_000), "sources": [], "check": None}, error=True)
+
+    def answer(tool: Tool, cancelled: threading.Event, tell: Callable[[str], None]) -> types.CallToolResult:
         try:
-            return tool.answer(Call(workspace, Access(workspace, roots), cancelled))
+            found = tool.answer(Call(workspace, Access(workspace, roots), cancelled, tell))
+            return _result(found, error=bool(found.get("bad_input")))
         except VerifyError as error:
-            reason = str(error)
+            return refusal(str(error))
         except OSError as error:
-            reason = f"{error.filename}: {error.strerror}."
+            return refusal(f"{error.filename}: {error.strerror}.")
         except Exception as error:  # the SDK would blame some of these on the caller's arguments
             logging.getLogger(__name__).exception("A tool failed")
-            reason = f"verify-tui has a bug ({type(error).__name__}). The details are in the server's log."
-        return _refusal(masked(reason) if workspace.settings.mask_secrets else reason)
+            return refusal(f"verify-tui has a bug ({type(error).__name__}). The details are in the server's log.")
 
-    async def call_tool(context: object, request: types.CallToolRequestParams) -> types.CallToolResult:
-        if request.name not in TOOLS:
-            return _result(_refusal(f"There is no tool {request.name!r}. There are: {', '.join(TOOLS)}."), error=True)
+    async def call_tool(context: Context, request: types.CallToolRequestParams) -> types.CallToolResult:
+        name = request.name.replace(".", "_", 1)  # common clients reject a dot, so only this spelling is listed
+        if name not in TOOLS:
+            return refusal(f"There is no tool {request.name!r}. There are: {', '.join(TOOLS)}.")
         try:
-            tool = TOOLS[request.name].model_validate(request.arguments or {})
+            tool = TOOLS[name].model_validate(request.arguments or {})
         except ValidationError as error:
-            return _result(_refusal(_explained(error, request.name)), error=True)
-        async with turn:
+            return refusal(_explained(error, name))
+        async with _progress(context) as tell, turn:
             cancelled = threading.Event()
-            work = asyncio.wrap_future(worker.submit(answer, tool, cancelled))
+            work = asyncio.wrap_future(worker.submit(answer, tool, cancelled, tell))
             try:
-                return _result(await asyncio.shield(work))
+                return await asyncio.shield(work)
             except asyncio.CancelledError:
                 cancelled.set()
                 workspace.cancel()
@@ -90,14 +103,36 @@ def build_server(workspace: Workspace, roots: Sequence[Path], worker: ThreadPool
     )
 
 
+@asynccontextmanager
+async def _progress(context: Context) -> AsyncIterator[Callable[[str], None]]:
+    """Yields a function that any thread can call. A quiet stretch repeats the last news, or clients would give up."""
+    loop, news = asyncio.get_running_loop(), asyncio.Queue[str | None]()
+
+    async def relay() -> None:
+        message: str | None = "Working"
+        for count in itertools.count(1):
+            with suppress(TimeoutError):
+                message = await asyncio.wait_for(news.get(), _QUIET_SECONDS)
+            if message is None:
+                return
+            await context.session.report_progress(count, message=message)
+
+    def tell(message: str) -> None:
+        loop.call_soon_threadsafe(news.put_nowait, message)
+
+    relaying = asyncio.create_task(relay())
+    try:
+        yield tell
+        news.put_nowait(None)
+        await relaying  # no progress may follow the result
+    finally:
+        relaying.cancel()
+
+
 def _described(name: str, tool: type[Tool]) -> types.Tool:
     schema = tool.model_json_schema()
     description = " ".join(schema.pop("description").split())
     return types.Tool(name=name, description=description, input_schema=schema, annotations=_HINTS)
-
-
-def _refusal(reason: str) -> Json:
-    return {"ok": False, "reason": reason, "sources": [], "check": None}
 
 
 def _explained(error: ValidationError, name: str) -> str:
@@ -106,9 +141,7 @@ def _explained(error: ValidationError, name: str) -> str:
 
 
 def _result(answer: Json, error: bool = False) -> types.CallToolResult:
-    text = (
-        json.dumps(answer, ensure_ascii=False).encode(errors="replace").decode()
-    )  # half a surrogate pair is not UTF-8
+    text = as_text(answer)
     return types.CallToolResult(
         content=[types.TextContent(text=text)], structured_content=json.loads(text), is_error=error
     )

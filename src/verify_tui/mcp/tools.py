@@ -1,9 +1,7 @@
 """The tools. Each class is a tool's arguments, its docstring is the description, and `answer` does the work."""
 
 import json
-import threading
-from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,12 +10,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from verify_tui import telemetry
 from verify_tui.export.masking import masked, masked_attributes
-from verify_tui.presentation import span_fields, verdict_of
-from verify_tui.schema import Cancelled, InputError, Source
+from verify_tui.presentation import span_fields
+from verify_tui.schema import InputError, Outcome, Source
 from verify_tui.workspace import Run, Workspace
 from verify_tui.workspace.walk import Entry
 
-from .access import Access
+from .call import Call
+from .fitting import Json, fitted_spans, page_of
 
 if TYPE_CHECKING:
     from verify_tui.incidents.code_refs import CodeScope
@@ -25,35 +24,6 @@ if TYPE_CHECKING:
 MAX_SUPPLIED_CHARACTERS = 5_000_000
 MAX_SPANS = 1_000
 SUPPLIED = "evidence supplied by the caller"
-_GRAVEST_FIRST = ("fail", "refused", "uncertain", "pass")  # as with exit codes
-
-Json = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Call:
-    workspace: Workspace
-    access: Access
-    cancelled: threading.Event
-
-    def result(self, runs: Iterable[Run]) -> Json:
-        """The report. Of several, the gravest, with all of them under `reports`."""
-        outcomes = []
-        for run in runs:
-            for _ in run:
-                # A run clears the workspace's own flag as it starts, which would lose an early cancellation.
-                if self.cancelled.is_set():
-                    raise Cancelled
-            outcomes.append(run.result())
-        reports = [
-            masked(one.model_dump(mode="json")) if self.masks else one.model_dump(mode="json") for one in outcomes
-        ]
-        gravest: Json = reports[outcomes.index(min(outcomes, key=lambda one: _GRAVEST_FIRST.index(verdict_of(one))))]
-        return gravest | ({"reports": reports} if len(reports) > 1 else {})
-
-    @property
-    def masks(self) -> bool:
-        return self.workspace.settings.mask_secrets
 
 
 def _listed(value: Any) -> Any:
@@ -74,14 +44,16 @@ class Arguments(BaseModel):
 
 
 class Tool(Arguments):
+    def answer(self, call: Call) -> Json:
+        raise NotImplementedError
+
+
+class OverFiles(Tool):
     files: Strings = Field(
         default=[],
         description="Files or folders, absolute or relative to a root. By default, the project's sources and the "
         "trace exports under the roots.",
     )
-
-    def answer(self, call: Call) -> Json:
-        raise NotImplementedError
 
 
 class Supplied(BaseModel):
@@ -102,7 +74,7 @@ class Code(Arguments):
         return call.workspace.traces.code_scope(folder, self.include, self.exclude)
 
 
-class Verify(Tool):
+class Verify(OverFiles):
     """Check one claim or question about contracts or traces, verifying each step against the source. Give the
     evidence as text in `evidence_context`, or name `files`."""
 
@@ -138,7 +110,7 @@ class Verify(Tool):
         return sources
 
 
-class OverTraces(Tool):
+class OverTraces(OverFiles):
     trace_id: str = Field(default="", description="Only this trace. With no id, every trace is checked.")
     trace_ids: Strings = Field(default=[], description="Only these traces, as one session.")
 
@@ -193,23 +165,24 @@ class DiffWithDocs(CitingCode):
         return call.result([self.against(self.doc_refs, call.access.exports(self.files), call)])
 
 
-class Search(Tool):
+class Search(OverFiles):
     """List the spans that match, with the trace ids that the other tools take. It gives no verdict."""
 
     query: str = Field(description="A selector such as { duration > 1s }, or plain words.")
     limit: int = Field(default=50, ge=1, le=MAX_SPANS)
+    offset: int = Field(default=0, ge=0, description="The `next_offset` of the last result, to go on from there.")
 
     def answer(self, call: Call) -> Json:
         traces = call.workspace.traces
         exports = traces.open(call.access.exports(self.files))
-        found = traces.search(self.query, exports, self.limit + 1)
+        found = traces.search(self.query, exports, self.offset + self.limit + 1)[self.offset :]
         # An attribute can hold bytes or NaN, which JSON cannot.
         spans = json.loads(json.dumps(list(map(span_fields, found[: self.limit])), default=str), parse_constant=str)
-        spans = masked_attributes(spans) if call.masks else spans
-        return {"ok": True, "spans": spans, "more": len(found) > self.limit, "left_out": traces.left_out(exports)}
+        spans, notes = masked_attributes(spans) if call.masks else spans, traces.left_out(exports)
+        return fitted_spans(spans, self.offset, len(found) > self.limit, masked(notes) if call.masks else notes)
 
 
-class Recurrence(Tool):
+class Recurrence(OverFiles):
     """Check that a crash has not come back since a time or a version. Passes if it has not."""
 
     signature: str = Field(description="Words from the crash's error message, exception type or stack.")
@@ -222,11 +195,36 @@ class Recurrence(Tool):
         return call.result([call.workspace.traces.recurrence(self.signature, exports, since, self.version)])
 
 
+class GetRun(Tool):
+    """Read the whole of a saved run whose result was shortened, or one field of it. `text` is a stretch of its JSON.
+    Call again with `next_offset` until that is null, and join the texts."""
+
+    run_id: str = Field(description="The `id` of a result.")
+    field: str = Field(default="", description="Only this field, such as evidence, limitations or reasoning_steps.")
+    offset: int = Field(default=0, ge=0)
+
+    def answer(self, call: Call) -> Json:
+        report = call.report(self._outcome(call))
+        if self.field and self.field not in report:
+            raise InputError(f"A run has no field {self.field!r}. It has: {', '.join(report)}.")
+        return {"ok": True, "id": report["id"]} | page_of(report[self.field] if self.field else report, self.offset)
+
+    def _outcome(self, call: Call) -> Outcome:
+        """The history also holds runs on files that this server may not read, and a run quotes its files."""
+        with suppress(InputError):
+            outcome = call.workspace.history.load(self.run_id)
+            paths = [source.path for source in outcome.sources if source.path != SUPPLIED]
+            if outcome.project == call.workspace.project and all(call.access.allows(Path(path)) for path in paths):
+                return outcome
+        raise InputError(f"This project has no run {self.run_id!r} on files inside the roots or its sources.")
+
+
 TOOLS: dict[str, type[Tool]] = {
-    "verify.run": Verify,
-    "verify.run_session": RunSession,
-    "verify.assert_rules": AssertRules,
-    "verify.diff_with_docs": DiffWithDocs,
-    "trace.search": Search,
-    "crash.recurrence": Recurrence,
+    "verify_run": Verify,
+    "verify_run_session": RunSession,
+    "verify_assert_rules": AssertRules,
+    "verify_diff_with_docs": DiffWithDocs,
+    "verify_get_run": GetRun,
+    "trace_search": Search,
+    "crash_recurrence": Recurrence,
 }
