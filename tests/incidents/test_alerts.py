@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from incidents.reviews import export, outcome, requests, span
 
-from verify_tui.incidents.alerts import Handled, Limits, read_alerts, read_silences, triage, verify_alert
+from verify_tui.incidents.alerts import Handled, Limits, read_payload, read_silences, triage, verify_alert
 from verify_tui.schema import InputError
 
 NOW = datetime(2027, 1, 15, 8, 30, tzinfo=UTC)
@@ -16,7 +16,7 @@ RAW = {
     "endsAt": "0001-01-01T00:00:00Z",
     "fingerprint": "1a30",
 }
-[ALERT] = read_alerts(json.dumps({"version": "4", "alerts": [RAW]}).encode())
+[ALERT] = read_payload(json.dumps({"version": "4", "alerts": [RAW]}).encode()).alerts
 
 
 def ago(minutes):
@@ -30,7 +30,7 @@ def silences(*matchers, **rest):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_payload_or_a_list_of_alerts(encoding):
-    assert read_alerts(json.dumps([RAW]).encode(encoding)) == [ALERT]
+    assert read_payload(json.dumps([RAW]).encode(encoding)).alerts == [ALERT]
     assert (ALERT.starts_at, ALERT.ends_at, ALERT.resolved) == (NOW, None, False)
 
 
@@ -38,7 +38,7 @@ def test_a_payload_or_a_list_of_alerts(encoding):
     "data", [b"", b"{", b"3", b"{}", b"[" * 100_000, b"\xff\xfe\xfd", b'{"alerts": [{"labels": {}}]}']
 )
 def test_bad_files_are_named(data):
-    for reader in (read_alerts, read_silences):
+    for reader in (read_payload, read_silences):
         with pytest.raises(InputError, match=r"^a\.json is not"):
             reader(data, "a.json")
 

@@ -175,8 +175,9 @@ def watch(
         workspace, Path(folder), files, Path(silences) if silences else None, cap["max_runs"], cap["window"]
     )
     while True:
-        outcomes = []
-        for entry in watcher.log() if log else watcher.poll():
+        outcomes, gaps = [], False
+        for entry in watcher.log() if log else watcher.poll(last=once):
+            gaps |= entry.unverified
             outcomes += [entry.outcome] if entry.outcome else []
             if as_json:
                 write_json(
@@ -188,7 +189,7 @@ def watch(
                     hang=2,
                 )
         if once or log:
-            return 0 if log else exit_code(outcomes)
+            return 0 if log else exit_code(outcomes, gaps)
         time.sleep(2)
 
 

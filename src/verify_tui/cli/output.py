@@ -21,10 +21,10 @@ _QUOTES_SHOWN = 6
 _HAS_A_FILE_TO_WRITE = "verify_tui.has_a_file_to_write"
 
 
-def exit_code(outcomes: Iterable[Outcome]) -> int:
-    """The first of 2, 1, 4 and 3 that any of them had."""
+def exit_code(outcomes: Iterable[Outcome], gaps: bool = False) -> int:
+    """The first of 2, 1, 4 and 3 that any of them had. With `gaps` in what was checked, it is 3 at best."""
     codes = {2 if isinstance(one, Refusal) and one.bad_input else _EXIT_CODES[say.verdict_of(one)] for one in outcomes}
-    return next((code for code in (2, 1, 4, 3) if code in codes), 0)
+    return next((code for code in (2, 1, 4, 3) if code in codes), _EXIT_CODES["uncertain" if gaps else "pass"])
 
 
 def write(text: str = "", indent: int = 0, hang: int = 0, err: bool = False, **style: Any) -> None:

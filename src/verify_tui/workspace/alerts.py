@@ -1,13 +1,16 @@
 """Watching a folder for Alertmanager payloads, and verifying each alert against the traces."""
 
+import os
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify_tui.incidents.alerts import Alert, Handled, Limits, read_alerts, read_silences, triage, verify_alert
+from verify_tui.incidents.alerts import Alert, Handled, Limits, read_payload, read_silences, triage, verify_alert
+from verify_tui.incidents.wording import counted, printable
 from verify_tui.schema import InputError, Outcome
 from verify_tui.store.alerts import AlertLog, AlertRow
 
@@ -22,6 +25,11 @@ class Entry:
     name: str
     skipped: str | None
     outcome: Outcome | None = None
+
+    @property
+    def unverified(self) -> bool:
+        """An alert may be firing that nothing was said about, so the round is no pass."""
+        return (self.skipped or "").startswith(("truncated:", "capped:", "unreadable:"))
 
 
 class AlertWatch:
@@ -52,26 +60,38 @@ class AlertWatch:
                 f"{row.handled_at} {row.name}", row.skipped or (None if outcome else "its run was deleted"), outcome
             )
 
-    def poll(self) -> Iterator[Entry]:
-        """Handle the payloads that are new, oldest first."""
-        silences = self._silences and self._silences.resolve()
-        found = [
-            (path.stat(), path) for path in self._folder.iterdir() if path.suffix.lower() == ".json" and path.is_file()
-        ]
-        for status, path in sorted(found, key=lambda entry: (entry[0].st_mtime_ns, entry[1])):
-            payload = f"{path.absolute()}:{status.st_mtime_ns}:{status.st_size}"
-            if payload in self._finished or payload in self._seen or path.resolve() == silences:
+    def poll(self, last: bool = False) -> Iterator[Entry]:
+        """Handle the payloads that are new, oldest first. The `last` round also names those not yet whole."""
+        for status, path in self._payload_files():
+            name = printable(path.name)
+            file = f"{os.fsencode(path.absolute()).decode(errors='replace')}:{status.st_mtime_ns}:{status.st_size}"
+            if file in self._finished or file in self._seen:
                 continue
             try:
-                alerts = read_alerts(path.read_bytes(), path.name)
-            except InputError as error:
+                payload = read_payload(path.read_bytes(), name)
+            except (InputError, OSError) as error:
+                why = f"unreadable: {error.strerror if isinstance(error, OSError) else error}"
                 if abs(time.time() - status.st_mtime) > _SETTLING_SECONDS:
-                    yield self._record(payload, path.name, None, f"unreadable: {error}")
+                    yield self._record(file, name, None, why)
+                elif last:
+                    yield Entry(name, why)
                 continue
-            for number, alert in enumerate(alerts):
-                if f"{payload}:{number}" not in self._seen:
-                    yield self._handle(f"{payload}:{number}", alert)
-            self._finished.add(payload)
+            for number, alert in enumerate(payload.alerts):
+                if f"{file}:{number}" not in self._seen:
+                    yield self._handle(f"{file}:{number}", alert)
+            if payload.truncated and f"{file}:truncated" not in self._seen:
+                lost = counted(payload.truncated, "more alert")
+                why = f"truncated: the sender left out {lost}, which cannot be verified. Raise its max_alerts"
+                yield self._record(f"{file}:truncated", name, None, why)
+            self._finished.add(file)
+
+    def _payload_files(self) -> list[tuple[os.stat_result, Path]]:
+        silences, found = self._silences and self._silences.resolve(), []
+        for path in self._folder.iterdir():
+            with suppress(FileNotFoundError):  # whatever drops them may clear them away too
+                if path.suffix.lower() == ".json" and path.is_file() and path.resolve() != silences:
+                    found.append((path.stat(), path))
+        return sorted(found, key=lambda entry: (entry[0].st_mtime_ns, entry[1]))
 
     def _handle(self, payload: str, alert: Alert) -> Entry:
         history = [

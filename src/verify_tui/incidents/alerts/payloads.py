@@ -24,10 +24,17 @@ class Alert:
     ends_at: datetime | None = None
     resolved: bool = False
     annotations: Mapping[str, str] = field(default_factory=dict)
+    suppressed: str = ""  # why Alertmanager itself holds it back, if it does
 
     @property
     def name(self) -> str:
         return printable(self.labels.get("alertname", "an unnamed alert"))
+
+
+@dataclass(frozen=True)
+class Payload:
+    alerts: list[Alert]
+    truncated: int = 0  # how many more the sender left out, to keep to its `max_alerts`
 
 
 @dataclass(frozen=True)
@@ -60,14 +67,15 @@ def aware(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def read_alerts(data: bytes, name: str = "The payload") -> list[Alert]:
+def read_payload(data: bytes, name: str = "The payload") -> Payload:
     """A webhook payload, a list of them, or the list of alerts that the API returns. `name` is for errors."""
 
-    def alerts(document: Any) -> list[Alert]:
-        payloads = document if isinstance(document, list) else [document]
-        return [_alert(alert, payload) for payload in payloads for alert in payload.get("alerts", [payload])]
+    def payload(document: Any) -> Payload:
+        groups = document if isinstance(document, list) else [document]
+        alerts = [_alert(alert, group) for group in groups for alert in group.get("alerts", [group])]
+        return Payload(alerts, sum(max(int(group.get("truncatedAlerts") or 0), 0) for group in groups))
 
-    return _read(data, name, "an Alertmanager payload", alerts)
+    return _read(data, name, "an Alertmanager payload", payload)
 
 
 def read_silences(data: bytes, name: str = "The file") -> list[Silence]:
@@ -116,7 +124,16 @@ def _alert(alert: Any, payload: Any) -> Alert:
         None if ends.startswith("0001") else _time(ends),
         alert.get("status", payload.get("status")) == "resolved",
         _strings(alert.get("annotations")),
+        _suppression(alert.get("status")),
     )
+
+
+def _suppression(status: Any) -> str:
+    """Only the API's list of alerts has this. A webhook is never sent one that is suppressed."""
+    if not isinstance(status, dict):
+        return "suppressed" if status == "suppressed" else ""
+    causes = [cause for cause in ("silenced", "inhibited", "muted") if status.get(f"{cause}By")]
+    return " and ".join(causes) or "suppressed" if status.get("state") == "suppressed" else ""
 
 
 def _silence(silence: Any) -> Silence:

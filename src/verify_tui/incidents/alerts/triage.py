@@ -31,10 +31,12 @@ def triage(
     silences: Sequence[Silence] = (),
     limits: Limits | None = None,
 ) -> str | None:
-    """Why to skip the alert, or None to run it. The reason starts with resolved, silenced, repeat or capped."""
+    """Why to skip the alert, or None to run it: resolved, suppressed, silenced, repeat or capped, and the detail."""
     now, limits = aware(now), limits or Limits()
     if alert.resolved:
         return "resolved: the alert is no longer firing"
+    if alert.suppressed:
+        return f"suppressed: Alertmanager lists it as {alert.suppressed}"
     for silence in silences:
         if silence.covers(alert, now):
             comment = f" ({printable(silence.comment)})" if silence.comment else ""
