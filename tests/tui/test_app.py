@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from driving import drive, press, screen_text, settle
 from scripted import CHECKOUT, LEASE, ROOT, SUPPLY, ScriptedDrafter, conclusion, observation
 
 from verify_tui.contracts.clauses import cite
@@ -14,36 +15,6 @@ from verify_tui.tui import VerifyApp
 from verify_tui.tui.text import wrapped
 from verify_tui.tui.tour import STOPS, TourApp
 from verify_tui.workspace.run import Work, new_question
-
-
-async def settle(pilot):
-    for _ in range(3):
-        await pilot.pause()
-        await pilot.app.idle()
-    await pilot.pause()
-
-
-async def press(pilot, *keys):
-    """A key that is longer than a name is a text to type."""
-    for key in keys:
-        if key.startswith("="):
-            pilot.app.focused.value = key[1:]
-        else:
-            await pilot.press(key)
-        await settle(pilot)
-
-
-def screen_text(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
-
-
-def drive(app, scenario, size=(120, 40)):
-    async def main():
-        async with app.run_test(size=size) as pilot:
-            await settle(pilot)
-            await scenario(pilot)
-
-    asyncio.run(main())
 
 
 @pytest.fixture
@@ -276,15 +247,16 @@ def test_wrapping_loses_nothing_and_fits_wide_characters(text):
 
 def test_an_export_asks_before_it_replaces_a_file_and_a_failed_open_keeps_the_open_one(workspace, tmp_path):
     (tmp_path / "mine.md").write_text("precious")
+    memo = tmp_path / "memo.md"
     (tmp_path / "empty.pdf").touch()
 
     async def scenario(pilot):
-        await press(
-            pilot, "=checkout calls payment", "enter", "ctrl+n", "e", f"={tmp_path / 'mine.md'}", "enter", "enter"
-        )
-        assert (tmp_path / "mine.md").read_text() == "precious"
-        await press(pilot, "e", f"={tmp_path / 'mine.md'}", "enter", "down", "enter")
-        assert "checkout calls payment" in (tmp_path / "mine.md").read_text(encoding="utf-8")
+        await press(pilot, "=checkout calls payment", "enter", "ctrl+n", "e", f"={tmp_path / 'mine.md'}", "enter")
+        assert "Replace it" not in screen_text(pilot.app) and (tmp_path / "mine.md").read_text() == "precious"
+        await press(pilot, "escape", "e", f"={memo}", "enter", "a", "e", f"={memo}", "enter", "enter")
+        assert "adopted on review" not in memo.read_text(encoding="utf-8")
+        await press(pilot, "e", f"={memo}", "enter", "down", "enter")
+        assert "adopted on review" in memo.read_text(encoding="utf-8")
         await press(pilot, "ctrl+o", f"={tmp_path / 'empty.pdf'}", "enter", "escape")
         assert pilot.app.main.paths == [CHECKOUT]
 

@@ -9,7 +9,6 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from verify_tui.presentation import one_line
 from verify_tui.schema import Telemetry
 from verify_tui.workspace import Workspace
 
@@ -129,21 +128,25 @@ class VerifyApp(WorkspaceApp):
         main, traces, endings = self.main, self.workspace.traces, self.workspace.sources.suffixes()
         exports = [source for source in main.sources if isinstance(source, Telemetry)]
 
-        def with_file(title: str, run: Callable[[Path], Any]) -> Callable[[], None]:
-            return lambda: self._pick(title, endings, lambda path: main.start(lambda: run(path)))
+        def with_file(title: str, name: str, run: Callable[[Path], Any]) -> Callable[[], None]:
+            return lambda: self._pick(
+                title, endings, lambda path: main.start_named(f"({name} {path.name})", lambda: run(path))
+            )
 
         yield SystemCommand(
-            "Diagnose", "The health check, with the likely cause", lambda: main.start(lambda: traces.diagnose(exports))
+            "Diagnose",
+            "The health check, with the likely cause",
+            lambda: main.start_named("(diagnosis)", lambda: traces.diagnose(exports)),
         )
         yield SystemCommand(
             "Diagnose against a baseline",
             "",
-            with_file("The baseline", lambda path: traces.diagnose(exports, baseline=[path])),
+            with_file("The baseline", "diagnosis against", lambda path: traces.diagnose(exports, baseline=[path])),
         )
         yield SystemCommand(
             "Test a runbook",
             "Each behaviour that it states",
-            with_file("The runbook", lambda path: traces.against_docs([path], exports)),
+            with_file("The runbook", "test of", lambda path: traces.against_docs([path], exports)),
         )
         if main.run_view.outcome and (rule := traces.rule_of(main.run_view.outcome)):
             yield SystemCommand("Edit the rule", "Put this claim's rule in the claim box", lambda: main.edit(rule))
@@ -170,8 +173,7 @@ class VerifyApp(WorkspaceApp):
         self.push_screen(FilePicker(title, start, endings), picked)
 
     def audit(self, chain: Path) -> None:
-        self.main.claim.value = f"(audit of {one_line(chain.name)})"
-        self.main.start(lambda: self.workspace.audit(chain, self.main.paths))
+        self.main.start_named(f"(audit of {chain.name})", lambda: self.workspace.audit(chain, self.main.paths))
 
     def action_open_file(self, add: bool = False) -> None:
         def opened(path: Path) -> None:

@@ -12,6 +12,7 @@ from verify_tui.schema import Cancelled, VerifyError
 from verify_tui.workspace import Workspace
 
 from .dialogs import TextDialog
+from .guards import Palette, pages_a_list_with_no_room
 
 WORKERS = "workspace"
 _T = TypeVar("_T")
@@ -84,15 +85,27 @@ class WorkspaceApp(App[None]):
     def on_screen(self, handler: Callable[..., object], *arguments: Any) -> None:
         if self.is_running:
             with suppress(RuntimeError):  # the app closed in the meantime
-                self.call_from_thread(_discarding, handler, *arguments)
+                self.call_from_thread(self._handle, handler, *arguments)
+
+    def _handle(self, handler: Callable[..., object], *arguments: Any) -> None:
+        """Returns nothing, since Textual would await a result such as a pushed screen."""
+        try:
+            handler(*arguments)
+        except VerifyError as error:  # such as a run that another program has just deleted
+            self.show_error(error)
 
     def show_error(self, error: Exception) -> None:
         message = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error)
         self.push_screen(TextDialog("That did not work", message))
 
+    def action_command_palette(self) -> None:
+        if not Palette.is_open(self):
+            self.push_screen(Palette(id="--command-palette"))
 
-def _discarding(handler: Callable[..., object], *arguments: Any) -> None:
-    handler(*arguments)  # Textual would await a result such as a pushed screen
+    async def run_action(self, action: Any, default_namespace: DOMNode | None = None, namespaces: Any = None) -> bool:
+        if pages_a_list_with_no_room(str(action), default_namespace):
+            return True
+        return await super().run_action(action, default_namespace, namespaces)
 
 
 def app_of(node: DOMNode) -> WorkspaceApp:

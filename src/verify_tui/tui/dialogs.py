@@ -13,12 +13,13 @@ from textual.widgets import Input, OptionList, Static
 
 from verify_tui.presentation import printable
 
+from .guards import ClosesOnce, LineInput
 from .text import plain
 
 _T = TypeVar("_T")
 
 
-class Dialog(ModalScreen[_T | None], Generic[_T]):
+class Dialog(ModalScreen[_T | None], ClosesOnce[_T | None], Generic[_T]):
     """Escape closes it with None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Close")]
@@ -57,7 +58,7 @@ class Prompt(Dialog[str]):
         self, title: str, text: str = "", value: str = "", optional: bool = False, secret: bool = False
     ) -> None:
         super().__init__(title, text)
-        self._input = Input(value, password=secret)
+        self._input = LineInput(value, password=secret)
         self._optional = optional
 
     def body(self) -> ComposeResult:

@@ -16,6 +16,7 @@ from verify_tui.schema import Document, Evidence, Span
 from .base import app_of
 from .dialogs import Choice
 from .document_view import DocumentView
+from .guards import LineInput
 from .text import plain
 from .waterfall import Traces, Waterfall
 
@@ -40,7 +41,7 @@ class EvidencePane(Vertical):
         self.waterfall = Waterfall()
         self._detail = Static()
         self._switcher = ContentSwitcher(initial="detail")
-        self._search = Input(placeholder="Search; Enter finds the next", compact=True, id="search")
+        self._search = LineInput(placeholder="Search; Enter finds the next", compact=True, id="search")
         self._hits: tuple[str, list[Span], int] = ("", [], 0)
         self._wanted = ""
         self._last_source = ("detail", "Evidence")

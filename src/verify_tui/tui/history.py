@@ -11,7 +11,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.message import Message
-from textual.screen import Screen
 from textual.widgets import Footer, Input, Select, Static
 
 from verify_tui.charts import draw_dashboard
@@ -20,6 +19,7 @@ from verify_tui.schema import Outcome
 from verify_tui.store import TRANSITIONS, RunSummary
 
 from .base import app_of
+from .guards import ClosesOnce, LineInput
 from .rows import Rows
 from .run_view import RunView
 from .text import plain
@@ -84,7 +84,7 @@ class RecentRuns(RunList):
         app_of(self).background(lambda: app_of(self).workspace.history.find(200), self.show)
 
 
-class HistoryScreen(Screen[None]):
+class HistoryScreen(ClosesOnce[None]):
     """Type to search claims, conclusions and file names. The review queue is the same list, holding only pending
     runs, with the least certain and most severe first."""
 
@@ -97,7 +97,7 @@ class HistoryScreen(Screen[None]):
     def __init__(self, queue: bool = False) -> None:
         super().__init__()
         self._order = "urgent" if queue else "newest"
-        self._words = Input(placeholder="Search claims and files", compact=True)
+        self._words = LineInput(placeholder="Search claims and files", compact=True)
         self._verdict = Select([(name, name) for name in VERDICT_MARKS], prompt="any verdict", compact=True)
         self._state = Select(
             [(name, name) for name in TRANSITIONS],
@@ -142,7 +142,7 @@ class HistoryScreen(Screen[None]):
         self.app.push_screen(SavedRunScreen(event.run_id))
 
 
-class SavedRunScreen(Screen[None]):
+class SavedRunScreen(ClosesOnce[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Back")]
 
     def __init__(self, run_id: str) -> None:
@@ -162,7 +162,7 @@ class SavedRunScreen(Screen[None]):
         self.run_view.reopen(self._run_id, shown)
 
 
-class DashboardScreen(Screen[None]):
+class DashboardScreen(ClosesOnce[None]):
     """How often this project's verdicts are adopted. If high confidence is not adopted more than medium, the badge
     cannot be relied on for these contracts."""
 

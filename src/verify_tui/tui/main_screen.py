@@ -16,6 +16,7 @@ from verify_tui.presentation import one_line
 from verify_tui.schema import Document, Source, Telemetry
 from verify_tui.workspace import Run
 
+from .guards import LineInput
 from .history import RecentRuns, SavedRunScreen
 from .run_view import RunView
 from .text import MUTED, plain
@@ -24,8 +25,10 @@ from .waterfall import Traces
 if TYPE_CHECKING:
     from .app import VerifyApp
 
+_INVITATION = "State a claim or ask a question, then press Enter"
 
-class ClaimBox(Input):
+
+class ClaimBox(LineInput):
     """Type a claim or a question about the open files, and press Enter. Press ↓ for suggested claims, and Tab to go
     through the steps, the evidence and the verdict."""
 
@@ -50,7 +53,7 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.sources: list[Source] = []
         self.paths: list[Path] = []
-        self.claim = ClaimBox(placeholder="State a claim or ask a question, then press Enter", classes="pane")
+        self.claim = ClaimBox(placeholder=_INVITATION, classes="pane")
         self.claim.border_title = "Claim"
         self._suggestions = Suggestions(classes="pane")
         self._suggestions.border_title = "Suggested claims"
@@ -129,6 +132,7 @@ class MainScreen(Screen[None]):
         self.paths, self.sources, self._suggested, self._opening = wanted, sources, suggested, None
         for cause in unread[:3]:
             self.notify(one_line(cause), severity="warning", markup=False)
+        self.claim.placeholder = _INVITATION
         self._suggestions.set_options(plain(claim) for claim in suggested)
         self.claim.suggester = SuggestFromList(suggested, case_sensitive=False)
         self._show_sources()
@@ -163,8 +167,13 @@ class MainScreen(Screen[None]):
             self._offer_suggestions(False)
             self.run_view.start(run)
 
+    def start_named(self, name: str, run: Callable[[], Run]) -> None:
+        """A run that is not of a claim. Its name is only a placeholder, so Enter cannot check it as one."""
+        self.claim.value, self.claim.placeholder = "", one_line(name)
+        self.start(run)
+
     def check(self, claim: str) -> None:
-        self.claim.value = claim
+        self.claim.value, self.claim.placeholder = claim, _INVITATION
         self.claim.focus()
         self.claim.select_all()  # typing replaces it, and no stray key can rule on the verdict
         workspace = self.verify_app.workspace

@@ -18,6 +18,7 @@ from verify_tui.presentation import one_line, spoken
 from verify_tui.schema import Finding, Report
 
 from .dialogs import Dialog
+from .guards import LineInput
 from .text import plain
 
 
@@ -47,7 +48,7 @@ class FilePicker(Dialog[Path]):
     def __init__(self, title: str, start: Path, suffixes: tuple[str, ...]) -> None:
         super().__init__(title)
         self._tree = _Files(start, suffixes)
-        self._input = Input(placeholder="Type the path of a file or a folder, or pick one below")
+        self._input = LineInput(placeholder="Type the path of a file or a folder, or pick one below")
 
     def body(self) -> ComposeResult:
         yield self._input
@@ -114,9 +115,11 @@ class RejectDialog(Dialog[Rejection]):
         super().__init__("Reject this verdict")
         self._pointed_at = pointed_at
         findings: tuple[Finding, ...] = ("supported", "contradicted", "not_addressed")
-        self._reason = Input(placeholder="Why is it wrong?", compact=True)
+        self._reason = LineInput(placeholder="Why is it wrong?", compact=True)
         self._finding = Select([(spoken(one), one) for one in findings], prompt="not given", compact=True)
-        self._clause = Input(pointed_at[0] if pointed_at else "", placeholder="Its number, such as 9.2", compact=True)
+        self._clause = LineInput(
+            pointed_at[0] if pointed_at else "", placeholder="Its number, such as 9.2", compact=True
+        )
         self._has_documents = any(source.text_id for source in report.sources)
 
     def body(self) -> ComposeResult:

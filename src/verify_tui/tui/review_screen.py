@@ -8,16 +8,17 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from verify_tui import presentation as say
+from verify_tui.contracts.playbooks import PlaybookCheck
 from verify_tui.schema import Outcome, Progress, Report
 from verify_tui.workspace.review import Cell, Review, Row
 
 from .base import app_of
 from .dialogs import Choice, Prompt
 from .grid import DEADLINE, ORDERS, Grid
+from .guards import ClosesOnce
 from .history import SavedRunScreen
 from .pickers import CheckPicker
 from .run_view import ask_where
@@ -26,7 +27,7 @@ from .text import LEVEL_STYLES, MUTED, plain
 _BAR = 12
 
 
-class ReviewScreen(Screen[None]):
+class ReviewScreen(ClosesOnce[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "Back"),
         Binding("a", "adopt", "Adopt"),
@@ -167,11 +168,14 @@ class ReviewScreen(Screen[None]):
 
     def action_ask(self) -> None:
         def asked(question: str | None) -> None:
-            if question and any(character.isalnum() for character in question):
-                self._all_checks.append(self.review.add_question(question[:500]))
-                self._redraw()
-                self.grid.action_step(len(self.grid.columns) - 2 - self.grid.columns.index(self.grid.column))
-                self._work()
+            if question:
+                app_of(self).background(lambda: self.review.add_question(question), added)
+
+        def added(check: PlaybookCheck) -> None:
+            self._all_checks.append(check)
+            self._redraw()
+            self.grid.action_step(len(self.grid.columns) - 2 - self.grid.columns.index(self.grid.column))
+            self._work()
 
         self.app.push_screen(Prompt("Add a column", "A claim or a question, to ask of every contract:"), asked)
 

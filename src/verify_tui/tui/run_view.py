@@ -1,8 +1,8 @@
 """One run: its steps, its evidence and its verdict, and the analyst's rulings on them."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -205,28 +205,26 @@ class RunView(Vertical):
             )
             self._ask(prompt, lambda note: history.mark(outcome.id, *found, verified, note))
 
-    def _rule(self, state: ReviewState, reason: str = "", *correction: str | None) -> Report:
+    def _ruling(self, state: ReviewState) -> Callable[..., Report]:
+        """On the run that is shown now, whatever is shown by the time a dialog closes."""
         assert self.outcome
-        return app_of(self).workspace.history.rule(self.outcome.id, state, reason, *correction)  # type: ignore[arg-type]
+        return partial(app_of(self).workspace.history.rule, self.outcome.id, state)
 
     def action_adopt(self) -> None:
-        app_of(self).background(lambda: self._rule("adopted"), self._show)
+        app_of(self).background(self._ruling("adopted"), self._show)
 
     def action_doubt(self) -> None:
-        self._ask(
-            Prompt("Mark as doubtful", "What is in doubt?", optional=True), lambda why: self._rule("doubtful", why)
-        )
+        self._ask(Prompt("Mark as doubtful", "What is in doubt?", optional=True), self._ruling("doubtful"))
 
     def action_overturn(self) -> None:
-        self._ask(
-            Prompt("Overturn", "Why? It will no longer serve as a precedent."),
-            lambda why: self._rule("overturned", why),
-        )
+        self._ask(Prompt("Overturn", "Why? It will no longer serve as a precedent."), self._ruling("overturned"))
 
     def action_reject(self) -> None:
+        reject = self._ruling("rejected")
+
         def rejected(rejection: Rejection | None) -> None:
             if rejection:
-                app_of(self).background(lambda: self._rule("rejected", *rejection), self._show)
+                app_of(self).background(lambda: reject(*rejection), self._show)
 
         if isinstance(self.outcome, Report):
             self.app.push_screen(RejectDialog(self.outcome, self.evidence.document.picked), rejected)
@@ -248,20 +246,25 @@ class RunView(Vertical):
 
 
 def ask_where(owner: Widget, name: str, endings: str, write: Callable[[Path], object]) -> None:
+    from verify_tui.export import check_replaceable
+
     def save(path: Path | None) -> None:
         if path:
             app_of(owner).background(
                 lambda: write(path), lambda _: owner.notify(one_line(f"Wrote {path}"), markup=False)
             )
 
-    def answered(typed: str | None) -> None:
-        path = expanded(typed).absolute() if typed else None
-        if path and os.path.exists(path):  # noqa: PTH110 - a name that is too long must not raise
-            owner.app.push_screen(
-                Choice[Path | None](f"{path.name} exists", [("Keep it", None), ("Replace it", path)]), save
-            )
+    def confirm(path: Path) -> None:
+        if path.exists():
+            choices = [("Keep it", None), ("Replace it", path)]
+            owner.app.push_screen(Choice[Path | None](f"{path.name} exists", choices), save)
         else:
             save(path)
+
+    def answered(typed: str | None) -> None:
+        if typed:
+            path = expanded(typed).absolute()
+            app_of(owner).background(lambda: check_replaceable(path), lambda _: confirm(path))
 
     owner.app.push_screen(
         Prompt("Export", f"The file to write. Its ending picks the format: {endings}.", name), answered

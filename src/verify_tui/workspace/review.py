@@ -92,7 +92,7 @@ class Review:
     def add_question(self, question: str) -> PlaybookCheck:
         """Add a column. Iterate again to fill it."""
         number = 1 + sum(check.id.startswith("question-") for check in self.playbook.checks)
-        check = PlaybookCheck(id=f"question-{number}", statement=cleaned(question)[:500])
+        check = PlaybookCheck(id=f"question-{number}", statement=cleaned(question, limit=500))
         self.playbook = self.playbook.but(checks=[*self.playbook.checks, check])
         self._typed.add(check.id)
         return check

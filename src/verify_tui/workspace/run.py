@@ -74,15 +74,15 @@ def new_question(claim: str, sources: Sequence[Source], project: str, **rest: An
     return Question(id=secrets.token_hex(6), claim=claim, sources=ids, project=project, created=now(), **rest)
 
 
-def cleaned(claim: str) -> str:
+def cleaned(claim: str, limit: int = MAX_CLAIM_CHARACTERS) -> str:
     """A claim on one line, without control characters."""
     if any("\ud800" <= character <= "\udfff" for character in claim):  # dropping them would change the claim
         raise InputError("The claim is not valid UTF-8 text.")
     claim = " ".join("".join(character if character.isprintable() else " " for character in claim).split())
     if not any(character.isalnum() for character in claim):
         raise InputError("The claim is empty. State one thing to check.")
-    if len(claim) > MAX_CLAIM_CHARACTERS:
-        raise InputError(f"A claim may have at most {MAX_CLAIM_CHARACTERS:,} characters. Check one part at a time.")
+    if len(claim) > limit:
+        raise InputError(f"A claim may have at most {limit:,} characters. Check one part at a time.")
     return claim
 
 
