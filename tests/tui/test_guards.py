@@ -1,7 +1,9 @@
 """Pastes, doubled keys and tiny windows."""
 
 import json
+import sys
 
+import pexpect
 import pytest
 from driving import drive, press, screen_text, settle
 from scripted import CHECKOUT
@@ -89,3 +91,12 @@ def test_ruling_on_a_run_that_another_program_has_deleted_is_explained(workspace
         assert "No run has an id" in screen_text(pilot.app)
 
     drive(VerifyApp(workspace, [CHECKOUT]), scenario)
+
+
+def test_a_byte_that_is_not_utf8_is_shown_as_unknown():
+    app = pexpect.spawn(sys.executable, ["-c", "from verify_tui.cli import main; main()", str(CHECKOUT)], timeout=60)
+    app.expect_exact("Suggested claims")
+    app.send(b"caf\xe9 x")
+    app.expect_exact("\ufffd".encode())
+    app.sendcontrol("q")
+    assert b"Traceback" not in app.read()

@@ -101,3 +101,14 @@ def test_deleting_really_removes_the_text(with_models, how):
     with_models.projects.delete("default") if how == "project" else with_models.delete_source(SUPPLY)
     assert b"Special Administrative Region" not in stored() and packed[100:140] not in stored()
     assert with_models.history.find() == with_models.history.rulings.precedents() == []
+
+
+def test_a_rerun_does_not_pass_an_older_readers_text_off_as_current(with_models, tmp_path, monkeypatch):
+    (contract := tmp_path / "law.txt").write_text("This Agreement is governed by the laws of England.")
+    earlier = with_models.check("English law governs", [contract]).result()
+    monkeypatch.setattr("verify_tui.documents.READER_VERSION", 1_000)
+    with Workspace() as upgraded:
+        upgraded.rerun(earlier.id).result()
+        assert upgraded.database.value("SELECT max(reader) FROM files") < 1_000
+        upgraded.check("English law governs", [contract]).result()
+        assert upgraded.database.value("SELECT max(reader) FROM files") == 1_000

@@ -24,7 +24,7 @@ class Projects:
         self._db.rows(
             "INSERT INTO projects VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET our_names = ?2",
             project,
-            json.dumps(names),
+            json.dumps(names, ensure_ascii=False),
         )
 
     def sources(self, project: str) -> list[str]:

@@ -12,7 +12,7 @@ from verify_tui.schema import Cancelled, VerifyError
 from verify_tui.workspace import Workspace
 
 from .dialogs import TextDialog
-from .guards import Palette, pages_a_list_with_no_room
+from .guards import Palette, accept_any_bytes, pages_a_list_with_no_room
 
 WORKERS = "workspace"
 _T = TypeVar("_T")
@@ -21,6 +21,7 @@ _T = TypeVar("_T")
 class WorkspaceApp(App[None]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
+        accept_any_bytes()
         self.workspace = workspace
         self._one_job = threading.Lock()
         self._job: object | None = None

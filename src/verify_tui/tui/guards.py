@@ -1,6 +1,9 @@
-"""Textual's widgets, made safe against pastes, doubled keys and tiny windows."""
+"""Textual's widgets, made safe against pastes, stray bytes, doubled keys and tiny windows."""
 
+import codecs
 import re
+import sys
+from functools import partial
 from typing import TypeVar
 
 from textual import events
@@ -39,6 +42,12 @@ class ClosesOnce(Screen[_T]):
 
 class Palette(CommandPalette, ClosesOnce[None]):
     pass
+
+
+def accept_any_bytes() -> None:
+    """A terminal that is not set to UTF-8 would crash Textual's reader of keys. Its bytes show as U+FFFD instead."""
+    if driver := sys.modules.get("textual.drivers.linux_driver"):  # macOS uses it too
+        vars(driver)["getincrementaldecoder"] = lambda name: partial(codecs.getincrementaldecoder(name), "replace")
 
 
 def pages_a_list_with_no_room(action: str, target: object) -> bool:

@@ -29,6 +29,7 @@ class Sources:
         self.ask_password: Callable[[Path], str | None] = lambda path: None
         self._open: dict[tuple[Path, int, int], Source] = {}
         self._contracts: dict[int, Contract] = {}
+        self._read_here: set[tuple[str, str]] = set()  # the checksum and text id of each document
 
     def open(self, path: PathLike) -> Source:
         """A document or a trace export, recognised by its content. "-" is standard input."""
@@ -114,7 +115,9 @@ class Sources:
         password = None
         while True:
             try:
-                return read_document(path, data, password)
+                document = read_document(path, data, password)
+                self._read_here.add((document.sha256, document.text_id))
+                return document
             except PasswordNeeded:
                 if not (password := self.ask_password(path)):
                     raise
@@ -123,9 +126,10 @@ class Sources:
         """Save a document's text, once a run is about to cite it."""
         from verify_tui.documents import READER_VERSION
 
-        is_a_file = Path(document.path).is_absolute()
+        # The text of a saved run may be an older reader's, and must not pass for what the file reads as now.
+        is_current = Path(document.path).is_absolute() and (document.sha256, document.text_id) in self._read_here
         # Installing OCR changes what a scan yields, so a file with unread pages is read afresh each time.
-        self._texts.save(document, READER_VERSION if is_a_file and not document.unread_pages else None)
+        self._texts.save(document, READER_VERSION if is_current and not document.unread_pages else None)
 
 
 def describe(source: Source) -> dict[str, Any]:
