@@ -13,6 +13,9 @@ masked:
     - -Djavax.net.ssl.keyStorePassword=opensesame -Dname=kept
     - 'user=kept\npassword=opensesame\nhost=kept'
     - password=S3CRET=S3CRET
+    - password={S3CRET
+    - password=[S3CRET]
+    - SALT=opensesame
     - encryption_key=S3CRET==
     - stripe_key=a1b2c3d4e5f6S3CRET
     - 登录失败，密码：S3CRET，用户 kept
@@ -73,6 +76,7 @@ masked:
     - 'Authorization: Digest username="a", response="S3CRET"'
     - "Authorization: Custom a1b2c3d4e5S3CRET"
     - "authorization: S3CRET"
+    - "Authorization: opensesame"
     - "X-Auth: opensesame"
     - "X-Auth: Token opensesame and kept"
     - "X-Api-Key: S3CRET"
@@ -87,6 +91,7 @@ masked:
     - connect.sid=S3CRET
   addresses:
     - GET /a?access_token=S3CRET&user=kept
+    - GET /back?code=0123456789S3CRET&state=kept
     - GET /a?key=opensesame&user=kept
     - GET /a?user[password]=opensesame&user[name]=kept
     - https://kept/blob?sv=kept&sig=S3CRET%3D
@@ -107,6 +112,8 @@ masked:
     - ALTER ROLE kept PASSWORD 'opensesame'
     - INSERT INTO kept (name, password) VALUES ('a', 'S3CRET'), ('b;', 'S3CRET')
     - never { span.db.password =~ "opensesame" && name = "kept" }
+    - "bad token: opensesame was refused for kept"
+    - "Password: opensesame was refused for kept"
     - the password is S3CRET for kept
     - "login failed, password: opensesame was refused for kept"
   shapes:
@@ -151,6 +158,8 @@ untouched:
     - cache_key=user:0af7651916cd43dd8448 idempotency_key=0af7651916cd43dd8448 key=colour
     - 'columns ["password", "email"]'
     - "usage: login <user> <password> [options]"
+    - 'code=RESOURCE_EXHAUSTED code: DeadlineExceeded {"code": "InvalidParameterValueException"}'
+    - "code: ERR_HTTP2_STREAM_CANCEL"
     - http://shop:8080/users/a@example.com
     - docker run -u 1000:1000 -p 8080:80 shop
     - password=null token="" SELECT 1 WHERE password = $1 OR password = ?

@@ -112,3 +112,10 @@ def test_a_rerun_does_not_pass_an_older_readers_text_off_as_current(with_models,
         assert upgraded.database.value("SELECT max(reader) FROM files") < 1_000
         upgraded.check("English law governs", [contract]).result()
         assert upgraded.database.value("SELECT max(reader) FROM files") == 1_000
+
+
+@pytest.mark.parametrize(("claim", "party"), [("caf\udce9 may terminate", "Buyer"), ("We may terminate", "caf\udce9")])
+def test_stray_bytes_in_a_claim_or_a_name_are_refused(with_models, claim, party):
+    with_models.party = [party]
+    with pytest.raises(InputError, match="not valid UTF-8"):
+        with_models.check(claim, [SUPPLY]).result()

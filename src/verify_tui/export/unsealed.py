@@ -85,24 +85,25 @@ def _part(data: bytes, name: str) -> str:
         return part.read(200_000_000).decode()
 
 
-def _never_saved_again(data: bytes, author: str) -> bool:
-    """Word, Excel and LibreOffice all record when they saved a file."""
+def _never_saved_again(data: bytes, author: str, program_version: str) -> bool:
+    """Word, Excel and LibreOffice all record when they saved a file, or at least their own version."""
     about = dict(re.findall(r"<\w+:(\w+)[^<>/]*>([^<]+)</", _part(data, "docProps/core.xml")))
     return (
         about["created"] == about["modified"]
         and about.get("creator", "") == author
         and not {"lastModifiedBy", "description"} & about.keys()
+        and f"<AppVersion>{program_version}</AppVersion>" in _part(data, "docProps/app.xml")
     )
 
 
 def _docx(data: bytes) -> bool:
     closing = f"<w:t>{_CLOSING}</w:t></w:r></w:p><w:sectPr"
-    return _never_saved_again(data, "verify-tui") and closing in _part(data, "word/document.xml")
+    return _never_saved_again(data, "verify-tui", "14.0000") and closing in _part(data, "word/document.xml")
 
 
 def _xlsx(data: bytes) -> bool:
     return (
-        _never_saved_again(data, "")
+        _never_saved_again(data, "", "12.0000")
         and re.findall('<sheet name="([^"]*)"', _part(data, "xl/workbook.xml")) == ["Grid", "Findings", "About"]
         and _CLOSING in _part(data, "xl/sharedStrings.xml")
     )

@@ -37,7 +37,7 @@ class ClosesOnce(Screen[_T]):
 
     def dismiss(self, result: _T | None = None) -> AwaitComplete:
         # A second key can be queued before the first has closed the screen. It would close the one beneath.
-        return super().dismiss(result) if self.is_active else AwaitComplete.nothing()
+        return super().dismiss(result) if self.is_active else AwaitComplete()
 
 
 class Palette(CommandPalette, ClosesOnce[None]):

@@ -70,20 +70,26 @@ def now() -> str:
 
 
 def new_question(claim: str, sources: Sequence[Source], project: str, **rest: Any) -> Question:
+    for name in rest.get("party", ()):
+        _require_text(name, f"Our name {name!a}")
     ids = [source.id for source in sources]
     return Question(id=secrets.token_hex(6), claim=claim, sources=ids, project=project, created=now(), **rest)
 
 
 def cleaned(claim: str, limit: int = MAX_CLAIM_CHARACTERS) -> str:
     """A claim on one line, without control characters."""
-    if any("\ud800" <= character <= "\udfff" for character in claim):  # dropping them would change the claim
-        raise InputError("The claim is not valid UTF-8 text.")
+    _require_text(claim, "The claim")  # dropping the stray bytes would change it
     claim = " ".join("".join(character if character.isprintable() else " " for character in claim).split())
     if not any(character.isalnum() for character in claim):
         raise InputError("The claim is empty. State one thing to check.")
     if len(claim) > limit:
         raise InputError(f"A claim may have at most {limit:,} characters. Check one part at a time.")
     return claim
+
+
+def _require_text(text: str, what: str) -> None:
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise InputError(f"{what} is not valid UTF-8 text. Give it again.")
 
 
 def perform(work: Work, cancelled: threading.Event) -> Iterator[Event]:

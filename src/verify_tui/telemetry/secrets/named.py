@@ -24,7 +24,7 @@ _LINK = rf"""(?ix)
   | (?P<field> {_QUOTE}\]? {_GAP} (?::|%3A) {_GAP} )
   | (?P<colon> [ \t]{{0,9}}+ [:：](?!//|:) [ \t]{{0,40}}+ )
   | (?P<comma> {_QUOTE},\ ?(?={_QUOTE}) )
-  | (?P<space> \((?={_QUOTE}) | (?:\ (?:is|was|like|to))?\ {{1,9}}+ )
+  | (?P<space> \((?={_QUOTE}) | (?:\ (?:is|was|like|to))?[ \t]{{1,9}}+ )
 """
 _OPENING = r"""(?:[bur](?=["']))?(\\{0,7}["']|&quot;|%22|[“`])"""
 # A comma, semicolon or ampersand ends a value only if a space or another name follows. Passwords hold them too.
@@ -34,11 +34,13 @@ _BARE = (
 )
 _LINE = r"""(?:(?!\\+["nr]|'(?:[\s,)\]}]|$))[^\r\n"”]|(?<==)"[^"\r\n]{0,999}")++"""
 _SCHEME = r"(?i)(?:bearer|basic|digest|token|negotiate|ntlm|api-?key|oauth|splunk|aws4-[\w-]{1,20}) \S"
-_NO_SECRET = r"(?i)null|none|nil|true|false|undefined|\[masked\]?|[\W_]*|\$\d{1,3}"
+_NO_SECRET = r"(?i)null|none|nil|true|false|undefined|\[masked\]?|[*_?.…\[\]{}()<>|–—-]*|\$\d{1,3}"
 _SENTENCE = (
     r"(?i)\(\w{1,4}\) |(?:means|has the|the|an?|each|any|all|no|not|must|shall|is|see|invalid|missing|required)"
     r"(?: [a-z“]|\.?$)"
 )
+_IN_A_QUERY = {"key": Hint.SURE, "sig": Hint.SURE, "code": Hint.FAINT}
+_KEPT_SECRET = r"(?i)\b(?:keep|kept|remain|hold|trade|strictly|and|or|is|are|be|as) $"
 
 
 @cache
@@ -49,7 +51,9 @@ def _pattern(source: str) -> re.Pattern[str]:
 def named_values(text: str) -> Iterator[Stretch]:
     done = 0
     for name in _pattern(_NAME).finditer(text):
-        if name.start() < done or (hint := hint_of(name[0][-200:])) is Hint.NONE:
+        in_query = text[name.start() - 1 : name.start()] in ("?", "&")
+        hint = (in_query and _IN_A_QUERY.get(name[0].lower())) or hint_of(name[0][-200:])
+        if name.start() < done or hint is Hint.NONE:
             continue
         if (link := _pattern(_LINK).match(text, name.end())) and (value := _value(text, name, link, hint)):
             done = value[1]
@@ -59,8 +63,6 @@ def named_values(text: str) -> Iterator[Stretch]:
 def _value(text: str, name: re.Match[str], link: re.Match[str], hint: Hint) -> Stretch | None:
     kind, start, before = link.lastgroup, link.end(), text[max(name.start() - 40, 0) : name.start()]
     is_flag = name[0].startswith("-") and before[-1:] in ("", " ", '"', "'")
-    if name[0].lower() in ("key", "sig") and before.endswith(("?", "&")):
-        hint = Hint.SURE
     if kind == "comma" and not (is_flag or before.rstrip("\\\"'").endswith("(")):  # it is only a list of names
         return None
     if kind == "space" and name[0].endswith("."):  # a sentence has ended
@@ -78,9 +80,10 @@ def _value(text: str, name: re.Match[str], link: re.Match[str], hint: Hint) -> S
         return None
     if kind != "space" and hint is not Hint.FAINT and (enclosed := _enclosed(text, name[0], start, kind, before)):
         return enclosed
-    if word[0][0] in "{[" or _pattern(_NO_SECRET).fullmatch(word[0]):
+    opens_a_group = word[0][0] in "{[" and (kind != "equals" or "=" in word[0] or ":" in word[0])
+    if opens_a_group or _pattern(_NO_SECRET).fullmatch(word[0]):
         return None
-    if not _is_secret(text, name[0], word, "flag" if is_flag and kind == "space" else kind, hint):
+    if not _is_secret(text, name[0], word, "flag" if is_flag and kind == "space" else kind, hint, before):
         return None
     begins_line = kind == "colon" and name.start() and not before.rpartition("\n")[2].strip(" -") and "\n" in before
     if before.rstrip().endswith(";") and (setting := _pattern(r'[^;="\n]{1,200}(?=;)').match(text, start)):
@@ -89,7 +92,7 @@ def _value(text: str, name: re.Match[str], link: re.Match[str], hint: Hint) -> S
     return (whole or word).span()
 
 
-def _is_secret(text: str, name: str, word: re.Match[str], kind: str | None, hint: Hint) -> bool:
+def _is_secret(text: str, name: str, word: re.Match[str], kind: str | None, hint: Hint, before: str) -> bool:
     """Whether a value without quotes is a secret, and not the next word of a sentence or a count."""
     value = word[0]
     if hint is Hint.FAINT:
@@ -102,12 +105,15 @@ def _is_secret(text: str, name: str, word: re.Match[str], kind: str | None, hint
         return not _pattern("(?i)token|session|^pass$|auth$|signature$").search(name)
     if kind != "colon" or looks_random(value, 8 if name.istitle() and hint is Hint.WORD else 6):
         return True
-    if _pattern(_SENTENCE).match(text, word.start()):
+    if _pattern(_SENTENCE).match(text, word.start()) or not value.isascii():
         return False
     more_words = _pattern(r",? [A-Za-z(]{1,30}(?![\w=:])|,$|\.").match(text, word.end())
-    if hint is Hint.WORD:
-        return name.islower() and value.isascii() and not more_words
-    return not (name[0].isupper() and name.replace(" ", "").isalpha() and more_words)
+    is_heading = name[0].isupper() and name.replace(" ", "").isalpha()  # as a clause has
+    if hint is Hint.SURE:
+        return not (is_heading and value[0].isupper() and value[1:2].islower() and more_words)
+    if is_heading:
+        return not (more_words or value.istitle() or name.lower() == "signature")
+    return not more_words or (name in ("token", "secret", "credentials") and not _pattern(_KEPT_SECRET).search(before))
 
 
 def _quoted(text: str, opening: re.Match[str]) -> Stretch:

@@ -68,6 +68,8 @@ def _hint_at(words: list[str], place: int, shouted: bool) -> Hint | None:
         return None
     if word in _ONLY_AS_LAST:
         return Hint.WORD if alone else Hint.SURE
+    if word in ("salt", "bearer", "assertion", "passwords", "secrets"):
+        return Hint.WORD if word == "passwords" or shouted else Hint.FAINT
     if word == "key" and before not in _PLAIN_KEYS:
         return Hint.SURE if shouted and not alone else Hint.FAINT
     return None

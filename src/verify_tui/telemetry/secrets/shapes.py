@@ -29,7 +29,8 @@ _PATTERNS = (
     # In a command.
     rf"""(?<![\w-])(?:-[a-zA-Z]{{0,4}}[uU]{_APART}?|--(?:proxy-)?user{_APART}|(?:--auth|-a){_APART})"""
     r"""(?:\\?["'][\w.@\\-]{0,99}+:([^"'\n]++)|[\w.@\\-]{0,99}+:(?!\d{1,5}\s|//)([^\s"']++))""",
-    rf"""\bcurl\b[^\n|]{{0,300}}?[ "'](?:-u{_APART}(?=[^\s:]{{9,200}}:\s)([^\s:]++)|-b{_APART}{_ARGUMENT})""",
+    rf"""\bcurl\b[^\n|]{{0,300}}?[ "']"""
+    rf"""(?:-u{_APART}(?:([^\s:]{{9,200}}+):\s|[^\s:]{{1,99}}+:(\d++))|-b{_APART}{_ARGUMENT})""",
     rf"""\b(?:mysql|mariadb)[a-z-]{{0,9}}\b[^\n|]{{0,300}}?[ "']-p{_ARGUMENT}""",
     rf"""\b(?:sshpass|(?:docker|podman|az|oc|cf) login|mongo[a-z]{{0,7}})\b[^\n|]{{0,300}}?"""
     rf"""[ "']-p{_APART}?{_ARGUMENT}""",
