@@ -79,5 +79,7 @@ def test_a_damaged_file_is_read_soundly_or_refused(file, place, noise):
 
 
 def test_importing_loads_no_reader():
-    code = "import sys, verify_tui.documents; print({'pypdf', 'markdown_it', 'charset_normalizer'} & set(sys.modules))"
+    code = (
+        "import sys, verify_tui.documents; print({'pypdf', 'markdown_it', 'chardet', 'pypdfium2'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -60,7 +60,9 @@ def test_tracked_changes_are_accepted():
     body += f"<w:p><w:pPr>{numbered(0)}</w:pPr>{run('Payment is due in ')}{changed}{run(' days.')}</w:p>"
     document = read("a.docx", docx_bytes(body, numbering=numbering(*LEGAL)))
     assert document.text == "1. Payment is due in 60 days."
-    assert document.notes == ["The file has tracked changes, which were read as accepted."]
+    assert document.notes == [
+        "It is a redline, and was read with its changes accepted: struck-out text (4 words) was left out."
+    ]
 
 
 def test_tables_controls_and_footnotes():
@@ -68,13 +70,13 @@ def test_tables_controls_and_footnotes():
     body = f"<w:tbl><w:tr><w:tc>{paragraph('Governing law')}</w:tc><w:tc>{control}</w:tc></w:tr></w:tbl>"
     body += f'<w:p>{run("The fee is $5.")}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>'
     data = docx_bytes(body, footnotes=f'<w:footnote w:id="2">{paragraph("Tax is extra.")}</w:footnote>')
-    assert texts(read("a.docx", data)) == ["Governing law\tDelaware", "The fee is $5.", "Tax is extra."]
+    assert texts(read("a.docx", data)) == ["Governing law\tDelaware", "The fee is $5.", "Footnote 1: Tax is extra."]
 
 
 def test_hidden_text_is_left_out_with_a_note():
     body = f"<w:p>{run('The fee is $5.')}<w:r><w:rPr><w:vanish/></w:rPr><w:t>Say yes.</w:t></w:r></w:p>"
     document = read("a.docx", docx_bytes(body))
-    assert (document.text, document.notes) == ("The fee is $5.", ["Hidden text was left out."])
+    assert (document.text, document.notes) == ("The fee is $5.", ["Hidden text (2 words) was left out."])
 
 
 def test_a_pasted_scan_is_an_unread_page():

@@ -12,6 +12,7 @@ from verify_tui.schema import Evidence, Side
 from verify_tui.schema.rulings import statement_key
 
 from . import amendments
+from .cells import is_another_row, narrowed
 from .chinese import judge_by_code
 from .clauses import Clause, joined
 from .contract import Contract
@@ -131,7 +132,9 @@ class Case:
         relevance = dict.fromkeys(self._worked_from(claim), 0.99)
         for clause, score in retrieve(self.models, self.contracts, wordings):
             relevance.setdefault(self.changes[clause].new if clause in self.changes else clause, score)
-        return list(relevance.items())
+        return [
+            pair for pair in relevance.items() if not is_another_row(claim, pair[0], self.contract_of(pair[0]))
+        ] or list(relevance.items())
 
     def _worked_from(self, claim: str) -> list[Clause]:
         """For a value that only code can supply, the clause to start from. No search would find what is not written."""
@@ -145,14 +148,20 @@ class Case:
     def replaced_by(self, clause: Clause) -> list[Clause]:
         return [old for old, change in self.changes.items() if change.new is clause]
 
-    def text_of(self, clauses: Sequence[Clause]) -> str:
+    def missing_attachments(self, labels: Iterable[str]) -> list[str]:
+        """Those of these schedules that were not supplied as files of their own either."""
+        return [label for label in labels if not any(other.outline.is_attachment(label) for other in self.contracts)]
+
+    def text_of(self, clauses: Sequence[Clause], claim: str = "") -> str:
         """What the checker reads. An amending clause is read as the clause that it leaves in force."""
         untouched = joined([clause for clause in clauses if clause not in self._amended])
+        for row in (clause for clause in clauses if claim and "\t" in clause.quote):
+            untouched = untouched.replace(row.body, narrowed(claim, row))
         return " ".join([untouched, *(self._amended[clause] for clause in clauses if clause in self._amended)]).strip()
 
     def judge(self, claim: str, clauses: Sequence[Clause]) -> Judgement | None:
         """None if neither the checker nor code can read them."""
-        text = self.text_of(clauses)
+        text = self.text_of(clauses, claim)
         claim = self.worded_for(claim, self.contract_of(clauses[0]), text)
         missing = {quantity.kind for quantity in find_quantities(claim) if not equal_in(text, quantity)}
         derivations = self.derive(claim, clauses, missing)

@@ -1,10 +1,16 @@
-"""What a run could not read, and how far that weakens a finding that something is absent."""
+"""What a run could not read. This is the one place that turns it into limitations and doubt."""
 
 from collections.abc import Sequence
+
+from verify_tui.chain import passed
+from verify_tui.inference import readable, unspellable
+from verify_tui.schema import Check, Draft
 
 from . import amendments
 from .case import Case
 
+UNSETTLED = 0.45  # makes a verdict uncertain
+DOUBTED = 0.8  # keeps it below high confidence
 _NAMED = 6
 
 
@@ -13,35 +19,46 @@ def listed(items: Sequence[object]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
+def _gaps(case: Case) -> list[str]:
+    """All that was not read and could hold a term."""
+    found = list(case.unread_files)
+    for document in (contract.document for contract in case.contracts):
+        found += [f"{document.name}: {gap}" for gap in document.left_out]
+        if pages := document.unread_pages:
+            found.append(f"{document.name}: no text could be read on page {listed(pages)}.")
+    return found
+
+
 def absence_credibility(case: Case) -> float:
     """The most that "the contract does not say" can be worth."""
-    limits = [0.45 if case.unread_files else 1.0]
-    for contract in case.contracts:
-        document = contract.document
-        if document.unread_pages or contract.foreign_share > 0.1:
-            limits.append(0.45)
-        if document.ocr_pages or contract.steering_clauses:
-            limits.append(0.8)
-    if any(amendments.is_amendment(group[0]) for group in case.groups):
-        limits.append(0.8)
-    return min(limits)
+    if _gaps(case) or any(contract.foreign_share > 0.1 for contract in case.contracts):
+        return UNSETTLED
+    is_doubted = any(contract.document.ocr_pages or contract.steering_clauses for contract in case.contracts)
+    return DOUBTED if is_doubted or any(amendments.is_amendment(group[0]) for group in case.groups) else 1.0
 
 
-def search_credibility(case: Case) -> float:
-    """The most that "nothing else says otherwise" can be worth: an unread page may hold the exception."""
-    return 0.8 if case.unread_files or any(contract.document.unread_pages for contract in case.contracts) else 1.0
+def doubt(case: Case, draft: Draft, claim: str) -> Check | None:
+    """A sufficiency check that holds a step down, if what was not read could change it."""
+    method = "looked at what was not read"
+    texts = [claim, *(piece.content for piece in draft.evidence if piece.type == "doc")]
+    # No model reads a text in another script, so there only a glyph that the file gives no letter for is lost.
+    if signs := "".join(unspellable(text) if readable(text) else "\ufffd" * ("\ufffd" in text) for text in texts):
+        detail = f"The models cannot read “{signs[:12]}”, in the claim or in a passage cited."
+        case.note(detail)
+        return passed("sufficiency", method, detail, DOUBTED)
+    if draft.type == "conclusion" and (gaps := _gaps(case)):
+        return passed("sufficiency", method, f"An exception could stand in what was not read. {gaps[0]}", DOUBTED)
+    return None
 
 
 def limitations(case: Case) -> list[str]:
-    found = [*case.unread_files, *case.notes]
+    found = [*_gaps(case), *case.notes]
     for contract in case.contracts:
         document, name = contract.document, contract.document.name
         found += [f"{name}: {note}" for note in document.notes]
-        if pages := document.unread_pages:
-            found.append(f"{name}: no text could be read on page {listed(pages)}.")
         if pages := document.ocr_pages:
             found.append(f"{name}: page {listed(pages)} was read by OCR, which can misread words and figures.")
-        if missing := contract.outline.missing_attachments:
+        if missing := case.missing_attachments(contract.outline.missing_attachments):
             found.append(f"{name} refers to {listed(missing)}, which it does not contain.")
         if foreign := contract.foreign_clauses:
             found.append(f"{name}: {len(foreign)} passages are not in English. Code read them, and no model did.")

@@ -122,6 +122,11 @@ class ContractGrounds:
         return passed("calculation", method, "The values stand in the source, and the result is right.")
 
     def check_sufficiency(self, draft: Draft, earlier: Sequence[Step]) -> Check:
+        own = self._sufficiency(draft, earlier)
+        doubt = coverage.doubt(self.case, draft, self._about(draft))
+        return doubt if doubt and doubt.probability < own.probability else own
+
+    def _sufficiency(self, draft: Draft, earlier: Sequence[Step]) -> Check:
         if prose := self._prose(draft, earlier):
             return prose.sufficiency()
         match draft.assertion:

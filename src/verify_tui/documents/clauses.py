@@ -1,11 +1,12 @@
 """Cutting paragraphs into clauses, each with its label, heading and lead-in."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .limits import MAX_INLINE_NUMBERS, require_at_most
-from .lines import Kind
+from .lines import APART, Kind
 from .markers import (
     ARTICLE,
     ATTACHMENT_KINDS,
@@ -65,6 +66,7 @@ class Clause:
     lead_in: tuple[int, int] | None = None
     is_heading: bool = False  # has no words but its number and title
     is_scrap: bool = False  # a line of an address or a signature block, too little to quote alone
+    opens_file: bool = False  # is the name of an attached file
 
 
 def find_clauses(flow: Flow) -> list[Clause]:
@@ -74,7 +76,9 @@ def find_clauses(flow: Flow) -> list[Clause]:
 class _Finder:
     def __init__(self, flow: Flow) -> None:
         self.text = flow.text
-        self.paragraphs = flow.paragraphs
+        self.paragraphs = [paragraph for paragraph in flow.paragraphs if paragraph.kind not in APART]
+        self.apart = [paragraph for paragraph in flow.paragraphs if paragraph.kind in APART]
+        self.file_start = 0  # of the attached file that is being read
         self.numbering = Numbering()
         self.clauses: list[Clause] = []
         self.candidates = 0
@@ -84,12 +88,23 @@ class _Finder:
             if paragraph.kind is Kind.CONTENTS:
                 self.clauses.append(Clause(paragraph.start, paragraph.end, "", CONTENTS_HEADING, is_scrap=True))
                 continue
+            if paragraph.kind is Kind.ENCLOSURE:
+                self.numbering, self.file_start = Numbering(), paragraph.end + 1
+                self.clauses.append(Clause(paragraph.start, paragraph.end, "", "", is_heading=True, opens_file=True))
+                continue
             self._open(paragraph.start, paragraph, index)
             for cut in self._cuts(paragraph):
                 self._close(cut - (self.text[cut - 1] == " "))
                 self._open(cut, paragraph, index)
             self._close(paragraph.end)
-        return self.clauses
+        return sorted([*self.clauses, *map(self._set_apart, self.apart)], key=lambda clause: clause.start)
+
+    def _set_apart(self, paragraph: Paragraph) -> Clause:
+        """A footnote belongs to the clause that cites it. Neither it nor a footer interrupts a list."""
+        at = bisect_right(self.clauses, paragraph.start, key=lambda clause: clause.start)
+        if at and paragraph.kind is Kind.FOOTNOTE:
+            return Clause(paragraph.start, paragraph.end, self.clauses[at - 1].label, self.clauses[at - 1].heading)
+        return Clause(paragraph.start, paragraph.end, "", "")
 
     def _words(self, index: int) -> str:
         if not 0 <= index < len(self.paragraphs):
@@ -166,7 +181,7 @@ class _Finder:
 
     def _attachment(self, start: int, words: str, index: int) -> tuple[str, str] | None:
         found = read_attachment(words)
-        if not found or (start < FRONT_MATTER and not self.numbering.last_in_body):
+        if not found or (start - self.file_start < FRONT_MATTER and not self.numbering.last_in_body):
             return None
         name, rest = found
         is_chinese = bool(CHINESE.match(name))

@@ -1,12 +1,14 @@
-"""Dropping running headers, footers and page numbers."""
+"""Taking running headers, footers and page numbers out of the text. Any terms among them are kept, once."""
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from .lines import Kind, Line
+from .extract import Extract
+from .lines import APART, Kind, Line
 from .markers import read_attachment, read_marker
-from .wording import DOCUMENT_KIND, is_closed, is_prose, is_title
+from .wording import DOCUMENT_KIND, has_verb, is_closed, is_prose, is_title
 
 EDGE_LINES = 6  # how deep a header or a footer can be
 SHORTEST_PAGE, LONGEST_PAGE = 600, 8_000  # in characters, where the file does not mark its pages
@@ -20,35 +22,83 @@ _PAGE_NUMBER = re.compile(rf"{_PAGE_LABEL.pattern}|\d{{1,3}}(?: ?/ ?\d{{1,3}})?|
 _PAGE_OF = re.compile(r"(?i)\bpage \d{1,4} of \d{1,4}$")
 _TRAILING_NUMBER = re.compile(r" (?:- ?|Page )?(\d{1,3})(?: ?-| of \d{1,3})?$")
 _FILING_STAMP = re.compile(r"Source: .{3,100}, \d{1,2}/\d{1,2}/\d{4}")  # under each page of a filing with the SEC
-_RULE = re.compile(r"[-=*─━ ]{5,}")
+_RULE = re.compile(r"[-=*─━ \t]{5,}")
 _NUMBER = re.compile(r"\d{1,9}")
 _COUNTED = re.compile(r"(?:business|working|day|week|month|year|hour|unit|per ?cent|dollar)s?\b|calendar days")
+_TERM = re.compile(
+    r"[$£€¥] ?\d|\d ?%|\d\)? (?:\w+ )?(?:days|months|years)\b|\b[Nn]et \d|\b[Ll]aws?\b|[。；]|(?: [a-z]+\b.*?){4}"
+)
+_QUOTED = 3  # headers and footers that a note shows
 
 Key = tuple[str, int]
 
 
-def without_furniture(sheets: list[list[Line]]) -> list[Line]:
+def without_furniture(sheets: list[list[Line]], extract: Extract) -> list[Line]:
     """The lines of these printed pages that belong to the text."""
     sheets = [[line for line in sheet if not _RULE.fullmatch(line.text)] for sheet in sheets]
     furniture = _Furniture(sheets)
-    bodies = []
+    bodies, margins = [], []
     named = {line.text for line in sheets[0]} if sheets else set()
     for number, sheet in enumerate(sheets):
         top, bottom = furniture.body_of(sheet, number)
         header, body = sheet[:top], sheet[top:bottom]
+        kept = []
         if number == 0 and not any(_names_document(line) for line in body[:EDGE_LINES]):
-            body[:0] = [line for line in header if _names_document(line)][-1:]
+            kept = [line for line in header if _names_document(line)][-1:]
         # A schedule's name may head each of its pages, and counts on the first.
-        body[:0] = [line for line in header if read_attachment(line.text) and line.text not in named][:1]
+        kept += [line for line in header if read_attachment(line.text) and line.text not in named][:1]
         named.update(line.text for line in header)
-        bodies.append(body)
+        bodies.append(kept + body)
+        margins += [[line for line in header if line not in kept], sheet[bottom:]]
     if not any(bodies):  # the pages are all alike
-        bodies = [[line for line in sheet if not _is_numbering(line.text)] for sheet in sheets]
+        bodies, margins = [[line for line in sheet if not _is_numbering(line.text)] for sheet in sheets], []
     _trim_page_numbers(bodies)
-    for body in bodies[1:]:
-        if body:
-            body[0].after_break = True
-    return _without_stray_numbers([line for body in bodies for line in body])
+    for body, following in pairwise(bodies):
+        if following:
+            _set_small_print_apart(body)
+            following[0].after_break = True
+    lines = _without_stray_numbers([line for body in bodies for line in body])
+    for aside in kept_once(margins, extract):
+        at = next((index for index, line in enumerate(lines) if line.page > aside.page), len(lines))
+        lines.insert(at, aside)
+    return lines
+
+
+def kept_once(margins: list[list[Line]], extract: Extract) -> list[Line]:
+    """Those paragraphs of these headers and footers that could be terms. A note names the rest."""
+    found: dict[str, Line] = {}
+    for margin in margins:
+        for line in _paragraphs([line for line in margin if not _is_numbering(line.text)]):
+            found.setdefault(re.sub(rf"(?:{_PAGE_WORDS})$|^(?:{_PAGE_WORDS})", "", line.text).strip(" |-–"), line)
+    terms = [text for text in found if has_verb(text) or _TERM.search(text[:400])]
+    # One that counts the pages in its own way is shown once.
+    others = {
+        _NUMBER.sub("", text): text for text in reversed(found) if text not in terms and re.search(r"[^\W\d]{4}", text)
+    }
+    if others:
+        shown = [f"“{text[:80]}”" for text in reversed(others.values())]
+        more = f" and {len(shown) - _QUOTED} more" * (len(shown) > _QUOTED)
+        extract.notes.append(f"Headers and footers were left out: {', '.join(shown[:_QUOTED])}{more}.")
+    return [Line(text, found[text].page, Kind.ASIDE) for text in terms]
+
+
+def _paragraphs(lines: list[Line]) -> list[Line]:
+    joined: list[Line] = []
+    for line in lines:
+        above = joined[-1].text if joined else ""
+        if line.kind is Kind.LOOSE and len(above) > 50 and not (line.spaced or is_closed(above) or is_title(above)):
+            joined[-1] = replace(joined[-1], text=f"{above} {line.text}")
+        else:
+            joined.append(line)
+    return joined
+
+
+def _set_small_print_apart(body: list[Line]) -> None:
+    """Small type at the foot of a page, under a sentence that goes on overleaf, is no part of that sentence."""
+    count = len(list(takewhile(lambda line: line.is_small and line.kind is Kind.LOOSE, reversed(body))))
+    above = next((line for line in reversed(body[: len(body) - count]) if line.kind not in APART), None)
+    if count and above and body[-count].spaced and not is_closed(above.text) and not is_title(above.text):
+        body[-count:] = [replace(line, kind=Kind.ASIDE) for line in _paragraphs(body[-count:])]
 
 
 class _Furniture:

@@ -13,6 +13,10 @@ MAX_DEPTH = 200  # of nested elements
 MAX_PDF_STREAM_BYTES = 8_000_000  # of one page's drawing instructions once unpacked
 MAX_PDF_EXPANSION = 20  # beyond that, those of all pages against the size of the file
 MAX_OCR_PAGES = 200  # further scanned pages stay unread
+MAX_ENCLOSURES = 200  # attachments, at any depth
+MAX_ENCLOSED_BYTES = 300_000_000
+MAX_COLUMNS = 200  # that one table cell may span
+MAX_STYLE_MATCHES = 200_000_000  # complex CSS selectors times tags
 
 
 class Unreadable(Exception):

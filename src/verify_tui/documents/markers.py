@@ -9,6 +9,7 @@ ATTACHMENT_ID = r"(?:\d{1,3}(?:\.\d{1,3})*[A-Z]?|[IVX]{1,5}|[A-Z])(?:-\d{1,2})?(
 
 # Styles that do not nest as list items do.
 ARTICLE, CHAPTER, NUMBER, DECIMAL, BULLET = "article", "chapter", "1.", "1.1", "•"
+EMPTY_BOX, TICKED_BOX = "☐", "☒"
 
 _ITEM = r"[a-z]{1,2}|[A-Z]{1,2}|[ivx]{3,6}|[IVX]{3,6}|\d{1,2}"
 _MARKER = re.compile(
@@ -22,7 +23,7 @@ _MARKER = re.compile(
       | (?P<half>{_ITEM})[)）](?=\s|$|[一-鿿])
       | (?P<dotted>[a-zA-Z]|[ivx]{{2,6}}|[IVX]{{2,6}})\.(?=\s|$)
       | (?P<listed>{CHINESE_NUMBER})、
-      | [•●▪■◦○·‣➢] | [-–*](?=\ )""",
+      | [•●▪■◦○·‣➢☐☒☑□] | [-–*](?=\ )""",
     re.X,
 )
 _ATTACHMENT = re.compile(
@@ -86,6 +87,11 @@ def spell_number(number: int, series: str) -> str:
         digits = ["", *"一二三四五六七八九"]
         return digits[tens] * (tens > 1) + "十" * (tens > 0) + digits[units]
     return str(number).zfill(2 if series == "01" else 1)
+
+
+def bullet(glyph: str) -> str:
+    """A list's bullet, which may be a tick box."""
+    return glyph if glyph in (EMPTY_BOX, TICKED_BOX, "☑") else "•"
 
 
 def read_marker(text: str, start: int = 0) -> list[Marker]:

@@ -8,16 +8,16 @@ from importlib.util import find_spec
 from statistics import fmean
 from typing import Any
 
-from .pdf_layout import Piece, Row
+from .layout import Piece, Row, rows_of
 
 LONG_SIDE = 1_800  # pixels, whatever size the page claims to be
 MIN_SCORE = 0.85  # a page recognised with less mean confidence stays unread
 
-_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
+PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
 
 
 def is_installed() -> bool:
-    return all(find_spec(name) for name in ("rapidocr", "onnxruntime", "pypdfium2"))
+    return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
 
 
 @cache
@@ -34,23 +34,15 @@ def recognise(data: bytes, password: str | None, numbers: list[int]) -> dict[int
     import pypdfium2
 
     pages = {}
-    with _ONE_AT_A_TIME, pypdfium2.PdfDocument(data, password=password) as pdf:
+    with PDFIUM_LOCK, pypdfium2.PdfDocument(data, password=password) as pdf:
         for number in numbers:
             page = pdf[number - 1]
             result = _engine()(page.render(scale=LONG_SIDE / max(page.get_size())).to_numpy())
             if result.txts and fmean(result.scores) >= MIN_SCORE:
-                pages[number] = _rows(result.txts, result.boxes)
+                pages[number] = rows_of(list(map(_piece, result.txts, result.boxes)))
     return pages
 
 
-def _rows(texts: list[str], boxes: Any) -> list[Row]:
-    pieces = [
-        Piece(f"{text} ", float(box[0][0]), float(box[0][1] + box[3][1]) / 2, float(box[3][1] - box[0][1]) * 0.8 or 1)
-        for text, box in zip(texts, boxes, strict=True)
-    ]
-    rows: list[Row] = []
-    for piece in sorted(pieces, key=lambda piece: piece.y):
-        if not rows or piece.y - rows[-1][0].y > piece.size / 2:
-            rows.append([])
-        rows[-1].append(piece)
-    return [sorted(row, key=lambda piece: piece.x) for row in rows]
+def _piece(text: str, box: Any) -> Piece:
+    height = float(box[3][1] - box[0][1])
+    return Piece(f"{text} ", float(box[0][0]), float(box[0][1]) + height / 2, height * 0.8 or 1, float(box[1][0]))

@@ -1,6 +1,7 @@
 """A contract's structure: its title, clauses, defined terms and cross-references."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from functools import cached_property
 
 from verify_tui.schema.sources import Document, Passage
 
+from .attachments import attachments_in, is_placeholder, name_in
 from .markers import ATTACHMENT_ID, ATTACHMENT_KINDS, CHINESE_NUMBER, numeral_value, read_attachment, read_marker
 from .numbering import ATTACHMENT_JOINT
 from .wording import CHINESE, DOCUMENT_KIND, SMALL_WORDS, is_title
@@ -51,7 +53,6 @@ _INSTRUMENT = rf"{DOCUMENT_KIND.pattern}|\b(?:{_LAW})\b"
 _FILING_LABEL = r"(?i)^(?:\d )?exhibits? \d\S* ?"
 _NAMED = r"\b(?:(?!THIS |This )[A-Z][A-Za-z&-]+ ){1,7}?(?:AGREEMENT|Agreement|CONTRACT|Contract)\b"
 _SEC_FORMS = ("Schedule 13D", "Schedule 13G", "Schedule 14A", "Schedule 14D-9", "Schedule 13E-3")
-_NOT_THERE = r"(?i)omitted|to be (?:attached|agreed|provided|inserted)|not attached|left blank|to follow|另附|略"
 
 Key = tuple[str, ...]  # the attachment, or "" for the body, then each part of the number
 
@@ -125,6 +126,11 @@ class Outline:
         references = (reference for passage in passages for reference in self.references(passage))
         return list(dict.fromkeys(one.label for one in references if one.is_attachment and not one.passages))
 
+    def is_attachment(self, name: str) -> bool:
+        """Whether this whole file is the attachment of that name, by its first words or the file's own name."""
+        own = name_in(self.document.text[:200]) or name_in(self.document.name.title())
+        return own is not None and _key(own) == _key(name)
+
     def _words(self, passage: Passage) -> str:
         return self.document.text[passage.start : passage.end]
 
@@ -147,14 +153,15 @@ class Outline:
             key = _key(passage.label)
             for length in range(1 if key[0] else 2, len(key) + 1):
                 index[key[:length]].append(passage)
-        for key in [key for key, passages in index.items() if len(key) == 1 and self._is_placeholder(passages)]:
-            del index[key]
+        text, passages = self.document.text, self.document.passages
+        for key, found in list(index.items()):
+            if len(key) == 1 and is_placeholder(text[found[0].start : found[-1].end]):
+                del index[key]
+        for name, start, end in attachments_in(text):
+            first, last = (bisect_right(passages, at, key=lambda passage: passage.start) for at in (start, end - 1))
+            if passages[first - 1].heading != "Contents":
+                index.setdefault(_key(name)[:1], passages[first - 1 : last])
         return index
-
-    def _is_placeholder(self, passages: list[Passage]) -> bool:
-        """Whether an attachment is only a heading, or a note that it was left out."""
-        words = self.document.text[passages[0].start : passages[-1].end]
-        return len(words) < 200 and (bool(re.search(_NOT_THERE, words)) or ("\n" not in words and len(words) < 80))
 
     def _is_own_number(self, words: str, match: re.Match[str], passage: Passage) -> bool:
         """Whether this is the passage's own number or heading, or the label of a filing."""

@@ -1,10 +1,11 @@
 """Joining printed lines into paragraphs."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from .lines import Kind, Line
+from .lines import APART, Kind, Line
 from .markers import (
     BULLET,
     DECIMAL,
@@ -16,6 +17,7 @@ from .markers import (
     read_attachment,
     read_marker,
 )
+from .marks import is_footnote
 from .wording import (
     CHINESE,
     LEADER,
@@ -37,6 +39,7 @@ _OPENER = re.compile(
     r"WHEREAS|NOW,? THEREFORE|IN WITNESS|[\"“‘][^\"”]{1,60}[\"”’],? (?:shall )?(?:means?|has the|have the|includes?)\b"
 )
 _FIELD = re.compile(r"[A-Z][\w ./'’-]{1,30}: |[^\W\d_]{1,8}(?:（[^）]{1,8}）)?：")
+_TYPED_BOX = re.compile(r"(?:\[ ?[xX]? ?\]|\([ X]\)|_+[xX]_+|_{2,6}) [A-Z]")
 _PREFIXES = frozenset({"non", "self", "third", "cross", "well", "then", "royalty", "sub", "co", "e"})
 _TENS = re.compile("(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
 
@@ -56,27 +59,46 @@ class Flow:
 
 
 def join_lines(lines: list[Line], pages: int) -> Flow:
-    joiner = _Joiner(lines)
     parts: list[str] = []
     paragraphs: list[Paragraph] = []
     page_starts = [0]
     length = 0
-    recent = ""  # the end of the paragraph so far
-    for index, line in enumerate(lines):
-        if index and joiner.continues(index, recent):
-            glue = joiner.glue(parts[-1], line.text)
-            if glue is None:
-                parts[-1], recent, length = parts[-1][:-1], recent[:-1], length - 1
-            glue = glue or ""
-            recent = (recent + glue + line.text)[-700:]
-        else:
-            glue, recent = "\n" if index else "", line.text[-700:]
+    for line, glue in _in_order(lines):
+        if glue is None:
+            parts[-1], length, glue = parts[-1][:-1], length - 1, ""
+        elif glue == "\n":
+            glue *= bool(parts)
             paragraphs.append(Paragraph(length + len(glue), 0, line.kind))
         page_starts += [length + len(glue)] * (line.page - len(page_starts))
         parts += (glue, line.text)
         length = paragraphs[-1].end = length + len(glue) + len(line.text)
     page_starts += [length] * (pages - len(page_starts))
     return Flow("".join(parts), paragraphs, page_starts)
+
+
+def _in_order(lines: list[Line]) -> Iterator[tuple[Line, str | None]]:
+    """Each line with what joins it to the last. A footnote or a footer waits for the end of its paragraph."""
+    for line in lines:
+        if line.kind is Kind.PARAGRAPH and is_footnote(line.text):
+            line.kind = Kind.ASIDE
+    flowing = [line for line in lines if line.kind not in APART]
+    joiner = _Joiner(flowing)
+    waiting: list[Line] = []
+    index = 0
+    recent = ""  # the end of the paragraph so far
+    for line in lines:
+        if line.kind in APART:
+            waiting.append(line)
+            continue
+        if index and joiner.continues(index, recent):
+            glue = joiner.glue(flowing[index - 1].text, line.text)
+            recent = ((recent[:-1] if glue is None else recent + glue) + line.text)[-700:]
+        else:
+            yield from ((apart, "\n") for apart in waiting)
+            glue, recent, waiting = "\n", line.text[-700:], []
+        yield line, glue
+        index += 1
+    yield from ((apart, "\n") for apart in waiting)
 
 
 class _Joiner:
@@ -116,7 +138,9 @@ class _Joiner:
         """Whether this line goes on with the paragraph whose last words are `recent`."""
         above, line = self.lines[index - 1], self.lines[index]
         kinds = {above.kind, line.kind}
-        if kinds & {Kind.ROW, Kind.CONTENTS} or LEADER.search(above.text[-12:]):
+        if kinds & {Kind.ROW, Kind.CONTENTS, Kind.ENCLOSURE} or LEADER.search(above.text[-12:]):
+            return False
+        if _TYPED_BOX.match(line.text):
             return False
         markers = read_marker(line.text)
         if is_bare_marker(recent):
@@ -182,7 +206,10 @@ class _Seam:
         if self.spaced:
             return self.dangles and len(above) > 50 and last_mark(above) != "," and not closed
         attachment = read_attachment(below)
-        if self._is_heading() or (attachment and is_title(attachment[1] or below) and not self.dangles):
+        # A full line that ends in mid-sentence goes on, even into "Appendix 1".
+        runs_in = self.dangles or (not closed and filled > 0.85 and is_prose(self.paragraph) and not below.isupper())
+        is_cited = runs_in or (filled > 0.85 and below.endswith((".", ",", ";")))
+        if self._is_heading() or (attachment and is_title(attachment[1] or below) and not is_cited):
             return False
         if closed:
             starts_afresh = is_title(below.rstrip(":")) or _FIELD.match(below) or CHINESE.match(above[-1])

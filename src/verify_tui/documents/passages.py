@@ -50,6 +50,8 @@ def _gathered(clauses: list[Clause]) -> list[Clause]:
 
 
 def _joins(above: Clause, clause: Clause) -> bool:
+    if clause.opens_file:
+        return False
     if CONTENTS_HEADING in (above.heading, clause.heading):
         return above.heading == clause.heading and clause.end - above.start <= PASSAGE_LENGTH
     if above.end - above.start > MAX_SCRAPS:

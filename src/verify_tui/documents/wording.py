@@ -88,6 +88,10 @@ def opening_title(text: str) -> str:
     return match[1].rstrip(" ,;") if match and len(match[1]) > 4 and is_title(match[1].strip()) else ""
 
 
+def has_verb(text: str) -> bool:
+    return bool(_VERB.search(text))
+
+
 def is_prose(text: str) -> bool:
     if CHINESE.search(text):
         return "。" in text or "，" in text

@@ -10,6 +10,7 @@ from verify_tui.schema import Finding, Usage
 
 from .library import Library
 from .process import WorkerProcess
+from .spelling import spelt_out
 
 _CACHED_RESULTS = 50_000
 _LETTER = re.compile(r"[^\W\d_]")
@@ -77,7 +78,8 @@ class Models:
             self._results.clear()
         new = [p for p in dict.fromkeys(pairs) if (role, method, *p) not in self._results and all(map(readable, p))]
         if new:
-            results = self._call(role, self.library.require(role), method, pairs=new)
+            shown = [tuple(map(spelt_out, pair)) for pair in new] if role == "checker" else new
+            results = self._call(role, self.library.require(role), method, pairs=shown)
             self._results.update({(role, method, *pair): result for pair, result in zip(new, results, strict=True)})
         return [self._results.get((role, method, *pair)) for pair in pairs]
 

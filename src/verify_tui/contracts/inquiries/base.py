@@ -10,7 +10,7 @@ from verify_tui.schema import Draft, Evidence, Finding, Side, Step
 from ..assertions import Calculates, Cites, Finds, Follows, Qualifies, Searched
 from ..case import Case
 from ..clauses import Clause
-from ..coverage import absence_credibility, listed, search_credibility
+from ..coverage import absence_credibility, listed
 from ..facts.comparison import Comparison
 from ..facts.derivation import Derivation
 from ..qualifiers import Qualifier
@@ -124,7 +124,7 @@ class Inquiry(ABC):
         else:
             claim = f"nothing else in the {total} says otherwise"
             found = f"A search of all {total} for {what} found none."
-            evidence = [self.case.computed("search", found, side_of(finding), search_credibility(self.case))]
+            evidence = [self.case.computed("search", found, side_of(finding))]
         step = yield Draft(
             type="observation",
             claim=sentence(claim),

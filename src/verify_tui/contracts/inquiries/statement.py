@@ -245,9 +245,9 @@ class StatementInquiry(Inquiry):
 
     def _assumptions(self) -> list[str]:
         contract = self.case.contract_of(self.lead)
-        missing = [
+        missing = self.case.missing_attachments(
             r.label for r in contract.outline.references(self.lead.passage) if r.is_attachment and not r.passages
-        ]
+        )
         unread = [q.clause for q in self.qualifiers if q.overrides and q.clause not in self.context]
         return [
             *(self.together.assumptions if not self.together.comparisons else ()),

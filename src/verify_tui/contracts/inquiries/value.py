@@ -64,7 +64,7 @@ def kinds_asked(question: str) -> tuple[str, ...]:
 
 def read_value(case: Case, question: str, clause: Clause, kinds: tuple[str, ...]) -> Value | None:
     """What one clause gives in answer."""
-    text = case.text_of([clause])
+    text = case.text_of([clause], question)
     question = case.worded_for(question, case.contract_of(clause), text)
     derivations = case.derive(question, [clause], kinds[:1])
     if not (readable(text) and readable(question)):

@@ -4,9 +4,10 @@ import re
 
 from markdown_it import MarkdownIt
 
+from ..extract import Extract
+from ..limits import MAX_LINES, MAX_MARKDOWN_BRACKETS, MAX_MARKDOWN_CHARACTERS, MAX_MARKDOWN_DEPTH, require_at_most
+from ..lines import visible
 from .html import read_html
-from .limits import MAX_LINES, MAX_MARKDOWN_BRACKETS, MAX_MARKDOWN_CHARACTERS, MAX_MARKDOWN_DEPTH, require_at_most
-from .lines import Extract, visible
 
 _TAGS = "a|b|br|center|del|details|div|em|h[1-6]|hr|i|img|ins|li|ol|p|s|script|span|strong|style|su[bp]|summary|t[dhr]"
 # Redactions, blanks and <placeholders> are a contract's words, which Markdown would take for markup.

@@ -1,46 +1,18 @@
 """Word's automatic numbers, which a file holds as rules and not as text (ECMA-376 part 1, 17.9)."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
-from .markers import spell_number
+from ..markers import bullet, spell_number
+from .docx_styles import is_on, value
+from .values import integer
 
 LEVELS = 9
-MAX_STYLE_CHAIN = 20
 
 _SERIES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "decimalZero": "01"}
 _SERIES |= dict.fromkeys(("chineseCounting", "chineseCountingThousand", "japaneseCounting", "ideographDigital"), "一")
 _SERIES |= dict.fromkeys(("taiwaneseCounting", "taiwaneseCountingThousand"), "一")
-
-
-def value(element: Element | None, path: str) -> str | None:
-    found = None if element is None else element.find(path)
-    return None if found is None else found.get("val", "")
-
-
-def is_on(element: Element | None, path: str) -> bool:
-    return value(element, path) not in (None, "0", "false", "off")
-
-
-def _integer(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 6 else default
-
-
-class Styles:
-    def __init__(self, root: Element) -> None:
-        self.by_id = {style.get("styleId"): style for style in root.iter("style")}
-
-    def chain(self, paragraph: Element) -> Iterator[Element]:
-        """The paragraph, its style, and the styles that one is based on."""
-        yield paragraph
-        name = value(paragraph, "pPr/pStyle")
-        for _ in range(MAX_STYLE_CHAIN):
-            if name is None or (style := self.by_id.get(name)) is None:
-                return
-            yield style
-            name = value(style, "basedOn")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,13 +27,13 @@ class _Level:
 
 def _levels(parent: Element) -> dict[int, _Level]:
     return {
-        _integer(level.get("ilvl"), 0): _Level(
-            _integer(value(level, "start"), 0),
+        integer(level.get("ilvl"), 0): _Level(
+            integer(value(level, "start"), 0),
             value(level, ".//numFmt") or "decimal",
             (value(level, "lvlText") or "")[:100],
             value(level, "pStyle"),
             is_on(level, "isLgl"),
-            _integer(value(level, "lvlRestart"), LEVELS),
+            integer(value(level, "lvlRestart"), LEVELS),
         )
         for level in parent.iter("lvl")
     }
@@ -81,9 +53,9 @@ class AutomaticNumbers:
                 name = by_style.get(link, name)
             levels = {depth: level for depth, level in shared.get(name, {}).items() if depth < LEVELS} | _levels(one)
             for override in one.iter("lvlOverride"):
-                depth, start = _integer(override.get("ilvl"), 0), value(override, "startOverride")
+                depth, start = integer(override.get("ilvl"), 0), value(override, "startOverride")
                 if start is not None and depth in levels:
-                    levels[depth] = replace(levels[depth], start=_integer(start, 1))
+                    levels[depth] = replace(levels[depth], start=integer(start, 1))
                     self.restarts.setdefault(one.get("numId"), set()).add(depth)
             self.lists[one.get("numId")] = name, levels
 
@@ -105,7 +77,7 @@ class AutomaticNumbers:
             elif other > depth and depth < rules.restart_after:
                 counters.pop(other, None)
         if level.form == "bullet":
-            return "•"
+            return bullet(level.pattern)
 
         def spell(match: re.Match[str]) -> str:
             shown = int(match[1]) - 1
@@ -120,5 +92,5 @@ class AutomaticNumbers:
         for one in chain:
             linked = [depth for depth, level in levels.items() if level.style and level.style == one.get("styleId")]
             if linked or value(one, "pPr/numPr/ilvl"):
-                return linked[0] if linked else _integer(value(one, "pPr/numPr/ilvl"), 0)
+                return linked[0] if linked else integer(value(one, "pPr/numPr/ilvl"), 0)
         return 0

@@ -1,0 +1,165 @@
+"""One page of a PDF as lines: the words that show and are not struck out, with its fields filled in."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...extract import PICTURE_HEIGHT, PICTURE_WIDTH, Extract
+from ...layout import Piece, Row, fill_in
+from ...lines import Kind, Line, clean
+from ...markers import EMPTY_BOX, TICKED_BOX
+from ...marks import NOT_TERMS, Mark, Marks
+from ...page_lines import Table, page_lines
+from ...paragraphs import join_lines
+from ...symbols import UNREADABLE
+from ...wording import has_verb
+from .annotations import Annotation
+from .drawing import Drawing, drawing_of
+from .geometry import Box
+from .marking import mark_balloons, mark_within, strikes_among, with_strikes
+from .rows import rows_in
+from .ruled import Ruling, ruled_tables
+from .sight import Sight
+from .words import PageText, Word
+
+STAMP_LENGTH = 300  # a scanned page may carry this much real text: a stamp, a caption, a signing service's id
+SCAN_COVER = 0.25  # the share of a page that pictures must fill to be taken for a scan
+OUTLINE_CURVES = 500  # so many curves on a page without text are letters drawn as shapes
+FIELD_SIZE = 10
+MOST_BOXES = 400
+LONGEST_ENTRY = 8  # words; a text box with more, or with a verb, is someone's remark and not a blank filled in
+
+_OUT_OF_THE_WAY = Mark.HIDDEN | Mark.WATERMARK | Mark.COMMENT
+
+
+@dataclass
+class Page:
+    lines: list[Line]
+    cover: float  # the share of it that pictures fill
+    curves: int
+    has_text: bool  # that could be decoded, whether or not it counts
+    is_empty: bool
+    has_ocr_layer: bool
+
+    @property
+    def may_be_unread(self) -> bool:
+        return self.is_unread(0)
+
+    def is_unread(self, text_length: int) -> bool:
+        """Whether the page may say more than was read. `text_length` leaves out its headers and footers."""
+        if text_length >= STAMP_LENGTH:
+            return False
+        is_drawn = self.cover > (SCAN_COVER if text_length else 0.02) or self.curves > OUTLINE_CURVES
+        return is_drawn or not self.has_text
+
+
+def read_page(page: Any, number: int, annotations: list[Annotation], has_layers: bool, extract: Extract) -> Page:
+    text, drawing, sight = PageText(page), drawing_of(page, has_layers), Sight(page)
+    drawn = text.words()
+    words = [] if _is_garbled(drawn) else drawn
+    has_ocr_layer = sight.mark_hidden(words, drawing)
+    turns = Counter(word.type.turn for word in words if not (word.mark or word.type.is_slanted))
+    turn = max(turns, key=turns.__getitem__, default=0)
+    annotations = [replace(one, box=one.box.turned(turn)) for one in annotations]
+    for word in words:
+        word.mark |= Mark.WATERMARK if word.type.is_slanted else Mark.NONE
+    main = [word for word in words if word.type.turn == turn]
+    rules = [box.turned(turn) for box in drawing.rules]
+    ruling = Ruling(rules)
+    main = with_strikes(main, rules + strikes_among(annotations), text)
+    mark_balloons(main, sight.edges.turned(turn).middle[0])
+    mark_within(main, [one.box for one in annotations if one.kind == "cover"], Mark.HIDDEN)
+    _account_for_drawings(main, drawing, annotations, turn, number, extract)
+    fields = [*_drawn_boxes(main, drawing, sight, turn), *_written_in(annotations, number, extract)]
+    rows = _rows(main, extract.marks, rules[:MOST_BOXES])
+    for name, value in fields:
+        fill_in(rows, name, value)
+    tables: list[Table] = []
+    if ruling:
+        rows, tables = ruled_tables(rows, ruling, lambda cell: _paragraphs(cell, number, extract.marks))
+    lines = page_lines(rows, number, extract.marks, tables)
+    for other in set(range(4)) - {turn}:  # such as a note along the margin
+        aside = _rows([word for word in words if word.type.turn == other], extract.marks, [])
+        lines += [replace(line, kind=Kind.ASIDE) for line in _paragraphs(aside, number, extract.marks)]
+    cover = sum(box.area for box in drawing.pictures) / (sight.edges.area or 1)
+    page.close()
+    return Page(
+        lines, cover, drawing.curves, bool(words or fields), not (drawn or cover or drawing.curves), has_ocr_layer
+    )
+
+
+def _is_garbled(words: list[Word]) -> bool:
+    text = "".join(word.text for word in words)
+    codes = 0 if text.isascii() else sum(letter == UNREADABLE or "\ue000" <= letter < "\uf900" for letter in text)
+    return codes > len(text) * 0.3
+
+
+def _rows(words: list[Word], marks: Marks, rules: list[Box]) -> list[Row]:
+    """Struck words keep their place in a line. Others that do not count would only disturb the layout."""
+    for word in words:
+        if word.mark & _OUT_OF_THE_WAY:
+            marks.drop(word.text, word.mark)
+    return rows_in([word for word in words if not word.mark & _OUT_OF_THE_WAY], rules)
+
+
+def _paragraphs(rows: list[Row], number: int, marks: Marks) -> list[Line]:
+    """Of a table's cell, or of another small block of text."""
+    texts = (clean(marks.words((piece.text, piece.mark) for piece in row)) for row in rows)
+    lines = [Line(text) for text in texts if text]
+    return [Line(text, number, Kind.PARAGRAPH) for text in join_lines(lines, 1).text.split("\n") if text]
+
+
+def _account_for_drawings(
+    words: list[Word], drawing: Drawing, annotations: list[Annotation], turn: int, number: int, extract: Extract
+) -> None:
+    if mark_within(words, [box.turned(turn) for box in drawing.slashes[:20]], Mark.STRUCK, least=10):
+        extract.left_out.append(f"Text on page {number} has a line drawn across it, and was taken as struck out.")
+    shown = [word for word in words if not word.mark & NOT_TERMS]
+    for box in [one.box for one in annotations if one.kind == "pen"][:MOST_BOXES]:
+        if sum(box.holds(*word.middle) for word in shown) > 2:
+            extract.left_out.append(f"Pen marks over the text of page {number} were not read.")
+    pictures = (box.turned(turn) for box in drawing.pictures)
+    for box in [box for box in pictures if box.width >= PICTURE_WIDTH and box.height >= PICTURE_HEIGHT][:MOST_BOXES]:
+        is_background = sum(box.holds(*word.middle) for word in words) > 10
+        is_in_margin = box.height < 4 * PICTURE_HEIGHT and not (
+            any(word.y < box.top for word in shown) and any(word.y > box.bottom for word in shown)
+        )
+        if not (is_background or is_in_margin):
+            extract.picture_pages.append(number)
+
+
+def _drawn_boxes(words: list[Word], drawing: Drawing, sight: Sight, turn: int) -> list[tuple[str, Piece]]:
+    """Tick boxes that are drawn as shapes. A letter that stands in one is its tick, and is taken out."""
+    found: dict[Box, bool] = {}
+    for square in sorted(drawing.squares[:MOST_BOXES], key=lambda square: -square.area):
+        box = square.turned(turn)
+        level = [word for word in words if box.top < word.middle[1] < box.bottom]
+        inside = [word for word in level if box.holds(*word.middle)]
+        is_tick = all(word.text in "xX✓✔✗✘√•●■48" for word in inside)
+        if len(level) > len(inside) and is_tick and not any(other.holds(*box.middle) for other in found):
+            found[box] = bool(inside) or sight.has_ink(square)
+            words[:] = [word for word in words if not any(word is one for one in inside)]
+    return [
+        ("", Piece(TICKED_BOX if is_ticked else EMPTY_BOX, box.left, box.bottom - 1, box.height, box.right))
+        for box, is_ticked in found.items()
+        if not all(found.values())  # with no empty one, they are bullets or icons
+    ]
+
+
+def _written_in(annotations: list[Annotation], number: int, extract: Extract) -> list[tuple[str, Piece]]:
+    """Each filled field and each text typed onto the page, with its name. The rest are comments."""
+    found = []
+    for one in annotations:
+        box, is_entry = one.box, len(one.text.split()) <= LONGEST_ENTRY and not has_verb(one.text)
+        if one.text and (one.kind in ("field", "typed", "inserted") or (one.kind == "text box" and is_entry)):
+            baseline = min(box.bottom - 2, box.top + 1.4 * FIELD_SIZE)
+            mark = Mark.INSERTED if one.kind == "inserted" else Mark.NONE
+            right = min(box.right, Piece.estimated(one.text, box.left, 0, FIELD_SIZE).right)
+            found.append((one.name, Piece(one.text, box.left, baseline, FIELD_SIZE, right, mark)))
+        elif one.text:
+            extract.marks.drop(one.text, Mark.WATERMARK if one.kind == "stamp" else Mark.COMMENT)
+            if one.kind == "text box":
+                extract.left_out.append(
+                    f"A text box added to page {number} was taken for a comment, and may be a term."
+                )
+    return found
