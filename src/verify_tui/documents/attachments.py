@@ -33,7 +33,9 @@ def attachments_in(text: str) -> Iterator[tuple[str, int, int]]:
     listed = 0
     for match, end in zip(headings, [*(match.start() for match in headings[1:]), len(text)], strict=False):
         body = text[match.end() : min(end, match.end() + 2 * SHORTEST_BODY)].strip()
-        has_body = len(body) >= SHORTEST_BODY or bool(re.search(r"\n.*\d|[$£€¥%]", body)) or has_verb(body)
+        has_body = (
+            len(body) >= SHORTEST_BODY or bool(re.search(r"\n.*\d|[$£€¥%]", body)) or (has_verb(body) and not listed)
+        )
         if has_body and listed < 2 and not is_placeholder(text[match.start() : min(end, match.start() + 200)].strip()):
             yield _name(match), match.start(), end
         listed = 0 if has_body else listed + 1

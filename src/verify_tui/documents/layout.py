@@ -16,6 +16,7 @@ MIN_SHORT_COLUMN_LINES = 2  # beside a full column, as on a last page
 MAX_ROWS = 2_000  # a page with more is a drawing, and is left in the file's order
 _PRINTED_BOX = re.compile(r"[☐□❑]|\[ *\]")
 _PUNCTUATION = tuple(".,;:)%")
+_NARROW, _WIDE = re.compile(r"[ fijlrtI.,:;()']"), re.compile("[A-Zmw%]")
 _BLANK = re.compile(r"_{3,}|\.{5,}")
 
 
@@ -34,11 +35,16 @@ class Piece:
     @classmethod
     def estimated(cls, text: str, x: float, y: float, size: float) -> "Piece":
         """For text whose width is not given."""
-        length = len(text.rstrip()) + (0 if text.isascii() else len(CHINESE.findall(text)))
-        return cls(text, x, y, size, x + size * 0.47 * length)
+        return cls(text, x, y, size, x + size * _width(text.rstrip()))
 
     def x_at(self, offset: int) -> float:
-        return self.x + (self.right - self.x) * offset / (len(self.text.rstrip()) or 1)
+        return self.x + (self.right - self.x) * _width(self.text[:offset]) / (_width(self.text.rstrip()) or 1)
+
+
+def _width(text: str) -> float:
+    """In ems, in a usual typeface."""
+    narrow, wide = (len(pattern.findall(text)) for pattern in (_NARROW, _WIDE))
+    return 0.48 * len(text) - 0.22 * narrow + 0.17 * wide + 0.52 * len(CHINESE.findall(text))
 
 
 Row = list[Piece]  # what is drawn in one go along a baseline
@@ -106,7 +112,8 @@ def fill_in(rows: list[Row], name: str, value: Piece) -> None:
         value.text, value.y = f" {value.text} ", row[0].y
         at = sum(piece.x <= value.x for piece in row)
         if at and (host := row[at - 1]).right > value.x + host.size / 2:  # between two of its words
-            gaps = [match.end() for match in re.finditer(" ", host.text.rstrip())] or [len(host.text)]
+            spaces = re.finditer("  +" if is_box and "  " in host.text.strip() else " ", host.text.rstrip())
+            gaps = [match.end() for match in spaces] or [len(host.text)]
             cut = min(gaps, key=lambda offset: abs(host.x_at(offset) - value.x))
             row[at - 1 : at] = (
                 replace(host, text=host.text[:cut], right=value.x),

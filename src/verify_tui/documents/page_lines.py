@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+from .aligned import Table, aligned_tables
 from .layout import Piece, Row, reading_order
 from .lines import Cell, Kind, Line, clean
 from .markers import is_bare_marker, read_marker
@@ -19,8 +20,6 @@ SMALL = 0.92  # of the size of a page's main type
 
 _NOTE = re.compile(rf"\(?({FOOTNOTE_MARK})[.)]?(?: |(?=[A-Z]))")
 
-Table = tuple[float, list[Line]]  # the height at which it starts, and its rows
-
 
 def page_lines(rows: list[Row], page: int, marks: Marks, tables: Sequence[Table] = ()) -> list[Line]:
     """`tables` are those that were found by their ruled lines, whose text is not among the rows."""
@@ -29,9 +28,10 @@ def page_lines(rows: list[Row], page: int, marks: Marks, tables: Sequence[Table]
         sizes[round(piece.size * 2)] += len(piece.text)
     # Long footnotes may outweigh the text above them.
     usual = max((size for size, count in sizes.items() if count >= sizes.total() / 4), default=0) / 2
+    rows, aligned = aligned_tables(rows, marks)
     rows = reading_order(rows)
     builder = _Builder(rows, marks, usual)
-    waiting = sorted(tables, key=lambda table: -table[0])
+    waiting = sorted([*tables, *aligned], key=lambda table: -table[0])
     for index, row in enumerate(rows):
         while waiting and waiting[-1][0] < row[0].y:
             builder.add_table(waiting.pop()[1])

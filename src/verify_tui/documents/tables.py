@@ -141,7 +141,11 @@ def _tables(lines: list[Line]) -> Iterator[list[Line]]:
 def heading_rows(rows: Sequence[Sequence[Cell]]) -> int:
     """How many of a table's first rows are headings."""
     body = [row for row in rows[1:] if len(row) > 1]
-    if not body or any(len(cell.text) > MAX_HEADING or cell.text.endswith((":", "：", "_")) for cell in rows[0]):
+    if (
+        not body
+        or len(rows[0]) < 2
+        or any(len(cell.text) > MAX_HEADING or cell.text.endswith((":", "：", "_")) for cell in rows[0])
+    ):
         return 0
     if not (all(cell.is_heading for cell in rows[0]) or _looks_like_headings(rows[0], body)):
         return 0

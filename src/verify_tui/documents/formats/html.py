@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..extract import Extract
 from ..furniture import find_sheets, without_furniture
-from ..layout import Piece, rows_of
+from ..layout import Piece, Row, fill_in, rows_of
 from ..limits import MAX_DEPTH, MAX_LINES, MAX_TAGS, Unreadable, require_at_most
 from ..lines import Kind, Line, clean
 from ..markers import EMPTY_BOX, TICKED_BOX, read_marker, spell_number
@@ -35,6 +36,7 @@ _ROLES |= dict.fromkeys(("cell", "gridcell", "columnheader", "rowheader"), "tabl
 _LIST_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
 _LIST_STYLES |= {"lower-roman": "i", "upper-roman": "I", "none": ""}
 _COMMENT = re.compile(r"(?i)\bmsocom(?:txt|anchor|off)\b|\bMsoComment(?:Text|Reference)\b")  # as Word saves them
+_NOTE_LINK = re.compile(r"(?i)#(?:sd)?_?(?:footnote|endnote|ftn|edn|fn)")
 _LINE_BREAK = "\ud800"  # stands for <br>, and cannot come from a decoded file
 
 
@@ -117,6 +119,8 @@ class _Reader:
         look = outer.within(style)
         if tag == "ins" or _COMMENT.search(attributes.get("class", "")):
             look = replace(look, mark=look.mark | (Mark.INSERTED if tag == "ins" else Mark.COMMENT))
+        if tag == "a" and _NOTE_LINK.match(attributes.get("href", "")) and len(node.text()) < 6:
+            look = replace(look, mark=look.mark | Mark.RAISED)
         if (text := self._own_text(node, tag, attributes, style, look)) is not None:
             self.runs.append((text, look.marks))
             if tag != "br" or not style:
@@ -163,7 +167,9 @@ class _Reader:
             case "img":
                 width, height = (points(style.get(side) or attributes.get(side)) or 0 for side in ("width", "height"))
                 # A converted PDF lays its text over a picture of the page's lines.
-                if shows and not (self.blocks[-1].tag == "div" and node.next and _is_overlaid(node)):
+                if shows and self.blocks[-1].tag == "div" and _is_overlaid(node):
+                    self.extract.notes.append("Its text lies over pictures, and lines drawn in those were not read.")
+                elif shows:
                     self.extract.add_picture(self.page + self.turned, width, height)
                 return ""
         return None
@@ -222,7 +228,9 @@ class _Reader:
             return
         if (block := self.blocks[-1]).place and len(words) < 300:
             size = block.look.size
-            for index, text in enumerate(filter(None, map(clean, words.split(_LINE_BREAK)))):
+            for index, text in enumerate(
+                re.sub(r"\s+", " ", words, flags=re.ASCII).replace("\xa0", " ").split(_LINE_BREAK)
+            ):
                 self.pieces.append(
                     Piece.estimated(f"{text} ", block.place[0], block.place[1] + (1 + 1.2 * index) * size, size)
                 )
@@ -244,7 +252,7 @@ class _Reader:
         """Positioned text is read by where it stands, as on a page of a PDF."""
         if pieces := self.pieces:
             self.pieces = []
-            self._add(page_lines(rows_of(pieces), 1, self.extract.marks))
+            self._add(page_lines(_rows(pieces), 1, self.extract.marks))
             self.turned = self.at_break = len(pieces) > 5
 
     def _add(self, lines: list[Line]) -> None:
@@ -258,6 +266,18 @@ class _Reader:
         self.outputs[-1] += lines
         self.count += len(lines)
         require_at_most(self.count, MAX_LINES, "lines")
+
+
+def _rows(pieces: list[Piece]) -> list[Row]:
+    pieces = [piece for piece in pieces if piece.text.strip()]
+    boxes = [piece for piece in pieces if piece.text.strip() in (EMPTY_BOX, TICKED_BOX)]
+    rows = rows_of([piece for piece in pieces if piece.text.strip() not in (EMPTY_BOX, TICKED_BOX)])
+    for left, piece in (pair for row in rows for pair in pairwise(row)):
+        if piece.size < 0.8 * left.size and piece.y < left.y:
+            left.text, piece.mark = left.text.rstrip(), Mark.RAISED
+    for box in boxes:  # they may stand in gaps that were left in a line
+        fill_in(rows, "", replace(box, text=box.text.strip()))
+    return rows
 
 
 def _is_overlaid(picture: LexborNode) -> bool:

@@ -102,11 +102,13 @@ def _add_path(drawing: Drawing, path: Any, matrix: PdfMatrix, order: int) -> Non
     shade, opacity = colour_of(path, pdfium.FPDFPageObj_GetFillColor)
     pen_shade, pen_opacity = colour_of(path, pdfium.FPDFPageObj_GetStrokeColor)
     is_stroked = stroke.value and pen_opacity > 0.3 and pen_shade < 0.97
-    for points, curves in _subpaths(path, count, matrix):
+    subpaths = _subpaths(path, count, matrix)
+    for points, curves in subpaths:
         drawing.curves += curves
         box = Box.around(points)
         is_square = SMALLEST_BOX <= box.width <= LARGEST_BOX and abs(box.width - box.height) < 1.5
-        if is_square and len(points) > 3 and _is_box_shaped(points, box, curves):
+        is_letter = curves and len(subpaths) > 1 and not is_stroked  # such as the "O" of a logo
+        if is_square and len(points) > 3 and not is_letter and _is_box_shaped(points, box, curves):
             drawing.squares.append(box)
         elif min(box.width, box.height) <= THICKEST_RULE:
             drawing.rules += [box] * bool(is_stroked or (fill.value and opacity > 0.3 and shade < 0.97))
@@ -125,7 +127,7 @@ def _is_box_shaped(points: list[Point], box: Box, curves: int) -> bool:
     near = box.width * (0.15 if curves else 0.08)
     corners = {(x > box.middle[0], y > box.middle[1]) for x, y in points}
     at_edge = all(min(x - box.left, box.right - x, y - box.top, box.bottom - y) < near for x, y in points)
-    return at_edge and len(corners) == 4 and len(points) < 30
+    return at_edge and len(corners) == 4 and len(points) < 120
 
 
 def _subpaths(path: Any, count: int, matrix: PdfMatrix) -> list[tuple[list[Point], int]]:

@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...aligned import Table
 from ...extract import PICTURE_HEIGHT, PICTURE_WIDTH, Extract
 from ...layout import Piece, Row, fill_in
 from ...lines import Kind, Line, clean
 from ...markers import EMPTY_BOX, TICKED_BOX
 from ...marks import NOT_TERMS, Mark, Marks
-from ...page_lines import Table, page_lines
+from ...page_lines import page_lines
 from ...paragraphs import join_lines
 from ...symbols import UNREADABLE
 from ...wording import has_verb

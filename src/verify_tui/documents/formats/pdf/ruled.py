@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+from ...aligned import Table
 from ...layout import Piece, Row, rows_of
 from ...lines import Line
-from ...page_lines import Table
 from ...tables import MAX_ROW, GridCell, grid_lines
 from .drawing import THICKEST_RULE
 from .geometry import Box
