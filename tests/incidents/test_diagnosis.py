@@ -13,7 +13,7 @@ from verify_tui.chain import with_marks
 from verify_tui.incidents.diagnosis import critical_path, diagnose
 from verify_tui.incidents.diagnosis.signals import Signal
 from verify_tui.telemetry import read_telemetry
-from verify_tui.telemetry.flat_logs import completed
+from verify_tui.telemetry.log_rows import completed
 
 SAMPLE = Path(__file__).parents[2] / "sample_traces" / "checkout.json"
 DEPLOY = datetime(2027, 1, 15, 8, 0, 20, tzinfo=UTC)

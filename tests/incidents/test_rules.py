@@ -153,7 +153,8 @@ def forests(draw):
         parent = draw(st.sampled_from([None, "gone", *(span.span_id for span in spans)]))
         start, length = draw(st.integers(0, 4)), draw(st.integers(0, 4))
         name, trace = f"{draw(st.sampled_from('abc'))}{number}", draw(st.sampled_from("ttu"))
-        spans.append(span(name, parent, start, start + length, trace, draw(st.booleans())))
+        links = draw(st.lists(st.tuples(st.sampled_from("tu"), st.sampled_from(["a0", "b1", "c2", "a3"])), max_size=2))
+        spans.append(span(name, parent, start, start + length, trace, draw(st.booleans()), links=links))
     return spans
 
 

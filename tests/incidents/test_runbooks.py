@@ -37,6 +37,11 @@ def test_the_sample_runbook():
         ("The following must never happen:\n\n- checkout calls payment", "fail"),
         ("`never { status = error }`", "fail"),
         ("Payment must not fail.", "fail"),
+        ("Auth has no errors. Roll back if payment burns through its budget.", "uncertain"),
+        (
+            "Auth has no errors.\n\nRoll back if all of these hold:\n\n- payment failed\n- checkout calls payment",
+            "uncertain",
+        ),
         ("Auth must not have errors. Checkout should call payment.", "pass"),
         ("Auth has no errors.\n\n## Symptoms\n\n- Auth times out.", "pass"),
         ("Auth has no errors. Do not roll back if payment has errors.", "pass"),

@@ -35,9 +35,9 @@ def test_gzip_is_read_by_content():
     [
         (gzip.compress(SAMPLE.read_bytes())[:-20], "cut off"),
         (gzip.compress(b" " * 2**20) * 70, "expands"),
-        (TABLE.replace(" (ms)", "").encode(), "line 2.*no unit"),
-        (TABLE.replace("2024-01-01T12:00:00Z", "1.70411E+18").encode(), "line 2.*Start Time"),
-        (TABLE[:-12].encode(), "line 2.*cells"),
+        (TABLE[:-12].encode(), "cells.*line 2"),
+        (b'{"resourceMetrics": [{"scopeMetrics": []}]}', "metrics"),
+        (b"# HELP up Whether it is.\n# TYPE up gauge\nup 1\n", "metrics"),
         (b"\n\x20\n\x0cservice.name\x12", "protobuf"),
         (CONTRACT.encode(), "not an export"),
     ],

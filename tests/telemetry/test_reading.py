@@ -75,12 +75,10 @@ def test_several_documents_and_wrappers(read, wrap):
     [
         (b"", "empty"),
         (export({})[:-9], "cut off"),
-        (export({}).encode("cp1252"), "UTF-8"),
         (b"%PDF-1.7", "not an export"),
         ('{"resourceSpans": []}', "no spans"),
         ('{"data": null, "errors": [{"code": 404}]}', "no spans"),
         (export({"spanId": ""}), "spanId"),
-        (export({"startTimeUnixNano": "noon"}), "startTimeUnixNano"),
         pytest.param('{"x":' + "[" * 100_000, "nested", id="deep"),
     ],
 )

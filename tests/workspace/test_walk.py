@@ -77,6 +77,11 @@ def test_what_was_unread_in_a_folder_does_not_stick_to_its_files(opened, folder)
     assert not opened.traces.open([folder / HEALTHY.name])[0].left_out
 
 
+def test_a_readme_is_no_evidence_in_place_of_the_exports(opened, folder):
+    (folder / "README.md").write_text("The shop is always pleasant to use.")
+    assert "No rule says" in opened.check("The shop is always pleasant to use", [folder]).result().reason
+
+
 def test_hidden_files_are_counted(opened, folder):
     (folder / ".git").mkdir()
     (folder / "~$notes.docx").touch()

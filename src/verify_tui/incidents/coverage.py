@@ -1,19 +1,17 @@
 """What the spans that were read cannot show, and how much that weighs on an outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, count, repeat
 from operator import attrgetter, is_
 
-from verify_tui.schema import LeftOut, Span
-
 from .assertions import Compared
-from .rules import Figures, SpanIndex
+from .gaps import Gaps, is_untimed
+from .reliance import doubts_from
+from .rules import Figures, SpanIndex, evaluate
 from .rules import tree as t
 from .wording import counted, listed
-
-_DECADE_NS = 10 * 365 * 24 * t.NS_PER["h"]
 
 
 @dataclass(frozen=True)
@@ -22,23 +20,11 @@ class Reservations:
     doubts: tuple[str, ...]  # any of these makes the verdict uncertain
 
 
-def is_untimed(span: Span) -> bool:
-    """A missing time reads as 1970."""
-    return not span.end_ns or not 0 <= span.duration_ns < _DECADE_NS
-
-
 class Coverage:
-    def __init__(
-        self,
-        index: SpanIndex,
-        skewed: Sequence[str] = (),
-        no_status: Sequence[str] = (),
-        left_out: Sequence[LeftOut] = (),
-    ) -> None:
-        self._left_out = left_out
-        self._index = index
-        self.skewed = list(skewed)  # the services whose spans were moved, because they started before their callers
-        self._no_status = no_status  # the files that do not say whether a span failed
+    def __init__(self, index: SpanIndex, gaps: Gaps, skewed: Sequence[str], moved: Mapping[int, int]) -> None:
+        """`skewed` names the services whose clocks were corrected, and `moved` how far off each row may still be."""
+        self._index, self._gaps, self._moved = index, gaps, moved
+        self.skewed = list(skewed)
 
     @cached_property
     def orphans(self) -> list[int]:
@@ -46,38 +32,25 @@ class Coverage:
         return [row for row in tops if self._index.spans[row].parent_id]
 
     @cached_property
-    def untimed(self) -> list[int]:
-        return [
-            row
-            for row, span in enumerate(self._index.spans)
-            if not (span.end_ns and 0 <= span.end_ns - span.start_ns < _DECADE_NS)
-        ]
-
-    @cached_property
     def extent_ns(self) -> int:
         """From the first start to the last end."""
-        timed = [span for span in self._index.spans if not is_untimed(span)] if self.untimed else self._index.spans
+        spans = self._index.spans
+        timed = [span for span in spans if not is_untimed(span)] if self._gaps.unsound else spans
         return int(
             max(map(attrgetter("end_ns"), timed), default=0) - min(map(attrgetter("start_ns"), timed), default=0)
         )
 
     def limitations(self) -> list[str]:
-        notes = [gap.text for gap in self._left_out]
+        notes = self._gaps.limitations()
         if self.orphans:
             services = listed(sorted({self._index.spans[row].service for row in self.orphans}))
             notes.append(f"The parent is missing for {counted(len(self.orphans), 'span')} (in {services}).")
-        if self.untimed:
-            notes.append(f"The start or end time is missing or impossible for {counted(len(self.untimed), 'span')}.")
         if self.skewed:
-            notes.append(f"Clock skew: spans of {listed(self.skewed)} started before their callers, and were moved.")
-        if self._no_status:
-            notes.append(f"Whether a span failed is not recorded in {listed(self._no_status)}.")
+            notes.append(f"Clock skew: spans of {listed(self.skewed)} lay outside their callers, and were moved.")
         return notes
 
-    def unread(self) -> list[str]:
-        return [gap.text for gap in self._left_out if gap.hides]
-
-    def reservations(self, compared: Compared, figures: Figures | None = None) -> Reservations:
+    def reservations(self, compared: Compared, index: SpanIndex, figures: Figures | None) -> Reservations:
+        """`index` is where the rule is evaluated."""
         translation, rule = compared.translation, compared.translation.rule
         assumptions = [f"The claim is not about {reading.meaning}." for reading, _ in compared.dissent]
         doubts = [
@@ -87,13 +60,9 @@ class Coverage:
         ]
         parts = list(t.nodes(rule))
         proved = _is_proved(rule, compared.holds, figures)
-        if self._no_status and any(isinstance(p, t.Compare) and p.field == "status" for p in parts):
-            failure = isinstance(rule, t.Exists | t.Never) and t.Compare("status", "=", "error") in parts
-            if not (proved and failure):
-                doubts.append(f"{listed(self._no_status)} cannot say whether a span failed. Ask about logged errors.")
+        doubts += translation.misnamed + tuple(doubts_from(self._gaps, rule, index, proved))
         if not proved:
             doubts += translation.doubts
-            doubts += self.unread()
             if self.orphans and not (t.mentions_logs(rule) and translation.scope == t.EVERY_LOG and _is_flat(parts)):
                 missing = counted(len(self.orphans), "span")
                 assumptions.append(f"What is missing from the export (the parent of {missing}) would not change this.")
@@ -101,14 +70,53 @@ class Coverage:
                     doubts.append(f"The traces are incomplete: the parent of {missing} is missing.")
                 if translation.callee and not set(self.orphans).isdisjoint(self._index.select(translation.callee)):
                     doubts.append("A span of the callee has lost its parent, so its caller is unknown.")
-        timed = any(isinstance(p, t.Duration | t.Timing | t.Before | t.Pick) or p == "durations" for p in parts)
-        if timed and self.untimed and not set(self.untimed).isdisjoint(self._index.select(translation.scope)):
-            doubts.append("A span in scope has no valid start or end time.")
-        if self.skewed and any(isinstance(part, t.Before) or part in ("overlaps", "repeats") for part in parts):
+            if self._lacks_roots(rule):
+                doubts.append("The rule is about whole traces, and a trace in the export has lost its root span.")
+        if self.skewed and any(isinstance(p, t.Before) or p in ("overlaps", "repeats", "earliest") for p in parts):
+            if not self._order_is_sure(rule, index):
+                doubts.append(f"The clock skew in {listed(self.skewed)} leaves the order of these spans unknown.")
             assumptions.append(
                 f"The clock skew in {listed(self.skewed)} was corrected closely enough to keep the order."
             )
         return Reservations(tuple(dict.fromkeys(assumptions)), tuple(doubts))
+
+    def _lacks_roots(self, rule: t.Rule) -> bool:
+        read = {part.field for part in t.nodes(rule) if isinstance(part, t.Compare)}
+        asks_for_one = isinstance(rule, t.Exists | t.Never) and read == {"nestedSetParent"}
+        if asks_for_one or read.isdisjoint(("nestedSetParent", "traceDuration")):
+            return False
+        spans = self._index.spans
+        broken = {spans[row].trace_id for row in self.orphans}
+        return bool(broken and broken.difference(span.trace_id for span in spans if not span.parent_id))
+
+    def _order_is_sure(self, rule: t.Rule, index: SpanIndex) -> bool:
+        """A moved span may have run anywhere within its caller."""
+        result = evaluate(rule, index)
+        if not isinstance(rule, t.Before):
+            ordered = (p for p in t.nodes(rule) if isinstance(p, t.Before | t.Pick | t.Join))
+            sides = (side for part in ordered for side in t.children(part) if isinstance(side, t.Spanset))
+            rows = {row for side in sides for row in index.select(side)}
+            return len({index.spans[row].service for row in rows}) < 2 or rows.isdisjoint(self._moved)
+
+        def is_sure(first: int, second: int) -> bool:
+            one, other = index.spans[first], index.spans[second]
+            if one.service == other.service and self._moved.get(first) == self._moved.get(second):
+                return True
+            if first in _above(second, index) or second in _above(first, index):
+                return True
+            early = one.end_ns if rule.first_edge == "end" else one.start_ns
+            late = other.end_ns if rule.second_edge == "end" else other.start_ns
+            return abs(late - early) >= self._moved.get(first, 0) + self._moved.get(second, 0)
+
+        sure = map(is_sure, result.witnesses[::2], result.witnesses[1::2])
+        return any(sure) if result.holds is False else all(sure)
+
+
+def _above(row: int, index: SpanIndex) -> Iterator[int]:
+    seen = {row}
+    while (parent := index.parents[row]) is not None and parent not in seen:
+        seen.add(row := parent)
+        yield parent
 
 
 def _is_flat(parts: list[object]) -> bool:

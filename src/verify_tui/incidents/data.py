@@ -4,12 +4,16 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from verify_tui.schema import InputError, LogRecord, Span, Telemetry, distinct_spans
+from verify_tui.schema import InputError, LogRecord, Span, SpanEvent, Telemetry
 from verify_tui.telemetry import joined
 from verify_tui.telemetry.clocks import skewed_services, without_skew
+from verify_tui.telemetry.conventions import logged_exception
+from verify_tui.telemetry.halves import told_apart
+from verify_tui.telemetry.storage import as_plain
 
 from .context import related_logs, surroundings
 from .coverage import Coverage
+from .gaps import Gaps
 from .rules import SpanIndex
 from .rules.log_entries import LogEntry, as_entry
 from .rules.tree import mentions_logs
@@ -36,13 +40,28 @@ class TraceData:
             self._left_out, self._session = len(known - wanted), len(wanted) > 1
         self.index = SpanIndex(spans)
         if len(self.index.positions) < len(spans):
-            self.index = SpanIndex(distinct_spans(spans))
-        self.left_out = list(dict.fromkeys(gap for source in sources for gap in source.left_out))
+            self.index = SpanIndex(told_apart(spans))
+        self._attach_exceptions()
+        moved: dict[int, int] = {}
         if skewed := skewed_services(self.index.spans, self.index.parents):
-            self.index.spans = without_skew(self.index.spans, self.index.parents)
-        self.coverage = Coverage(
-            self.index, skewed, [source.name for source in sources if not source.has_status], self.left_out
-        )
+            self.index.spans, moved = without_skew(self.index.spans, self.index.parents)
+        self.gaps = Gaps(self.sources, self.index, self.logs)
+        self.coverage = Coverage(self.index, self.gaps, skewed, moved)
+
+    def _attach_exceptions(self) -> None:
+        """Current conventions write an exception as a log record, where older ones wrote an event of the span."""
+        logged = [(log, thrown) for log in self.logs if log.trace_id and (thrown := logged_exception(log))]
+        if not logged:
+            return
+        spans = list(self.index.spans)
+        own = {(span.trace_id, span.service): row for row, span in reversed(list(enumerate(spans)))}
+        for log, thrown in logged:
+            row = self._row_at(log.span_ref or "")
+            # A record that names only its trace goes to a span of its service there.
+            if (row := own.get((log.trace_id or "", log.service)) if not log.span_id else row) is not None:
+                spans[row] = span = as_plain(spans[row])
+                span.events.append(SpanEvent("exception", log.time_ns, thrown))
+        self.index.spans = spans
 
     @cached_property
     def vocabulary(self) -> "Vocabulary":

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from verify_tui.schema import Evidence, LogRecord, Side, Span, Telemetry
 
-from .coverage import is_untimed
 from .data import TraceData
+from .gaps import is_untimed
 from .wording import describe, describe_log, printable
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from verify_tui.chain import CannotDraft, Plan, failed, passed, skipped, unchecked
-from verify_tui.schema import Check, Draft, Evidence, Finding, LogRecord, Side, Span, Step
+from verify_tui.schema import Aspect, Check, Draft, Evidence, Finding, LogRecord, Side, Span, Step
 
 from .export import Export, content_of
 from .plan import ASSUMING, DOUBTFUL, SURE
@@ -52,6 +52,11 @@ class Inference(ABC):
     assumptions: tuple[str, ...] = ()  # each holds the step at 0.8
     doubts: tuple[str, ...] = ()  # any of these makes the verdict uncertain
 
+    @property
+    def rests_on_absence(self) -> bool:
+        """Whether more spans or logs could overturn it."""
+        return self.finding == "supported"
+
     @abstractmethod
     def sentence(self) -> str: ...
 
@@ -67,7 +72,11 @@ def refuse(reason: str) -> Plan:
 
 
 class FactGrounds(Generic[R]):
-    def __init__(self, exports: Sequence[Export], second: R, notes: Iterable[str] = ()) -> None:
+    def __init__(
+        self, exports: Sequence[Export], second: R, notes: Iterable[str] = (), reads: Collection[Aspect] = ()
+    ) -> None:
+        """The first export is the one that is judged, and `reads` is what of it the judgment depends on."""
+        self._reads = reads
         self.exports = exports
         self.notes = list(notes)
         self._second = second
@@ -84,8 +93,9 @@ class FactGrounds(Generic[R]):
         return Draft(type="calculation", claim=fact.sentence(), reasoning=reasoning, evidence=evidence, assertion=fact)
 
     def infer(self, inference: Inference, reasoning: str, bases: Sequence[Step], **rest: Any) -> Draft:
-        if inference.finding == "supported":
-            inference = replace(inference, doubts=(*inference.doubts, *self.exports[0].data.coverage.unread()))
+        if inference.rests_on_absence:
+            gaps = self.exports[0].data.gaps.hiding(self._reads)
+            inference = replace(inference, doubts=(*inference.doubts, *(gap.text for gap in gaps)))
         unsure = inference.assumptions or inference.finding == "not_addressed"
         belief = DOUBTFUL if inference.doubts else ASSUMING if unsure else SURE
         return Draft(
@@ -177,4 +187,6 @@ class FactGrounds(Generic[R]):
         return passed("sufficiency", method, "The evidence is enough for the finding.")
 
     def limitations(self) -> list[str]:
-        return list(dict.fromkeys([*self.exports[0].data.limitations(), *self.notes]))
+        judged, *others = (export.data for export in self.exports)
+        gaps = [text for data in others for text in data.gaps.limitations()]
+        return list(dict.fromkeys([*judged.limitations(), *gaps, *self.notes]))

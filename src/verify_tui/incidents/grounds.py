@@ -32,7 +32,7 @@ class TraceGrounds(TraceData):
     def reservations(self, compared: says.Compared) -> Reservations:
         rule = compared.translation.rule
         figures = self._recount(rule).tally(rule).figures if compared.holds is False else None
-        return self.coverage.reservations(compared, figures)
+        return self.coverage.reservations(compared, self.index_for(rule), figures)
 
     def content_at(self, ref: str) -> str | None:
         kind, _, text = ref.partition(":")

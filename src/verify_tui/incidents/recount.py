@@ -39,22 +39,33 @@ class Recount:
         self._tallies: dict[t.Rule, Tally] = {}
 
     @cached_property
-    def _links(self) -> list[tuple[int, int]]:
+    def _family(self) -> list[tuple[int, int]]:
         """Each parent and child, from the top down."""
         place = {id(span): at for at, span in enumerate(self.spans)}
-        links = []
+        pairs = []
         for trace in _traces(self.spans).values():
             path: list[int] = []
             for depth, span in waterfall(trace):
                 path[depth:] = [place[id(span)]]
                 if depth:
-                    links.append((path[-2], path[-1]))
-        return links
+                    pairs.append((path[-2], path[-1]))
+        return pairs
+
+    @cached_property
+    def _causes(self) -> list[tuple[int, int]]:
+        """Each cause and effect, by parenthood or by a link."""
+        place = {(span.trace_id, span.span_id): at for at, span in enumerate(self.spans)}
+        linked = [(place[link], at) for at, span in enumerate(self.spans) for link in span.links if link in place]
+        return self._family + [
+            (at, other) if fields.links_forward(self.spans[at], self.spans[other]) else (other, at)
+            for other, at in linked
+            if other != at
+        ]
 
     @cached_property
     def parent_of(self) -> dict[int, Span]:
         """By id() of the child."""
-        return {id(self.spans[at]): self.spans[up] for up, at in self._links}
+        return {id(self.spans[at]): self.spans[up] for up, at in self._family}
 
     @cached_property
     def _extents(self) -> dict[str, int]:
@@ -92,10 +103,20 @@ class Recount:
             return list(outcomes) if all(among) else [mark and next(outcomes) for mark in among]
         if isinstance(condition, t.Not):
             return list(map(xor, among, self._meeting(among, condition.part)))
+        every = isinstance(condition, t.And)
+        # Decoding a span's attributes is slow, so all the tests of them are made in one visit.
+        late = [p for p in condition.parts if isinstance(p, t.Compare) and t.is_attribute(p.field)]
         still = among  # for "or", the spans that no part has matched yet
-        for part in sorted(condition.parts, key=lambda p: getattr(p, "field", "") not in fields.PLAIN):
-            still = self._meeting(still, part if isinstance(condition, t.And) else t.Not(part))
-        return still if isinstance(condition, t.And) else list(map(xor, among, still))
+        for part in sorted(
+            (p for p in condition.parts if p not in late), key=lambda p: getattr(p, "field", "") not in fields.PLAIN
+        ):
+            still = self._meeting(still, part if every else t.Not(part))
+        if late:
+            still = [
+                mark and all(fields.meets(fields.values(span, p.field), p.op, p.value) == every for p in late)
+                for mark, span in zip(still, self.spans, strict=True)
+            ]
+        return still if every else list(map(xor, among, still))
 
     def _outcomes(self, spans: Iterator[Span], test: t.Compare) -> Iterator[bool]:
         field, op, wanted = test.field, test.op, test.value
@@ -120,10 +141,14 @@ class Recount:
             sources = set(map(id, compress(self.spans, left)))
             found = _overlapping(self.spans, sources) if op == "overlaps" else _repeating(self.spans, sources)
             return [mark and id(span) in found for mark, span in zip(right, self.spans, strict=True)]
-        related, links = [False] * len(left), self._links
-        inherited = op.endswith((">>", "<<"))
-        for source, target in links if op.endswith(">") else [(at, up) for up, at in reversed(links)]:
-            related[target] |= left[source] or (inherited and related[source])
+        related, pairs = [False] * len(left), self._causes if "~" in op else self._family
+        pairs = pairs if ">" in op else [(at, up) for up, at in reversed(pairs)]
+        inherited, before = len(op.lstrip("!")) == 2, -1
+        while before < (before := sum(related)):  # a tree takes one sweep, and links as many as their longest chain
+            for source, target in pairs:
+                related[target] |= left[source] or (inherited and related[source])
+            if "~" not in op:
+                break
         return [mark and (not near if op[0] == "!" else near) for mark, near in zip(right, related, strict=True)]
 
     def _groups(self, group: str, spans: Sequence[Span]) -> dict[str, list[Span]]:

@@ -26,6 +26,7 @@ class Translation:
     rivals: tuple[Reading, ...] = ()
     assumptions: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # reasons not to trust an outcome that no single span proves
+    misnamed: tuple[str, ...] = ()  # reasons not to trust even one that a span proves
     callee: t.Spanset | None = None  # an orphan among these may be the very call that was not found
     claim: str = ""
     whole: str = ""  # the claim that this is one part of

@@ -54,9 +54,9 @@ def describe(span: Span) -> str:
     """What stands at a span's ref."""
     if isinstance(span, LogEntry):
         return describe_log(span.record)
-    facts = [duration(span.duration_ns)]
+    facts = ["duration unknown" if "duration" in span.unknown else duration(span.duration_ns)]
     facts += [f"HTTP {printable(str(span.attributes[key]))}" for key in HTTP_STATUS_KEYS if key in span.attributes][:1]
-    facts.append("error" if span.error else "no error status")
+    facts.append("error" if span.error else "status unknown" if "status" in span.unknown else "no error status")
     message = f": {printable(span.status_message)}" if span.status_message else ""
     return f"{printable(span.name)} in {printable(span.service)}, {', '.join(facts)}{message}"
 

@@ -16,6 +16,10 @@ class PasswordNeeded(InputError):
 class NoRecords(InputError):
     """A file that was understood, and that holds no spans or logs: metrics, or an export of nothing."""
 
+    @classmethod
+    def of_metrics(cls, name: str) -> "NoRecords":
+        return cls(f"{name} is a file of metrics, which are not read. Supply spans or logs.")
+
 
 class ModelError(VerifyError):
     """A model that cannot be fetched or loaded, or whose process crashed."""

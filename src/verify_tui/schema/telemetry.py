@@ -11,7 +11,10 @@ from typing import Any, Literal, Protocol
 from .reports import SourceId
 
 # What a gap can hide. "zone" is for times that were read, and that may be hours off.
-Aspect = Literal["spans", "logs", "events", "attributes", "links", "status", "duration", "level", "time", "zone"]
+Aspect = Literal[
+    "spans", "logs", "events", "exceptions", "attributes", "links", "status", "duration", "level", "time", "zone"
+]
+_MAX_SHARING = 100  # spans with one id that a record is compared with
 RECORDS: tuple[Aspect, ...] = ("spans", "logs")
 
 
@@ -74,6 +77,14 @@ class Span(Protocol):
     @property
     def events(self) -> Sequence[SpanEvent]: ...
     @property
+    def links(self) -> Sequence[tuple[str, str]]:
+        """The trace id and span id of each span, other than its parent, that it follows from."""
+
+    @property
+    def unknown(self) -> tuple[Aspect, ...]:
+        """What its record lacks, or says in words that are not understood."""
+
+    @property
     def ref(self) -> str: ...
 
 
@@ -95,6 +106,8 @@ class PlainSpan:
     events: list[SpanEvent] = field(default_factory=list)
     resource: dict[str, Any] = field(default_factory=dict)
     ok: bool = False  # marked as a success, which few spans are
+    links: Sequence[tuple[str, str]] = ()
+    unknown: tuple[Aspect, ...] = ()
 
     @property
     def ref(self) -> str:
@@ -136,16 +149,33 @@ class LogRecord:
 
 
 def distinct_spans(records: Iterable[Span]) -> list[Span]:
-    """One span for each (trace id, span id): the first, unless a later record of it reports an error."""
+    """Each span once: its first record, unless a later one says more. Two spans may still share an id."""
     spans = list(records)
     if len(set(map(attrgetter("span_id"), spans))) == len(spans):
         return spans
-    kept: dict[str, Span] = {}
+    kept: list[Span] = []
+    places: dict[tuple[str, str, str], list[int]] = {}
     for span in spans:
-        first = kept.setdefault(span.ref, span)
-        if first is not span and span.error and not first.error:
-            kept[span.ref] = span
-    return list(kept.values())
+        alike = places.setdefault((span.ref, span.service, span.name.casefold()), [])
+        same = next((at for at in alike[-_MAX_SHARING:] if _is_repeat(kept[at], span)), None)
+        if same is None:
+            alike.append(len(kept))
+            kept.append(span)
+        elif _telling(span) > _telling(kept[same]):
+            kept[same] = span
+    return kept
+
+
+def _is_repeat(first: Span, second: Span) -> bool:
+    """Formats differ in precision, and in whether they keep the kind."""
+    kinds = {first.kind, second.kind} - {"unspecified", "internal"}
+    starts = first.start_ns, second.start_ns
+    rounded = (unit for unit in (1, 10**3, 10**6) if (starts[0] % unit == 0) != (starts[1] % unit == 0))
+    return len(kinds) < 2 and abs(starts[0] - starts[1]) < max(rounded, default=1)
+
+
+def _telling(span: Span) -> tuple[bool, int, int]:
+    return span.error, -len(span.unknown), len(span.events)
 
 
 @dataclass(eq=False)
@@ -161,7 +191,6 @@ class Telemetry:
 
     @cached_property
     def spans(self) -> list[Span]:
-        """One for each (trace id, span id)."""
         return distinct_spans(self.records)
 
     @property

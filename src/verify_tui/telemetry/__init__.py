@@ -1,9 +1,10 @@
 """Exports to spans and logs."""
 
-from .formats import HEAD, SUFFIXES, is_telemetry, might_be_telemetry
-from .reading import joined, read_telemetry, summary
+from .reading import joined, read_telemetry
+from .recognition import HEAD, SUFFIXES, is_telemetry, might_be_telemetry
 from .secrets import mask_secrets
 from .storage import dump_logs, dump_spans, load_logs, load_spans
+from .summary import summary
 from .tree import by_trace, waterfall
 
 __all__ = [

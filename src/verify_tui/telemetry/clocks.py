@@ -1,4 +1,4 @@
-"""Clock skew: a span that starts before the span of another service that caused it."""
+"""Clock skew: a span that starts before the span of another service that caused it, or after its caller has ended."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,36 +17,50 @@ def skewed_services(spans: Sequence[Span], parents: Sequence[int | None]) -> lis
             span.service
             for span, parent in zip(spans, parents, strict=True)
             if parent is not None
-            and span.start_ns < spans[parent].start_ns
-            and _lead(span, spans[parent], 0)
-            and span.service != spans[parent].service
+            and not (caller := spans[parent]).start_ns <= span.start_ns <= caller.end_ns
+            and span.service != caller.service
+            and _lead(span, caller, 0)
         }
     )
 
 
-def without_skew(spans: Sequence[Span], parents: Sequence[int | None]) -> list[Span]:
-    """Move each such span into the middle of its caller, with its service's spans below it. No duration changes."""
+def without_skew(spans: Sequence[Span], parents: Sequence[int | None]) -> tuple[list[Span], dict[int, int]]:
+    """Move each such span into the middle of its caller, with its service's spans below it. No duration changes.
+
+    Also gives, by row, how far each moved span may still be from its true time.
+    """
     children = defaultdict(list)
     for row, parent in enumerate(parents):
         children[parent].append(row)
-    moved = list(spans)
-    stack = [(row, 0) for row in children[None]]
+    moved, errors = list(spans), {}
+    stack = [(row, 0, 0) for row in children[None]]
     while stack:
-        row, shift = stack.pop()
+        row, shift, error = stack.pop()
         span = spans[row]
         if shift and span.start_ns and span.end_ns:
             events = [replace(event, time_ns=event.time_ns + shift) for event in span.events]
             moved[row] = replace(
                 as_plain(span), start_ns=span.start_ns + shift, end_ns=span.end_ns + shift, events=events
             )
+            errors[row] = error
         for child in children.get(row, ()):
-            stack.append((child, shift if spans[child].service == span.service else _lead(spans[child], span, shift)))
-    return moved
+            if spans[child].service == span.service:
+                stack.append((child, shift, error))
+            else:
+                stack.append((child, _lead(spans[child], span, shift), error + _room(spans[child], span)))
+    return moved, errors
 
 
 def _lead(span: Span, caller: Span, shift: int) -> int:
     """How far to move the span, once its caller has moved by `shift`. The network is taken to be as slow each way."""
-    early = caller.start_ns + shift - span.start_ns
-    if early <= TOLERANCE_NS or not span.start_ns or not span.end_ns:
+    if not (span.start_ns and span.end_ns and caller.start_ns):
         return 0
-    return early + max(0, caller.duration_ns - span.duration_ns) // 2
+    early = caller.start_ns + shift - span.start_ns
+    # A caller that got its answer waited for it. One that failed may have given up first.
+    waited = span.kind == "server" and caller.kind in ("client", "server") and not (caller.error or caller.unknown)
+    late = waited and -early - caller.duration_ns > TOLERANCE_NS
+    return early + _room(span, caller) if early > TOLERANCE_NS or late else 0
+
+
+def _room(span: Span, caller: Span) -> int:
+    return max(0, caller.duration_ns - span.duration_ns) // 2

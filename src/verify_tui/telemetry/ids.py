@@ -2,7 +2,12 @@
 
 import base64
 from collections.abc import Mapping
+from typing import Annotated
 
+from msgspec import Meta
+
+Id = Annotated[str, Meta(min_length=1)]
+KINDS = ("unspecified", "internal", "server", "client", "producer", "consumer")  # in the order of OTLP's numbers
 TRACE_DIGITS = 32
 SPAN_DIGITS = 16
 UNKNOWN_SERVICE = "unknown_service"  # what OpenTelemetry calls a process that gave no name
@@ -31,10 +36,14 @@ def parent_id(text: object) -> str | None:
     return optional_id(text, SPAN_DIGITS)
 
 
+def link(trace: object, span: object) -> tuple[str, str]:
+    return hex_id(str(trace or ""), TRACE_DIGITS), hex_id(str(span or ""), SPAN_DIGITS)
+
+
 def service_in(resource: Mapping[str, object]) -> str:
     return str(resource.get("service.name") or UNKNOWN_SERVICE)
 
 
 def kind_of(text: object) -> str:
     kind = str(text).lower().removeprefix("span_kind_").removeprefix("spankind.")
-    return kind if kind in ("server", "client", "producer", "consumer", "internal") else "unspecified"
+    return kind if kind in KINDS else "unspecified"

@@ -2,25 +2,21 @@
 
 import codecs
 import hashlib
-import io
-import json
 import threading
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from verify_tui.schema import InputError, Span, Telemetry, distinct_spans
+import msgspec
 
-from .formats import GZIP, HEAD, format_of
-from .ids import UNKNOWN_SERVICE
+from verify_tui.decoding import as_text
+from verify_tui.schema import RECORDS, InputError, LeftOut, NoRecords, Span, Telemetry
+
+from .omissions import Omissions
+from .packing import Bytes, unwrapped
+from .recognition import HEAD, Format, format_of
 
 MAX_BYTES = 2 * 1024**3
-MAX_UNPACKED = 1024**3
-MAX_EXPANSION = 250  # exports shrink 10 to 50 times
-_ALWAYS_UNPACKED = 64 * 1024**2
 _CHUNK = 1024**2
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030", "big5hkscs", "cp932"]
 
 
 def read_telemetry(path: Path, data: bytes | None = None) -> Telemetry:
@@ -35,84 +31,92 @@ def read_telemetry(path: Path, data: bytes | None = None) -> Telemetry:
     digest = hashlib.sha256()
     hashing = threading.Thread(target=digest.update, args=(data,))  # it needs no GIL, so it costs no time
     hashing.start()
+    omissions = Omissions(path.name)
     try:
-        telemetry = _read(path, _unpacked(data, path.name) if data.startswith(GZIP) else data)
+        telemetry = _read(path, unwrapped(data, omissions), omissions)
     finally:
         hashing.join()
+    telemetry.left_out = [_narrowed(gap, telemetry) for gap in omissions.left_out()]
     if not telemetry.records and not telemetry.logs:
-        raise InputError(f"{path.name} holds no spans or logs. Supply an export with at least one.")
+        if lost := [gap.text for gap in telemetry.left_out if "spans" in gap.hides]:
+            raise InputError(f"{path.name} holds no spans or logs that can be read. {' '.join(lost[:3])}")
+        raise NoRecords(f"{path.name} holds no spans or logs. Supply an export with at least one.")
     telemetry.path, telemetry.sha256 = str(path), digest.hexdigest()
     return telemetry
 
 
-def _read(path: Path, data: bytes | bytearray) -> Telemetry:
-    name, head = path.name, bytes(data[:HEAD])
+def _narrowed(gap: LeftOut, telemetry: Telemetry) -> LeftOut:
+    """What is lost from a file of logs is logs. Only the collector writes both signals to one file."""
+    if gap.hides != RECORDS or "otlp" in telemetry.format or bool(telemetry.records) == bool(telemetry.logs):
+        return gap
+    return LeftOut(gap.text, ("spans",) if telemetry.records else ("logs",))
+
+
+def _read(path: Path, data: Bytes, omissions: Omissions) -> Telemetry:
+    name = path.name
     if not data or data.isspace():
-        raise InputError(f"{name} is empty.")
-    match format_of(path, head):
+        if omissions.left_out():
+            raise InputError(f"{name} is cut off or damaged. Export it again.")
+        raise NoRecords(f"{name} is empty.")
+    match found := format_of(path, bytes(data[:HEAD])):
+        case "metrics":
+            raise NoRecords.of_metrics(name)
         case "protobuf":
-            from .otlp_proto import read_proto
+            from .formats.otlp_proto import read_proto
 
-            return read_proto(name, data)
+            return read_proto(data, omissions)
         case "table":
-            from .csv_exports import read_csv
+            from .formats.tables import read_table
 
-            return read_csv(name, _as_text(data, name))
+            return read_table(_text(data, name), omissions)
         case "text":
-            from .text_logs import read_text_log
+            from .formats.text_log import read_text_log
 
-            return read_text_log(name, _as_text(data, name))
-        case None if not head.decode(json.detect_encoding(head), errors="ignore").lstrip().startswith(("{", "[")):
+            return read_text_log(_text(data, name), omissions)
+        case None if not data[:HEAD].lstrip().startswith((b"{", b"[")):
             raise InputError(
-                f"{name} is not an export of spans or logs. Supply OTLP, Tempo, Jaeger or Zipkin, a CSV table with"
-                " trace id, span id, start and end columns, or a log."
+                f"{name} is not an export of spans or logs. Supply OTLP, Tempo, Jaeger, Zipkin or Grafana frames, a CSV"
+                " table with trace id, span id, start and end columns, or a log."
             )
-        case found:
-            from .json_exports import read_json
-
-            return read_json(name, _as_utf8(data, name), records=found == "records")
-
-
-def _unpacked(data: bytes, name: str) -> bytearray:
-    import gzip
-
-    limit = min(MAX_UNPACKED, max(_ALWAYS_UNPACKED, len(data) * MAX_EXPANSION))
-    unpacked = bytearray()
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-            while chunk := stream.read(_CHUNK):
-                unpacked += chunk
-                if len(unpacked) > limit:
-                    raise InputError(f"{name} expands to more than {limit // 1024**2:,} MB. Unpack it first.")
-    except (OSError, EOFError, zlib.error):
-        raise InputError(f"{name} is a gzip file that is cut off or damaged. Export it again.") from None
-    return unpacked
+        return _read_json(found, data if _is_utf8(data) else _text(data, name).encode(), omissions)
+    except msgspec.DecodeError as error:
+        cause = "is cut off before its end" if "truncated" in str(error) else f"is not valid JSON ({error})"
+        raise InputError(f"{name} {cause}. Export it again.") from None
+    except RecursionError:
+        raise InputError(f"{name} is nested far deeper than any trace export.") from None
 
 
-def _as_text(data: bytes | bytearray, name: str) -> str:
-    """Tables and logs are saved by Excel and Notepad in the system's own encoding. JSON is always Unicode."""
-    from charset_normalizer import from_bytes
+def _read_json(found: Format | None, utf8: Bytes, omissions: Omissions) -> Telemetry:
+    if found == "frames":
+        from .formats.grafana import read_frames
 
-    match = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if match is None:
+        return read_frames(utf8, omissions)
+    if found == "records":
+        from .formats.json_records import read_records
+        from .formats.text_log import is_json_among_text, read_text_log
+
+        return read_text_log(utf8.decode(), omissions) if is_json_among_text(utf8) else read_records(utf8, omissions)
+    from .formats.json_documents import read_documents
+
+    return read_documents(utf8, omissions)
+
+
+def _text(data: Bytes, name: str) -> str:
+    if (text := as_text(data)) is None:
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    return str(match)
+    return text
 
 
-def _as_utf8(data: bytes | bytearray, name: str) -> bytes | bytearray:
-    """Checked here in full, because attributes are decoded only later. In chunks, to keep memory flat."""
-    encoding = json.detect_encoding(data)
-    if encoding == "utf-8" and data.isascii():
-        return data
-    recoded = bytearray()
+def _is_utf8(data: Bytes) -> bool:
+    """Whether the JSON decoder can take the bytes as they are. In chunks, so that no copy is made of a large file."""
+    if data.startswith(codecs.BOM_UTF8) or b"\0" in data[:4]:
+        return False
     try:
         chunks = (bytes(data[at : at + _CHUNK]) for at in range(0, len(data), _CHUNK))
-        for text in codecs.iterdecode(chunks, encoding):
-            if encoding != "utf-8":
-                recoded += text.encode()
+        return data.isascii() or all(codecs.iterdecode(chunks, "utf-8"))
     except UnicodeError:
-        raise InputError(f"{name} is not valid {encoding.upper()} text. Save it as UTF-8.") from None
-    return data if encoding == "utf-8" else recoded
+        return False
 
 
 def joined(sources: Sequence[Telemetry]) -> Sequence[Span]:
@@ -124,38 +128,6 @@ def joined(sources: Sequence[Telemetry]) -> Sequence[Span]:
     others = [span for source in having if "zipkin" not in source.format for span in source.records]
     if not halves:
         return others
-    from .zipkin import separate_halves
+    from .formats.zipkin import assembled
 
-    return separate_halves(halves) + others
-
-
-def summary(telemetry: Telemetry) -> dict[str, Any]:
-    """What `inspect` prints."""
-    from .clocks import skewed_services
-    from .tree import Positions
-    from .zipkin import recorded_id
-
-    spans, logs = distinct_spans(telemetry.records), telemetry.logs
-    parents = Positions(spans).parents()
-    orphans = sum(span.parent_id is not None and parent is None for span, parent in zip(spans, parents, strict=True))
-    notes = list(telemetry.notes)
-    if orphans:
-        notes.append(f"Spans whose parent is not in this file: {orphans:,}.")
-    if skewed := skewed_services(spans, parents):
-        notes.append(f"Clock skew: spans of {', '.join(skewed)} start before their callers.")
-    if not telemetry.has_status:
-        notes.append("This file does not record whether a span failed.")
-    shared = "zipkin" in telemetry.format
-    return {
-        "kind": "telemetry",
-        "format": telemetry.format,
-        "traces": len({span.trace_id for span in spans}),
-        "spans": len({(span.trace_id, recorded_id(span)) for span in spans}) if shared else len(spans),
-        "error_spans": sum(span.error for span in spans),
-        "missing_parents": orphans,
-        "logs": len(logs),
-        "logs_with_trace_id": sum(log.trace_id is not None for log in logs),
-        "services": sorted({span.service for span in spans} - {UNKNOWN_SERVICE}),
-        "log_services": sorted({log.service for log in logs} - {UNKNOWN_SERVICE}),
-        "notes": notes,
-    }
+    return assembled(halves) + others

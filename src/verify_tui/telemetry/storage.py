@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, fields
+from typing import Any
 
 from verify_tui.schema import LogRecord, PlainSpan, Span, SpanEvent, StoreError
 
@@ -23,11 +24,16 @@ def dump_logs(logs: Iterable[LogRecord]) -> bytes:
 
 def load_spans(data: bytes) -> list[Span]:
     try:
-        return [
-            PlainSpan(**row | {"events": [SpanEvent(**event) for event in row["events"]]}) for row in json.loads(data)
-        ]
+        return [_span(row) for row in json.loads(data)]
     except (ValueError, TypeError, KeyError):
         raise StoreError("The spans saved with this run are damaged.") from None
+
+
+def _span(row: dict[str, Any]) -> PlainSpan:
+    span = PlainSpan(**row)
+    span.events = [SpanEvent(**event) for event in row["events"]]
+    span.links, span.unknown = tuple((trace, linked) for trace, linked in span.links), tuple(span.unknown)
+    return span
 
 
 def load_logs(data: bytes) -> list[LogRecord]:

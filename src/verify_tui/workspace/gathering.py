@@ -17,6 +17,7 @@ _NO_CONTRACT = re.compile(
     r"|db(?:-wal|-shm)?|sqlite3?|log|prom|exe|dll|so|ico|md5|sha\d+|sig)"
     r"|readme|licen[cs]e|makefile|dockerfile|sha\d+sums"
 )
+_README = re.compile(r"(?i)readme(?:\.\w+)?")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ class Gathered:
         if exports and left_out:
             exports[0] = replace(exports[0], left_out=[*exports[0].left_out, *left_out])
         return exports
+
+    @property
+    def has_contracts(self) -> bool:
+        """A README beside exports tells of them, and is no evidence in their place."""
+        has_exports = any(isinstance(source, Telemetry) for source in self.sources)
+        return any(not (has_exports and _README.fullmatch(each.name)) for each in self.documents)
 
     @property
     def unread_contracts(self) -> list[str]:

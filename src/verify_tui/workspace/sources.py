@@ -106,7 +106,7 @@ class Sources:
 
         if len(data) > MAX_DOCUMENT_BYTES:
             raise InputError(f"{path.name} is larger than {MAX_DOCUMENT_BYTES // 10**6} MB, the limit for a document.")
-        if path.suffix.lower() in (".json", ".jsonl", ".ndjson", ".pb", ".gz") and not data.startswith(
+        if path.suffix.lower() in (".json", ".jsonl", ".ndjson", ".pb", ".gz", ".zst") and not data.startswith(
             (b"%PDF", b"PK")
         ):
             telemetry.read_telemetry(path, data)  # not a contract, so let that reader name what is wrong with it

@@ -157,7 +157,7 @@ class Workspace:
             written = read_chain(Path(steps))
             gathered = self._open(files)
             claim = f"The chain in {Path(steps).name} is sound."
-            if not gathered.documents:
+            if not gathered.has_contracts:
                 return self.traces.audit(claim, ReplayDrafter(None, written), gathered.exports)
             case = self._case_of(gathered)
             return self.contract_work(claim, case, [ReplayDrafter(case, written)], ContractGrounds(case), mode="audit")
@@ -203,8 +203,8 @@ class Workspace:
 
     def _check(self, claim: str, files: Files, trace_ids: Sequence[str], party: Sequence[str] = ()) -> Work:
         gathered = self._open(files)
-        documents, exports = gathered.documents, gathered.exports
-        if exports and (trace_ids or not documents or self.traces.understands(claim, exports)):
+        exports = gathered.exports
+        if exports and (trace_ids or not gathered.has_contracts or self.traces.understands(claim, exports)):
             return self.traces.claim(claim, exports, trace_ids)
         if trace_ids:
             raise InputError("--trace picks a trace from an export, and no export was given.")

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 
 from verify_tui.schema import InputError
 
+from ..rules.patterns import matcher
 from ..wording import printable
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Matcher:
     def matches(self, labels: Mapping[str, str]) -> bool:
         """As in Alertmanager, a missing label is an empty one, and a pattern must fit the whole value."""
         value = labels.get(self.name, "")
-        return (bool(re.fullmatch(self.value, value)) if self.is_regex else value == self.value) == self.is_equal
+        return (matcher(self.value)(value) if self.is_regex else value == self.value) == self.is_equal
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _read(data: bytes, name: str, what: str, convert: Callable[[Any], T]) -> T:
         cause = f"an entry has no {key}"
     except (TypeError, AttributeError, RecursionError):
         cause = "it has another shape"
-    except (ValueError, OverflowError, re.error) as error:
+    except (ValueError, OverflowError) as error:
         cause = printable(str(error))
     raise InputError(f"{name} is not {what}: {cause}.")
 
@@ -143,8 +143,8 @@ def _silence(silence: Any) -> Silence:
     )
     if not matchers:
         raise ValueError("a silence has no matchers")
-    for matcher in matchers:
-        matcher.matches({})  # so that a bad pattern is reported now
+    for each in matchers:
+        each.matches({})  # so that a bad pattern is reported now
     starts, ends = _time(silence["startsAt"]), _time(silence["endsAt"])
     expired = (silence.get("status") or {}).get("state") == "expired"
     return Silence(

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from verify_tui.schema import LogRecord, Span
 
-from ..coverage import is_untimed
 from ..export import clock
 from ..facts import Fact, Found, Inference
+from ..gaps import is_untimed
 from ..releases import Release
 from ..wording import counted, duration, listed, printable
 from .second import Trees
-from .signals import Lead, Signal, Slowdown
+from .signals import Changed, Lead, Signal, Slowdown
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +102,11 @@ class Ranking(Inference):
 class Health(Inference):
     first: Lead | None
     onset: Onset | None = None
+
+    @property
+    def rests_on_absence(self) -> bool:
+        signal = self.first and self.first.signal
+        return self.finding == "supported" or (isinstance(signal, Changed) and signal.missing)
 
     def sentence(self) -> str:
         if self.finding == "contradicted" and self.first:

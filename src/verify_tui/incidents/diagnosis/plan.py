@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from verify_tui.chain import Plan, PlannedDrafter
-from verify_tui.schema import Report, Span, Step, Suspect, Telemetry
+from verify_tui.schema import Aspect, Report, Span, Step, Suspect, Telemetry
 
 from ..code_refs import CodeScope, with_code
 from ..export import Export
@@ -103,8 +103,17 @@ def as_suspects(leads: Mapping[str, Lead], report: Report) -> Report:
     return report.but(suspects=suspects)
 
 
+def reads(examination: Examination) -> tuple[Aspect, ...]:
+    """Latency and log messages make a fault only against a baseline."""
+    baseline = examination.baseline
+    timing: tuple[Aspect, ...] = ("duration",) if baseline.spans else ()
+    return ("spans", "status", "logs", *timing) if baseline.logs else ("spans", "status", *timing)
+
+
 def examine(examination: Examination, brief: Brief) -> Job:
-    grounds = FactGrounds([examination.export, examination.baseline], examination.second, brief.notes)
+    grounds = FactGrounds(
+        [examination.export, examination.baseline], examination.second, brief.notes, reads(examination)
+    )
     suspects: list[Lead] = []
     drafter = PlannedDrafter(brief.claim, _plan(examination, brief, grounds, suspects))
     return Job(
@@ -165,12 +174,14 @@ def _plan(examination: Examination, brief: Brief, grounds: FactGrounds[Trees], s
         steps.append((yield grounds.infer(Ranking(leads=tuple(suspects)), how, steps[2:])))
     unread = len(export.spans) - len(examination.failures.visits.order)
     looped = (f"The parents of {counted(unread, 'span')} form a loop, so those were not examined.",) * bool(unread)
+    # With no statuses, no logs and nothing to compare with, next to nothing could have shown a fault.
+    blind = () if examination.baseline.spans or export.logs else tuple(gap.text for gap in export.data.gaps.no_status)
     health = Health(
         finding="supported" if healthy else "contradicted",
         first=first,
         onset=onset,
         assumptions=(*brief.assumptions, *blind_spots(examination)) if healthy else _close_call(suspects),
-        doubts=brief.doubts + looped if healthy else (),
+        doubts=brief.doubts + looped + blind if healthy else (),
     )
     yield grounds.infer(health, "Code decided this from the spans and logs. No model was used.", steps)
 
@@ -196,10 +207,12 @@ def _close_call(suspects: Sequence[Lead]) -> tuple[str, ...]:
 def blind_spots(examination: Examination) -> list[str]:
     """What a pass takes on trust."""
     export, spots = examination.export, []
-    if not all(source.has_status for source in export.sources if source.records):
+    if export.data.gaps.no_status:
         spots.append("No request failed unseen, although the export's format records no error status.")
     if not examination.baseline.logs and (errors := sum(log.error for log in export.logs)):
         spots.append(f"The logs' {counted(errors, 'error line')} would be there in a healthy system too.")
+    if export.data.gaps.hiding(["duration", "level", "events", "attributes"]):
+        spots.append("What the export lacks or says unclearly, as the limitations list it, would show no fault.")
     if orphans := export.data.coverage.orphans:
         spots.append(f"What is missing from the export (the parent of {counted(len(orphans), 'span')}) did not fail.")
     if any(is_suspect(lead) and not lead.fault for lead in examination.leads):

@@ -8,8 +8,8 @@ from typing import ClassVar
 
 from verify_tui.schema import LogRecord, Span
 
-from ..coverage import is_untimed
 from ..facts import Fact, Found
+from ..gaps import is_untimed
 from ..wording import counted, duration, printable
 from .second import Trees, idle_ns
 from .signs import follows, timed_out

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from verify_tui.schema import Span
+from verify_tui.telemetry.conventions import GRPC_FAULTS, GRPC_STATUS, attribute, events_of
 
 from ..wording import HTTP_STATUS_KEYS
 
@@ -29,11 +30,14 @@ def has_failed(span: Span) -> bool:
     if span.error:
         return True
     attributes = span.attributes
-    return bool(attributes) and (str(attributes.get("error")).lower() == "true" or http_status(span) >= 500)
+    if not attributes:
+        return False
+    tagged = str(attributes.get("error")).lower() == "true" or bool(attributes.get("error.type"))
+    return tagged or http_status(span) >= 500 or attribute(attributes, GRPC_STATUS) in GRPC_FAULTS
 
 
 def timed_out(span: Span) -> bool:
-    if http_status(span) in (408, 504) or str(span.attributes.get("rpc.grpc.status_code")) == "4":
+    if http_status(span) in (408, 504) or str(attribute(span.attributes, GRPC_STATUS)) == "4":
         return True
     return bool(_TIMEOUT.search(complaint(span)))
 
@@ -41,7 +45,7 @@ def timed_out(span: Span) -> bool:
 def complaint(span: Span) -> str:
     """Whatever a span says about its failure."""
     said = [span.status_message, span.attributes.get("error.type"), span.attributes.get("error")]
-    for event in span.events:
+    for event in events_of(span):
         said += [event.attributes.get(key) for key in ("exception.type", "exception.message", "error", "error.object")]
     texts = dict.fromkeys(text for text in said if isinstance(text, str) and text and text.lower() != "true")
     return ": ".join(text for text in texts if not any(text in other and text != other for other in texts))

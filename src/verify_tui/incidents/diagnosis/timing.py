@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import log
 from statistics import fmean, median
 
-from ..coverage import is_untimed
+from ..gaps import is_untimed
 from .paths import time_on_path, uncovered
 from .signals import SLOW_NS, Gap, Lead, OwnTime, Slowdown, Slower, slow_limit, spread
 from .signs import MS

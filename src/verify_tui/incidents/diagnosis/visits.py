@@ -7,8 +7,8 @@ from functools import cached_property
 
 from verify_tui.schema import LogRecord, Span
 
-from ..coverage import is_untimed
 from ..export import Export
+from ..gaps import is_untimed
 from .messages import Messages
 from .paths import uncovered
 from .signs import has_failed, is_call

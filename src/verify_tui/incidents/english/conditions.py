@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+from verify_tui.telemetry.conventions import GRPC_FAULTS, GRPC_STATUS
+
 from ..rules import tree as t
 from ..wording import HTTP_STATUS_KEYS, duration
 from .text import SPACE, Limits, amount, splits, time_limits
@@ -36,7 +38,9 @@ ROOT = t.Compare("nestedSetParent", "<", 0)
 HAS_HTTP_STATUS = _http(("!=", None))
 EXCEPTION = t.Compare("event:name", "=", "exception")
 # A span can fail and still have no error status.
-ERROR_SIGNS = t.any_of(ERROR, EXCEPTION, t.Compare("span.error", "=", True), _http((">=", 500)))
+_GRPC_FAULT = t.Compare(f"span.{GRPC_STATUS}", "=~", "|".join(map(str, GRPC_FAULTS)))
+_ERROR_TAGS = t.any_of(t.Compare("span.error", "=", True), t.Compare("span.error.type", "!=", None))
+ERROR_SIGNS = t.any_of(ERROR, EXCEPTION, _ERROR_TAGS, _http((">=", 500)), _GRPC_FAULT)
 _TIMEOUT = t.any_of(
     containing("time[d _]*out|deadline.?exceeded"),
     _http(("=", 504)),

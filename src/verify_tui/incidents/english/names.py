@@ -13,7 +13,7 @@ from verify_tui.schema import LogRecord
 
 from ..rules import SpanIndex
 from ..rules import tree as t
-from ..rules.fields import peer, service_key, squash
+from ..rules.fields import peers, service_key, squash
 from ..wording import listed, printable
 from .conditions import EVENT_FIELDS, MESSAGE_FIELDS, containing
 from .technologies import technology
@@ -67,11 +67,14 @@ class Vocabulary:
     @cached_property
     def peers(self) -> dict[str, dict[t.Compare, set[str]]]:
         """For the key of each callee that spans name: the tests that find those spans, and their services."""
-        peers: dict[str, dict[t.Compare, set[str]]] = defaultdict(lambda: defaultdict(set))
+        found: dict[str, dict[t.Compare, set[str]]] = defaultdict(lambda: defaultdict(set))
+        recorded = set(map(service_key, self.index.distinct(t.SERVICE)))
         for span in self.index.spans:
-            if (named := peer(span)) and (key := service_key(named[0])) != service_key(span.service):
-                peers[key][named[1]].add(span.service)
-        return dict(peers)
+            for rank, (name, test) in enumerate(peers(span)):
+                # A further name, such as the shop in pay.shop.com, is not taken for a service that has its own spans.
+                if (key := service_key(name)) != service_key(span.service) and not (rank and key in recorded):
+                    found[key][test].add(span.service)
+        return dict(found)
 
     @cached_property
     def _by_last_segment(self) -> dict[str, list[str]]:

@@ -29,7 +29,8 @@ def calls(caller: Subject, callee: Subject, manner: Manner, direct: bool, vocabu
         return None  # nested spans of one service are not calls to itself
 
     def rule(directly: bool) -> t.Rule | None:
-        return _call_rule(caller, callee, manner, calls_between(source, target, vocabulary, directly), vocabulary)
+        found = _call_rule(caller, callee, manner, calls_between(source, target, vocabulary, directly), vocabulary)
+        return t.through_links(found) if not directly and vocabulary.index.has_links else found
 
     direct = manner.direct == "directly" if manner.direct else direct
     main = rule(direct)

@@ -50,7 +50,11 @@ _HINTS = (
 def translate(claim: str, vocabulary: Vocabulary) -> list[Translation]:
     """One translation for each part of the claim. Raises CannotDraft unless all of it has a rule."""
     claim = claim.strip()
-    if len(claim) > MAX_CHARACTERS or len(claim.split()) > MAX_WORDS:
+    # Chinese has no spaces, so its words are counted once they are told apart.
+    if (
+        len(claim) > MAX_CHARACTERS
+        or len((gloss(claim, vocabulary) if is_chinese(claim) else claim).split()) > MAX_WORDS
+    ):
         raise CannotDraft(f"The claim is too long to read. Supply one of at most {MAX_WORDS} words.")
     english = in_english(claim, vocabulary) if is_chinese(claim) else claim
     rest, traces, session = take_scope(english, vocabulary)

@@ -27,6 +27,7 @@ def technology(typed: str) -> t.Condition | None:
         r"(?:(sql |db )|(http ))?(select|insert|update|delete|get|post|put|patch)s?( statements?)?", typed
     ):
         sql = [t.Compare(field, "=~", rf"(?is)\s*{match[3]}\s.*") for field in _STATEMENTS]
+        sql.append(t.Compare("span.db.operation.name", "=~", f"(?i){match[3]}"))
         http = [t.Compare(field, "=~", f"(?i){match[3]}") for field in _METHODS]
         named = t.Compare("name", "=~", rf"(?i)(sql |http )?{match[3]}( .*)?")
         in_sql = match[3] in ("select", "insert", "update", "delete") and not match[2]

@@ -8,7 +8,7 @@ from verify_tui.chain import Plan, PlannedDrafter
 from verify_tui.schema import Finding, Side, Telemetry
 
 from ..diagnosis.causes import Examination, is_suspect
-from ..diagnosis.plan import NO_SPANS, as_suspects, extent_of, refusal, requests_of
+from ..diagnosis.plan import NO_SPANS, as_suspects, extent_of, reads, refusal, requests_of
 from ..diagnosis.second import Trees
 from ..diagnosis.signals import Changed, Failure, Lead, Logged, OwnTime, Recovered, Retries, Serial, named
 from ..export import Export
@@ -90,7 +90,8 @@ def compare(before: Sequence[Telemetry], after: Sequence[Telemetry]) -> Job:
         ("After", True): Examination(new, old),
     }
     note = extent_of(old, subject=f"The export from before, {old.data.label},").sentence()
-    grounds: FactGrounds[Views] = FactGrounds([new, old], {key: view.second for key, view in views.items()}, [note])
+    seconds: Views = {key: view.second for key, view in views.items()}
+    grounds = FactGrounds([new, old], seconds, [note], reads(views["After", True]))
     suspects: dict[str, Lead] = {}
     return Job(
         claim, [PlannedDrafter(claim, _plan(views, grounds, suspects))], grounds, lambda r: as_suspects(suspects, r)

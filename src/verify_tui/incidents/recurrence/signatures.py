@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from verify_tui.chain import Plan, PlannedDrafter
-from verify_tui.schema import Finding, LogRecord, Span, Telemetry
+from verify_tui.schema import Aspect, Finding, LogRecord, Span, Telemetry
 
 from ..diagnosis.plan import refusal
 from ..diagnosis.signs import has_failed
@@ -18,7 +18,6 @@ from ..job import Job
 from ..releases import Release
 from ..wording import counted, listed, printable
 
-MAX_TEXT = 20_000  # characters of a message or stack trace that are searched
 ENOUGH = 3  # crashes that the old rate must predict for their absence to mean much: a 5% chance of none
 _TOKEN = re.compile(r"[^\W_]+(?:[_-][^\W_]+)*")
 _VALUE = re.compile(r"(?!.*(?:exception|error)$).*[0-9].*|[a-f]{8,}|[mnµu]?s")
@@ -31,15 +30,28 @@ _CODE = re.compile(
     r"|client error|server error)"
 )
 _HAN = re.compile(r"([\u3400-\u9fff])")
-_KEYS = ("exception.type", "error.type", "error.kind", "exception.message", "error", "error.message", "message")
-_STACK_KEYS = ("exception.stacktrace", "error.stack", "stack")
+_KEYS = (
+    *("exception.type", "error.type", "error.kind", "err.type", "exception.message", "error", "error.message"),
+    *("error.object", "error.msg", "err", "err.message", "message", "exception", "@x", "exc_info"),
+)
+_STACK_KEYS = (
+    "exception.stacktrace",
+    "error.stack",
+    "stack",
+    "error.stack_trace",
+    "stack_trace",
+    "stacktrace",
+    "err.stack",
+)
+_READS: tuple[Aspect, ...] = ("spans", "logs", "events", "attributes")
+_WIDEST_ZONE_NS = 14 * 3600 * 10**9
 Item = Span | LogRecord
 
 
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
     """The words and status codes of a message, without the ids and values that change from one crash to the next."""
-    text = _HAN.sub(r" \1 ", text[:MAX_TEXT].casefold())
+    text = _HAN.sub(r" \1 ", text.casefold())
     codes = {match.start(match.lastindex or 0) for match in _CODE.finditer(text)}
     return tuple(m[0] for m in _TOKEN.finditer(text) if m.start() in codes or not _VALUE.fullmatch(m[0]))
 
@@ -51,6 +63,7 @@ def texts_of(item: Item) -> Iterator[str]:
     else:
         if item.status_message or has_failed(item):
             yield f"{item.service} {item.name} {item.status_message}"
+        yield from (event.name for event in item.events if " " in event.name)  # some formats have only the text
         places += [event.attributes for event in item.events]
     for place in filter(None, places):
         if said := [str(place[key]) for key in (*_KEYS, *_STACK_KEYS) if key in place]:
@@ -142,7 +155,7 @@ def has_recurred(
     claim = f"“{printable(signature.strip())}” has not recurred since {release.label}"
     if not words_of(signature):
         return refusal(claim, export, "The signature has no words, only ids or numbers. Supply the error's message.")
-    grounds = FactGrounds([export], export, [f"{counted(len(export.logs), 'log line')} were searched as well."])
+    grounds = FactGrounds([export], export, [f"{counted(len(export.logs), 'log line')} were searched as well."], _READS)
     return Job(claim, [PlannedDrafter(claim, _plan(words_of(signature), release, export, grounds))], grounds)
 
 
@@ -183,6 +196,10 @@ def _plan(words: tuple[str, ...], release: Release, export: Export, grounds: Fac
         assumptions.append("This crash would show in the export in these words, although it shows nowhere in it.")
     elif clean and before.figures[0] * figures[1] < ENOUGH * figures[0]:
         assumptions.append(f"So little traffic ({counted(figures[1], 'request')}) would have brought the crash out.")
+    times = (hit.time_ns if isinstance(hit, LogRecord) else hit.start_ns for hit in hits[not clean])
+    close = release.since_ns is not None and any(abs(time - release.since_ns) < _WIDEST_ZONE_NS for time in times)
+    if close and export.data.gaps.hiding(["zone"]):
+        assumptions.append("The times that name no zone are in UTC.")
     if clean and hits[None]:
         doubts.append("The signature also shows where the time or the version is not recorded.")
     if clean and near:

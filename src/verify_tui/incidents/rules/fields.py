@@ -2,12 +2,14 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from verify_tui.schema import Span
+from verify_tui.telemetry.conventions import attribute, events_of, hosts, items_of
 
 from . import tree as t
+from .patterns import matcher
 
 OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -31,8 +33,9 @@ PLAIN = {
     t.SERVICE: "service",
 }
 GETTERS = {field: operator.attrgetter(attribute) for field, attribute in PLAIN.items()}
-_PEER_KEYS = ("peer.service", "rpc.service", "db.system.name", "db.system", "messaging.system")
+_PEER_KEYS = ("peer.service", "rpc.service", "db.system", "db.system.name", "messaging.system")
 _RPC_NAME = re.compile(r"(?<![\w-])([\w-]+Service)/\w+$")
+_RPC_METHOD = re.compile(r"/?(?:[\w-]+\.)*([\w-]+)/\w+")
 _NUMERAL = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?")
 
 
@@ -41,55 +44,75 @@ def values(span: Span, field: str) -> list[Any]:
     if field in PLAIN:
         return [GETTERS[field](span)]
     if field == "nestedSetParent":
-        return [-1 if span.parent_id is None else 0]
+        return [-1 if span.parent_id is None else 1]
     if field.startswith("span."):  # the commonest by far, so it takes the shortest way
-        value = span.attributes.get(field[5:])
-        if not isinstance(value, list):
-            return [] if value is None else [value]
+        return [] if (value := attribute(span.attributes, field[5:])) is None else items_of(value)
     if field == "event:name":
-        return [event.name for event in span.events]
+        return [event.name for event in events_of(span)]
     scope, _, key = field.partition(".")
     if scope == "event":
-        found = [event.attributes.get(key) for event in span.events]
+        found = [event.attributes.get(key) for event in events_of(span)]
     elif scope:
-        found = [(span.attributes if scope == "span" else span.resource).get(key)]
+        found = [attribute(span.resource, key)]
     else:
-        found = [span.attributes.get(key, span.resource.get(key))]
-    return [item for value in found for item in (value if isinstance(value, list) else [value]) if item is not None]
+        found = [own if (own := attribute(span.attributes, key)) is not None else attribute(span.resource, key)]
+    return [item for value in found for item in items_of(value)]
 
 
 def meets(found: list[Any], op: str, wanted: t.Value) -> bool:
-    """A missing field meets nothing but `= nil`."""
+    """A missing field meets nothing but `= nil`. Of several values one must be equal, and none may be for `!=`."""
     if wanted is None:
         return bool(found) == (op == "!=")
     limit = wanted.ns if isinstance(wanted, t.Duration) else wanted
-    return _compare(found[0], op, limit) if len(found) == 1 else any(_compare(value, op, limit) for value in found)
+    if len(found) < 2:
+        return bool(found) and _compare(found[0], op, limit)
+    return (all if op[0] == "!" else any)(_compare(value, op, limit) for value in found)
 
 
 def _compare(value: Any, op: str, wanted: str | float) -> bool:
     if "~" in op:
-        return bool(re.fullmatch(str(wanted), str(value), re.DOTALL)) == (op == "=~")
+        return matcher(str(wanted))(str(value)) == (op == "=~")
     # Exporters disagree on types: a status code is 500 or "500", and a flag is true or "true".
     if isinstance(wanted, bool) or isinstance(value, bool):
         return OPERATORS[op](str(value).lower(), str(wanted).lower())
     if isinstance(wanted, str):
         return OPERATORS[op](str(value), wanted)
+    return op == "!=" if (number := as_number(value)) is None else OPERATORS[op](number, wanted)
+
+
+def as_number(value: Any) -> float | None:
     if isinstance(value, str) and _NUMERAL.fullmatch(value):
-        value = float(value) if "." in value else int(value)
-    return isinstance(value, int | float) and OPERATORS[op](value, wanted)
+        return float(value) if "." in value else int(value)
+    return value if isinstance(value, int | float) else None
+
+
+def links_forward(span: Span, linked: Span) -> bool:
+    """A link points at a cause, unless it is a sender's link to its receiver."""
+    return span.kind == "producer" and linked.kind == "consumer" and span.start_ns <= linked.start_ns
 
 
 def peer(span: Span) -> tuple[str, t.Compare] | None:
     """Whom an outgoing span says it calls, and the test that finds such spans."""
+    return next(peers(span), None)
+
+
+def peers(span: Span) -> Iterator[tuple[str, t.Compare]]:
+    """Every name that it has for its callee, the plainest first."""
     if span.kind in ("server", "consumer"):
-        return None
+        return
     if rpc := _RPC_NAME.search(span.name):
-        return rpc[1], t.Compare("name", "=", span.name)
-    for key in _PEER_KEYS:
-        if isinstance(name := span.attributes.get(key), str) and name:
-            short = name.rpartition(".")[2] if key == "rpc.service" else name
-            return name if short == "Service" else short, t.Compare(f"span.{key}", "=", name)
-    return None
+        yield rpc[1], t.Compare("name", "=", span.name)
+    attributes = span.attributes
+    for key in _PEER_KEYS if attributes else ():
+        if isinstance(name := attribute(attributes, key), str) and name:
+            short = name.rpartition(".")[2] if key in ("rpc.service", "db.system.name") else name
+            yield name if short in ("Service", "db") else short, t.Compare(f"span.{key}", "=", name)
+    if isinstance(method := attributes.get("rpc.method"), str) and (rpc := _RPC_METHOD.fullmatch(method)):
+        yield rpc[1], t.Compare("span.rpc.method", "=", method)
+    if span.kind == "client":
+        for name, key in hosts(attributes):
+            host = rf"(?i)(\w+://)?([^/]*[.@])?{re.escape(name)}([.:/?].*)?"
+            yield name, t.Compare(f"span.{key}", "=~", host)
 
 
 def squash(name: str) -> str:

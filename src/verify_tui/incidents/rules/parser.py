@@ -11,6 +11,7 @@ from verify_tui.telemetry.ids import SPAN_DIGITS, TRACE_DIGITS, hex_id
 
 from . import tree as t
 from .fields import OPERATORS
+from .patterns import matcher
 
 T = TypeVar("T")
 MAX_TOKENS = 20_000
@@ -19,7 +20,7 @@ MAX_NESTING = 40
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _NUMBER = r"(-?[0-9]{1,30}(?:\.[0-9]{1,30})?)(ns|us|µs|ms|s|m|h)?"
 _TOKEN = re.compile(
-    rf"{_STRING}|`[^`]*`|{_NUMBER}(?![\w.])|\w*\.{_STRING}|[\w.:]+|!?(?:>>|<<)|![<>=~]|[<>]=|=~|&&|\|\||\S"
+    rf"{_STRING}|`[^`]*`|{_NUMBER}(?![\w.])|\w*\.{_STRING}|[\w.:]+|!?(?:>>|<<|~>|<~)|![<>=~]|[<>]=|=~|&&|\|\||\S"
 )
 _TIMING = re.compile(r"avg|min|max|sum|p(100|[1-9][0-9]?(\.[0-9]{1,3})?)")
 _LITERALS: dict[str, t.Value] = {"true": True, "false": False, "nil": None}
@@ -46,6 +47,11 @@ def parse_rule(text: str) -> t.Rule:
 def parse_spanset(text: str) -> t.Spanset:
     parser = _Parser(text)
     return parser.whole(parser.spanset)
+
+
+def _tells_roots(op: str, value: t.Value) -> bool:
+    """Whether it comes out the same for every positive number, which is what Tempo gives a span with a parent."""
+    return "~" not in op and isinstance(value, int | float) and (value < 1 or (value == 1 and op in ("<", ">=")))
 
 
 class _Parser:
@@ -208,6 +214,9 @@ class _Parser:
             return t.Compare(field, op, value)
         op = self.expect([*t.ORDERINGS, "=~", "!~"])
         wanted = self.pattern() if "~" in op else self.value(op)
+        if field == "nestedSetParent" and not _tells_roots(op, wanted):
+            self.at -= 1
+            self.fail("a test for a root, such as nestedSetParent < 0, since spans are not numbered")
         if field in _ID_DIGITS and op in ("=", "!=") and isinstance(wanted, str):
             wanted = hex_id(wanted, _ID_DIGITS[field])
         return t.Compare(field, op, wanted)
@@ -263,8 +272,8 @@ class _Parser:
     def pattern(self) -> str:
         text = self.string()
         try:
-            re.compile(text)
-        except (re.error, OverflowError, RecursionError):
+            matcher(text)
+        except ValueError:
             self.at -= 1
             self.fail("a valid regular expression")
         return text

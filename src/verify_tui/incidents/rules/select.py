@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import compress, pairwise, repeat
 
@@ -38,6 +38,22 @@ class SpanIndex:
         for row, parent in enumerate(self.parents):
             children[parent].append(row)
         return dict(children)
+
+    @cached_property
+    def has_links(self) -> bool:
+        return any(span.links or "links" in span.unknown for span in self.spans)
+
+    @cached_property
+    def _linked(self) -> dict[str, dict[int, list[int]]]:
+        """By direction: the rows that follow from each row by a link, and those that it follows from."""
+        down, up = defaultdict(list), defaultdict(list)
+        for row, span in enumerate(self.spans):
+            for other in map(self.positions.get, span.links):
+                if other is not None and other != row:
+                    cause, effect = (row, other) if fields.links_forward(span, self.spans[other]) else (other, row)
+                    down[cause].append(effect)
+                    up[effect].append(cause)
+        return {">": down, "<": up}
 
     @cached_property
     def _trace_durations(self) -> dict[str, int]:
@@ -124,16 +140,20 @@ class SpanIndex:
             found = (self._overlapping if op == "overlaps" else self._repeating)(left, right)
             return [row for row in right if row in found]
         relation = op.lstrip("!")
-        related = frontier = self._step(left, relation[0])
+        related = frontier = self._step(left, relation)
         while len(relation) == 2 and frontier:
-            frontier = self._step(frontier, relation[0]) - related
+            frontier = self._step(frontier, relation) - related
             related |= frontier
         return [row for row in right if (row in related) != op.startswith("!")]
 
-    def _step(self, rows: Iterable[int], direction: str) -> set[int]:
-        if direction == ">":
-            return {child for row in rows for child in self.children.get(row, ())}
-        return {parent for row in rows if (parent := self.parents[row]) is not None}
+    def _step(self, rows: Collection[int], relation: str) -> set[int]:
+        if ">" in relation:
+            near = {child for row in rows for child in self.children.get(row, ())}
+        else:
+            near = {parent for row in rows if (parent := self.parents[row]) is not None}
+        if "~" in relation:
+            near.update(other for row in rows for other in self._linked[relation.strip("~")].get(row, ()))
+        return near
 
     def _overlapping(self, left: Rows, right: Rows) -> set[int]:
         spans, own, found = self.spans, set(left), set()

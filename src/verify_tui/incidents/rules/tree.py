@@ -9,7 +9,9 @@ T = TypeVar("T")
 NS_PER = {"h": 3600 * 10**9, "m": 60 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 ORDERINGS = ("=", "!=", "<", "<=", ">", ">=")
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-JOINS = (">", ">>", "<", "<<", "!>", "!>>", "!<", "!<<", "overlaps", "repeats", "&&", "||")
+# ~> and <~ are >> and << through span links too.
+THROUGH_LINKS = {">>": "~>", "<<": "<~", "!>>": "!~>", "!<<": "!<~"}
+JOINS = (">", "<", "!>", "!<", *THROUGH_LINKS, *THROUGH_LINKS.values(), "overlaps", "repeats", "&&", "||")
 KEYWORDS = {
     "status": ("error", "ok", "unset"),
     "kind": ("server", "client", "producer", "consumer", "internal", "unspecified"),
@@ -176,6 +178,10 @@ def is_question(rule: Rule) -> bool:
     return isinstance(rule, Measure | Listing) or (isinstance(rule, Pick) and rule.expected is None)
 
 
+def is_attribute(field: str) -> bool:
+    return "." in field and field != SERVICE
+
+
 def mentions_logs(node: object) -> bool:
     return any(isinstance(part, Selector) and part.logs for part in nodes(node))
 
@@ -225,12 +231,25 @@ def union(left: Spanset, right: Spanset) -> Spanset:
 def nodes(node: object) -> Iterator[object]:
     """A node and everything under it, from left to right."""
     yield node
+    for child in children(node):
+        yield from nodes(child)
+
+
+def children(node: object) -> tuple[object, ...]:
     if isinstance(node, tuple):
-        for item in node:
-            yield from nodes(item)
-    elif is_dataclass(node):
-        for field in fields(node):
-            yield from nodes(getattr(node, field.name))
+        return node
+    return tuple(getattr(node, field.name) for field in fields(node)) if is_dataclass(node) else ()
+
+
+def through_links(node: T) -> T:
+    """The same, where a span's ancestors include what it is linked to. "The outermost of these" stays as it is."""
+    joins = [join for join in nodes(node) if isinstance(join, Join) and join.left != join.right]
+    swaps: dict[Join, Join] = {}
+    for join in reversed(joins):  # inner ones first
+        swaps[join] = Join(
+            substitute(join.left, swaps), THROUGH_LINKS.get(join.op, join.op), substitute(join.right, swaps)
+        )
+    return substitute(node, swaps)
 
 
 def substitute(node: T, swaps: Mapping[Any, Any]) -> T:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from verify_tui.chain import CannotDraft, Drafter, PlannedDrafter, failed, passed, skipped
+from verify_tui.chain import CannotDraft, Drafter, PlannedDrafter, failed, passed, skipped, unchecked
 from verify_tui.schema import Attempt, Check, Document, Draft, Evidence, Finding, LogRecord, Side, Span, Step, Telemetry
 
 from ..claims import read_claim
@@ -12,8 +12,9 @@ from ..code_refs import CodeScope, with_code
 from ..facts import refuse
 from ..grounds import TraceGrounds
 from ..job import Job
-from ..plan import ASSUMING, plan_claim
+from ..plan import ASSUMING, DOUBTFUL, plan_claim
 from ..rules import evaluate
+from ..rules.fields import service_key
 from ..rules.tree import is_question
 from ..wording import counted, listed, printable
 from .statements import Statement, statements
@@ -37,6 +38,7 @@ def against_docs(
     claim = f"The traces agree with {names}"
     tests: list[tuple[Statement, Drafter]] = []
     untested: list[str] = []
+    unsettled = list(unread)  # what these traces could break, unseen
     all_well = True
     for statement in (each for document in documents for each in statements(document)):
         found = _drafters(statement, traces) if len(tests) < MAX_STATEMENTS else f"over {MAX_STATEMENTS} statements"
@@ -45,21 +47,40 @@ def against_docs(
             all_well &= all(well for _, well in found)
         elif statement.role != "remark":
             untested.append(f"Not tested ({found}): “{printable(statement.text)}” ({statement.location})")
+            if not unsettled and (len(tests) >= MAX_STATEMENTS or _could_be_broken(statement, traces)):
+                unsettled.append(untested[-1])
     notes = [
         f"{counted(len({id(each) for each, _ in tests}), 'statement')} of {names} could be tested.",
         *untested[:MAX_LISTED],
     ]
     notes += [f"{len(untested) - MAX_LISTED:,} more were not tested."] * (len(untested) > MAX_LISTED)
-    notes += [
+    skipped_parts = [
         f"{each.name} has {counted(len(each.unread_pages), 'unread page')}." for each in documents if each.unread_pages
     ]
-    grounds = _DocGrounds(documents, traces, [*notes, *unread])
+    skipped_parts += [f"{each.name}: {text}" for each in documents for text in each.left_out]
+    grounds = _DocGrounds(documents, traces, [*notes, *skipped_parts, *unread])
     if not tests:
         why = f"Nothing in {names} could be tested on these traces. Supply statements such as “payment has no errors”."
         return Job(claim, [PlannedDrafter(claim, refuse(" ".join([why, *untested[:3]])))], grounds)
     gap = f"What could not be tested ({counted(len(untested), 'statement')}) is in order too." if untested else ""
-    drafters: list[Drafter] = [_Testing(*test, gap * (all_well and not at)) for at, test in enumerate(tests)]
+    doubt = " ".join([*unsettled, *skipped_parts][:3])
+    drafters: list[Drafter] = [_Testing(*test) for test in tests]
+    if all_well:
+        drafters[0] = _Testing(*tests[0], gap, doubt)
     return with_code(Job(claim, drafters, grounds), code) if code else Job(claim, drafters, grounds)
+
+
+def _could_be_broken(statement: Statement, traces: TraceGrounds) -> bool:
+    """Whether an untested statement is about these traces. A list of which all must hold is unmet if one item is."""
+    words = {service_key(word) for word in re.findall(r"[\w-]+", statement.claim)}
+    if statement.forbids_rollback or words.isdisjoint(map(service_key, traces.vocabulary.services)):
+        return False
+    if statement.role != "unclear":
+        return True
+    heading = statement.location
+    items = [each for each in statements(statement.document) if each.role == "unclear" and each.location == heading]
+    tested = (_drafters(replace(each, role="condition"), traces) for each in items[:MAX_LISTED])
+    return len(items) < 2 or not any(isinstance(found, list) and all(well for _, well in found) for found in tested)
 
 
 def _drafters(statement: Statement, traces: TraceGrounds) -> list[tuple[Drafter, bool]] | str:
@@ -107,6 +128,7 @@ class _Applied:
 
     statement: Statement
     plain: Draft
+    doubt: str = ""  # why a pass cannot be relied on
 
     def turned(self, draft: Draft) -> Draft:
         """Turning twice gives the first draft back."""
@@ -123,8 +145,8 @@ class _Applied:
 
 
 class _Testing:
-    def __init__(self, statement: Statement, inner: Drafter, gap: str) -> None:
-        self._statement, self._inner, self._gap = statement, inner, gap
+    def __init__(self, statement: Statement, inner: Drafter, gap: str = "", doubt: str = "") -> None:
+        self._statement, self._inner, self._gap, self._doubt = statement, inner, gap, doubt
         self.claim = f"The condition “{inner.claim}” is not met" if statement.role == "condition" else inner.claim
 
     def draft(self, steps: Sequence[Step]) -> Draft | None:
@@ -152,6 +174,9 @@ class _Testing:
         )
         if self._gap and side == "pass":
             draft = draft.but(assumptions=[*draft.assumptions, self._gap], belief=min(draft.belief or 1, ASSUMING))
+        if self._doubt and side == "pass":
+            draft = draft.but(reasoning=self._doubt, belief=DOUBTFUL)
+            applied = replace(applied, doubt=self._doubt)
         evidence = [*draft.evidence, self._statement.cite().but(supports=side)]
         return draft.but(claim=applied.sentence(), evidence=evidence, assertion=applied)
 
@@ -203,7 +228,9 @@ class _DocGrounds:
         return self._traces.check_calculation(_plain(draft), earlier[1:])
 
     def check_sufficiency(self, draft: Draft, earlier: Sequence[Step]) -> Check:
-        return self._traces.check_sufficiency(_plain(draft), earlier[1:])
+        check = self._traces.check_sufficiency(_plain(draft), earlier[1:])
+        doubt = draft.assertion.doubt if isinstance(draft.assertion, _Applied) else ""
+        return unchecked("sufficiency", doubt) if doubt and check.result == "passed" else check
 
 
 def _quotes(draft: Draft) -> list[Evidence]:

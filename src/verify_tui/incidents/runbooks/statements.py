@@ -35,7 +35,8 @@ _CONDITION_LIST = _words(
     rf"{_UNDO}.*\b(?:if|when|conditions?|criteria|triggers?)\b|\b(?:if|when|conditions?|criteria)\b.*{_UNDO}"
     r"|\b(?:never|not) (?:happen|occur)|none of (?:these|the following)|回滚条件"
 )
-_NOT_ANY = _words(rf"\b(?:all|both|two|three|unless|except)\b|\b(?:not|never|no need to|don't) {_UNDO}")
+_NO_UNDO = _words(rf"\b(?:not|never|no need to|don't) {_UNDO}")
+_NOT_ANY = _words(rf"\b(?:all|both|two|three|unless|except)\b|{_NO_UNDO.pattern}")
 _BEHAVIOUR_LIST = _words(r"expect|behaviou?r|invariant|\bSL[OA]s?\b|requirement|guarantee|healthy|must|should|预期")
 _OTHER_LIST = _words(
     rf"symptom|troubleshoot|known (?:issue|problem)|incident|history|post-?mortem|example|background|{_UNDO}"
@@ -69,6 +70,10 @@ class Statement:
         return printable(
             f"{self.document.name}, page {self.document.page_at(self.start)}" + f", {heading}" * bool(heading)
         )
+
+    @property
+    def forbids_rollback(self) -> bool:
+        return bool(_NO_UNDO.search(self.claim))
 
     def cite(self) -> Evidence:
         ref = self.document.ref(self.start, self.end)

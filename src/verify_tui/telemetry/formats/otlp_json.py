@@ -1,39 +1,48 @@
 """OTLP JSON. The decoder's records are the spans, so reading builds no second copy and leaves attributes as bytes."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Raw, Struct, field
+from msgspec import Raw, field
 
-from verify_tui.schema import LogRecord, Span, SpanEvent
+from verify_tui.schema import Aspect, LogRecord, Span, SpanEvent
 
-from . import ids
+from .. import ids
+from ..omissions import Omissions
+from ..outcomes import settle_times, status_of
+from ..salvage import Strict
 from .otlp_values import attributes_in, decoded, integer, objects, pairs, unwrapped
 
-_Id = Annotated[str, Meta(min_length=1)]
 _EMPTY = Raw(b"[]")
-KIND_NAMES = ("unspecified", "internal", "server", "client", "producer", "consumer")
+# OTLP specifies numbers for its enums, but exports also use the names.
+_KINDS: dict[int | str | None, str] = {
+    spelling: name
+    for number, name in enumerate(ids.KINDS)
+    for spelling in (number, str(number), name, name.title(), name.upper(), f"SPAN_KIND_{name.upper()}")
+}
+_status_of = lru_cache(maxsize=64)(status_of)
+_DROPPED: dict[Aspect, Callable[[Any], int | None]] = {
+    "events": attrgetter("dropped_events"),
+    "attributes": attrgetter("dropped_attributes"),
+    "links": attrgetter("dropped_links"),
+}
 
 
-def _spellings(prefix: str, names: Sequence[str]) -> dict[int | str | None, str]:
-    """OTLP specifies numbers for its enums, but exports also use the names."""
-    return {
-        spelling: name
-        for number, name in enumerate(names)
-        for spelling in (number, str(number), name, name.title(), name.upper(), prefix + name.upper())
-    }
-
-
-_KINDS = _spellings("SPAN_KIND_", KIND_NAMES)
-_STATUSES = _spellings("STATUS_CODE_", ("unset", "ok", "error"))
-
-
-class _Status(Struct, gc=False):
+class _Status(Strict):
     code: int | str | None = 0
     message: str | None = ""
+
+
+class _Link(Strict, rename="camel"):
+    trace_id: str = ""
+    span_id: str = ""
+    trace_state: Any = None
+    attributes: Raw = _EMPTY
+    dropped_attributes_count: Any = None
+    flags: Any = None
 
 
 # Each also makes equal strings one object, which saves a third of the memory that spans take.
@@ -41,9 +50,9 @@ _trace_id = lru_cache(maxsize=65536)(partial(ids.hex_id, digits=ids.TRACE_DIGITS
 _shared = lru_cache(maxsize=4096)(str)
 
 
-class OtlpSpan(Struct, gc=False):
-    trace_id: _Id = field(name="traceId")
-    span_id: _Id = field(name="spanId")
+class OtlpSpan(Strict):
+    trace_id: ids.Id = field(name="traceId")
+    span_id: ids.Id = field(name="spanId")
     parent_id: str | None = field(default=None, name="parentSpanId")
     name: str = ""
     raw_kind: int | str | None = field(default=0, name="kind")
@@ -52,10 +61,17 @@ class OtlpSpan(Struct, gc=False):
     raw_status: _Status | None = field(default=None, name="status")
     raw_attributes: Raw = field(default=_EMPTY, name="attributes")
     raw_events: Raw = field(default=_EMPTY, name="events")
+    raw_links: list[_Link] | None = field(default=None, name="links")
+    dropped_events: int | None = field(default=0, name="droppedEventsCount")
+    dropped_attributes: int | None = field(default=0, name="droppedAttributesCount")
+    dropped_links: int | None = field(default=0, name="droppedLinksCount")
+    trace_state: Any = field(default=None, name="traceState")
+    flags: Any = None
     # These are set by its block. The space keeps them apart from any key of OTLP.
     status: str = field(default="unset", name=" status")
     service: str = field(default="", name=" service")
     raw_resource: Raw = field(default=_EMPTY, name=" resource")
+    unknown: tuple[Aspect, ...] = field(default=(), name=" unknown")
 
     @property
     def ref(self) -> str:
@@ -86,6 +102,10 @@ class OtlpSpan(Struct, gc=False):
         return attributes_in(self.raw_attributes)
 
     @property
+    def links(self) -> Sequence[tuple[str, str]]:
+        return [ids.link(link.trace_id, link.span_id) for link in self.raw_links] if self.raw_links else ()
+
+    @property
     def events(self) -> Sequence[SpanEvent]:
         if len(self.raw_events) <= len(_EMPTY):
             return []
@@ -95,15 +115,24 @@ class OtlpSpan(Struct, gc=False):
         ]
 
 
-class _Resource(Struct, gc=False):
+class _Resource(Strict, rename="camel"):
     attributes: Raw = _EMPTY
+    dropped_attributes_count: int | None = 0
+    entity_refs: Raw = _EMPTY
 
 
-class _Scope(Struct, gc=False):
+class _Scoped(Strict, rename="camel"):
+    scope: Raw = _EMPTY
+    instrumentation_library: Raw = _EMPTY
+    schema_url: Raw = _EMPTY
+
+
+class _Scope(_Scoped):
     spans: list[OtlpSpan] | None = None
 
 
-class ResourceSpans(Struct, gc=False, rename="camel"):
+class ResourceSpans(Strict, rename="camel"):
+    schema_url: Raw = _EMPTY
     resource: _Resource | None = None
     scope_spans: list[_Scope] | None = None
     instrumentation_library_spans: list[_Scope] | None = None  # the old name, which some exports write as well
@@ -121,11 +150,17 @@ class ResourceSpans(Struct, gc=False, rename="camel"):
                 span.service = service
                 if not span.parent_id:
                     span.parent_id = None
+                if not 0 < span.start_ns <= span.end_ns:
+                    settle_times(span)
                 if (status := span.raw_status) is not None:
                     if status.code:
-                        span.status = _STATUSES.get(status.code, "unset")
+                        span.status = (known := _status_of(status.code)) or "unset"
+                        span.unknown += () if known else ("status",)
                     if not status.message:
                         span.raw_status = None
+            for aspect, dropped in _DROPPED.items():
+                for span in filter(dropped, spans):
+                    span.unknown += (aspect,)
 
     def lists(self) -> list[list[OtlpSpan]]:
         return [scope.spans for scope in self.scope_spans or self.instrumentation_library_spans or () if scope.spans]
@@ -142,7 +177,7 @@ def _respell_ids(spans: list[OtlpSpan]) -> None:
             span.span_id, span.parent_id = ids.hex_id(span.span_id, ids.SPAN_DIGITS), ids.parent_id(span.parent_id)
 
 
-class _Log(Struct, gc=False, rename="camel"):
+class _Log(Strict, rename="camel"):
     time_unix_nano: int | None = None
     observed_time_unix_nano: int | None = None
     severity_number: int | str | None = None
@@ -151,13 +186,17 @@ class _Log(Struct, gc=False, rename="camel"):
     attributes: Raw = _EMPTY
     trace_id: str | None = None
     span_id: str | None = None
+    event_name: str | None = None
+    dropped_attributes_count: int | None = 0
+    flags: Any = None
 
 
-class _LogScope(Struct, gc=False, rename="camel"):
+class _LogScope(_Scoped, rename="camel"):
     log_records: list[_Log] | None = None
 
 
-class ResourceLogs(Struct, gc=False, rename="camel"):
+class ResourceLogs(Strict, rename="camel"):
+    schema_url: Raw = _EMPTY
     resource: _Resource | None = None
     scope_logs: list[_LogScope] | None = None
     instrumentation_library_logs: list[_LogScope] | None = None
@@ -167,26 +206,28 @@ def spans_of(blocks: Iterable[ResourceSpans]) -> list[Span]:
     return list(chain.from_iterable(spans for block in blocks for spans in block.lists()))
 
 
-def logs_of(blocks: Sequence[ResourceLogs]) -> list[LogRecord]:
+def logs_of(blocks: Sequence[ResourceLogs], omissions: Omissions) -> list[LogRecord]:
     if not blocks:
         return []
-    from .flat_logs import completed, level_of, text_of
+    from ..levels import of_otel
+    from ..log_rows import completed, text_of
 
-    return [
-        completed(
-            LogRecord(
-                time_ns=log.time_unix_nano or log.observed_time_unix_nano or 0,
-                service=ids.service_in(resource),
-                level=level_of(log.severity_text, log.severity_number),
-                body=text_of(unwrapped(log.body) if isinstance(log.body, dict) else log.body),
-                attributes={**resource, **attributes_in(log.attributes)},
-                trace_id=ids.optional_id(log.trace_id, ids.TRACE_DIGITS),
-                span_id=ids.optional_id(log.span_id, ids.SPAN_DIGITS),
-                number=number,
-            )
+    logs = []
+    for number, (log, resource) in enumerate(_with_resources(blocks), 1):
+        if log.dropped_attributes_count:
+            omissions.add("attributes of log records were dropped before export", ("attributes",))
+        record = LogRecord(
+            time_ns=log.time_unix_nano or log.observed_time_unix_nano or 0,
+            service=ids.service_in(resource),
+            level=of_otel(log.severity_text, log.severity_number),
+            body=text_of(unwrapped(log.body)),
+            attributes={**resource, **attributes_in(log.attributes)},
+            trace_id=ids.optional_id(log.trace_id, ids.TRACE_DIGITS),
+            span_id=ids.optional_id(log.span_id, ids.SPAN_DIGITS),
+            number=number,
         )
-        for number, (log, resource) in enumerate(_with_resources(blocks), 1)
-    ]
+        logs.append(completed(record, log.event_name))
+    return logs
 
 
 def _with_resources(blocks: Iterable[ResourceLogs]) -> Iterator[tuple[_Log, Mapping[str, Any]]]:

@@ -8,35 +8,19 @@ from typing import Any
 
 from verify_tui.schema import LogRecord
 
-from . import columns, ids
-from .times import instant_ns
+from . import columns, ids, levels
+from .omissions import Omissions
+from .times import NO_ZONE, instant_ns, lacks_zone
 
 _ALIASES = columns.SHARED | {
-    "body": "body message msg log line logmessage textpayload jsonpayloadmessage content text m mt event",
-    "time": "timeunixnano time timestamp ts datetime asctime date t timemillis observedtimestamp observedtime",
-    "level": "severitytext level levelname loglevel severity lvl l detectedlevel",
-    "number": "severitynumber",
+    "body": "body message msg log line logmessage textpayload jsonpayloadmessage jsonpayloadmsg shortmessage"
+    " renderedmessage formattedmessage fieldsmessage recordmessage messagetemplate content text m mt event raw",
+    "time": "timeunixnano time timestamp ts datetime asctime date t timemillis observedtimestamp observedtime"
+    " realtimetimestamp tdate instantepochsecond eventtime dateandtime timecreated timegenerated recordtimetimestamp",
+    "zone": "timezone tz utcoffset",
+    "level": "severitytext level levelname loglevel severity lvl l detectedlevel severitynumber levelno",
 }
-_LEVELS = ("trace", "debug", "info", "warn", "error", "fatal")
-_LEVEL_WORDS = {
-    word: level
-    for level, words in zip(
-        _LEVELS,
-        (
-            "trace trc verbose finest finer 10",
-            "debug dbg dbug fine 20",
-            "info inf information informational notice 30",
-            "warn warning wrn 40",
-            "error err eror severe fail exception 50",
-            "fatal ftl critical crit panic emerg emergency alert 60",  # the numbers are those of pino and bunyan
-        ),
-        strict=True,
-    )
-    for word in words.split()
-}
-_WORDS = "|".join(word for word in _LEVEL_WORDS if word.isalpha() and word not in ("fail", "exception", "alert"))
-_LEVEL_IN_TEXT = re.compile(rf"\b({_WORDS.upper()})\b(?![-_ ]?ID)|(?i:(?:\[|\b(?:level|lvl|severity)=\"?)({_WORDS})\b)")
-_LEVEL_REACH = 120  # a level stands near the start of a line; further on, the word is part of the message
+_JSON_REACH = 120
 _ID_IN_TEXT = r"(?i)(?<![a-z])(?:otel|dd\.)?{}(?:[-_. ]?id)?[\"']?\s?[:=]\s?[\"']?(?:0x)?([0-9a-f]{{{}}})\b"
 _TRACE_IN_TEXT = re.compile(_ID_IN_TEXT.format("trace", "13,32"))
 _SPAN_IN_TEXT = re.compile(_ID_IN_TEXT.format("span", "8,16"))
@@ -45,22 +29,17 @@ _PAIR_IN_TEXT = re.compile(r"\b([0-9a-f]{32}|(?<=,)[0-9a-f]{16}(?=,))[-,]([0-9a-
 _MAX_DEPTH = 4  # deeper objects stay whole, as one attribute
 
 
-def level_of(word: object, number: object = None) -> str:
-    """From OpenTelemetry's severity number (1 to 24) if there is one, or else from the level's name."""
-    if str(number).isdecimal() and len(str(number)) < 3 and 1 <= int(str(number)) <= 24:
-        return _LEVELS[(int(str(number)) - 1) // 4]
-    for text in (str(number), str(word)):
-        name = text.strip().lower().removeprefix("severity_number_")
-        if level := _LEVEL_WORDS.get(name if text == str(word) and name.isdigit() else name.rstrip("0123456789")):
-            return level
-    return ""
-
-
-def completed(log: LogRecord) -> LogRecord:
-    """Take from the text the level and ids that no field gave."""
-    log.level = log.level or _level_within(log.body)
-    if not log.level and (found := _LEVEL_IN_TEXT.search(log.body, 0, _LEVEL_REACH)):
-        log.level = level_of(found[1] or found[2])
+def completed(log: LogRecord, event: str | None = None) -> LogRecord:
+    """Take from the text the level and ids that no field gave. A record that is an event may have no text."""
+    if event:
+        log.attributes["event.name"] = event
+    if not log.body:
+        said = (log.attributes.get(key) for key in ("exception.type", "exception.message"))
+        log.body = ": ".join(map(str, filter(None, said))) or event or ""
+    log.level = log.level or level_within(log.body) or levels.in_fields(log.attributes)
+    if not log.level:
+        level, sure = levels.in_text(log.body)
+        log.level = level if sure else ""
     if not log.trace_id:
         if trace := _TRACE_IN_TEXT.search(log.body):
             span = _SPAN_IN_TEXT.search(log.body)
@@ -72,15 +51,14 @@ def completed(log: LogRecord) -> LogRecord:
     return log
 
 
-def _level_within(body: str) -> str:
+def level_within(body: str) -> str:
     """A container's line may itself be JSON, after any prefix that the runtime added."""
     try:
-        inner = json.loads(body[start:]) if (start := body.find("{", 0, _LEVEL_REACH)) >= 0 else {}
+        inner = json.loads(body[start:]) if (start := body.find("{", 0, _JSON_REACH)) >= 0 else {}
     except (ValueError, RecursionError):
         return ""
-    values = flattened(inner)
-    named = {field: values[name] for field, name in fields_of(tuple(values)).items()}
-    return level_of(named.get("level"), named.get("number"))
+    # After a level of the line's own, the JSON is only what the message quotes.
+    return levels.in_fields(flattened(inner)) if inner and not levels.in_text(body[:start])[1] else ""
 
 
 @lru_cache(maxsize=256)
@@ -91,21 +69,31 @@ def fields_of(names: tuple[str, ...]) -> Mapping[str, str]:
 def is_log(names: tuple[str, ...]) -> bool:
     """A message alone could be anything."""
     found = fields_of(names)
-    return "body" in found and any(field in found for field in ("time", "level", "number", "trace"))
+    return "body" in found and any(field in found for field in ("time", "level", "trace"))
 
 
-def log_of(record: Mapping[str, Any], number: int) -> LogRecord:
+def is_log_line(names: tuple[str, ...]) -> bool:
+    """Among other log records, one may do without a message."""
+    return is_log(names) or {"level", "time"} <= fields_of(names).keys()
+
+
+def log_of(record: Mapping[str, Any], number: int, omissions: Omissions) -> LogRecord:
     values = flattened(record)
+    level = levels.in_fields(values)
     taken = {field: values.pop(name) for field, name in fields_of(tuple(values)).items()}
     service = taken.get("service") or columns.service_of_pod(str(taken.get("pod") or ""))
     if taken.get("pod"):
         values["k8s.pod.name"] = taken["pod"]
+    if lacks_zone(taken.get("time")) and taken.get("zone"):
+        taken["time"] += f" {taken['zone']}"
+    elif lacks_zone(taken.get("time")):
+        omissions.add(NO_ZONE, ("zone",))
     return completed(
         LogRecord(
             time_ns=instant_ns(taken.get("time")) or 0,
             service=str(service or ids.UNKNOWN_SERVICE),
-            level=level_of(taken.get("level"), taken.get("number")),
-            body=_unwrapped(text_of(taken.get("body"))),
+            level=level,
+            body=_unwrapped(text_of(taken.get("body", values))),
             attributes={name.removeprefix("attributes."): value for name, value in values.items()},
             trace_id=ids.optional_id(taken.get("trace"), ids.TRACE_DIGITS),
             span_id=ids.optional_id(taken.get("span"), ids.SPAN_DIGITS),
@@ -114,13 +102,13 @@ def log_of(record: Mapping[str, Any], number: int) -> LogRecord:
     )
 
 
-def log_in_line(line: str, number: int) -> LogRecord | None:
+def log_in_line(line: str, number: int, omissions: Omissions) -> LogRecord | None:
     """The record, if the line is one in JSON."""
     try:
         record = json.loads(line) if line.startswith("{") else {}
     except (ValueError, RecursionError):
         return None
-    return log_of(record, number) if is_log(tuple(flattened(record))) else None
+    return log_of(record, number, omissions) if is_log_line(tuple(flattened(record))) else None
 
 
 def text_of(body: Any) -> str:

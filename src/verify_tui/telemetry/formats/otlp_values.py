@@ -59,14 +59,18 @@ def objects(items: Any) -> list[dict[str, Any]]:
 
 
 def pairs(items: Any, depth: int = 0) -> dict[str, Any]:
+    if isinstance(items, dict):  # some converters write a plain map
+        return {key: unwrapped(value, depth) for key, value in items.items()}
     return {str(pair.get("key", "")): unwrapped(pair.get("value"), depth) for pair in objects(items)}
 
 
 def unwrapped(wrapped: Any, depth: int = 0) -> Any:
     """What an AnyValue holds."""
-    if not isinstance(wrapped, dict) or not wrapped or depth > MAX_VALUE_DEPTH:
+    if not isinstance(wrapped, dict):
+        return wrapped
+    if not wrapped or depth > MAX_VALUE_DEPTH:
         return None
-    kind, value = next(iter(wrapped.items()))
+    kind, value = next((pair for pair in wrapped.items() if pair[1] is not None), ("", None))
     if kind == "intValue":
         return integer(value)
     if not isinstance(value, dict | list):
