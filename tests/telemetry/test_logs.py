@@ -151,6 +151,13 @@ def test_a_rotated_log_is_of_the_same_service(name):
     assert [log.service for log in read_telemetry(Path(name), b"whatever it says").logs] == ["billing"]
 
 
+@pytest.mark.parametrize(
+    "text", ["\x1b[2m09:00:00\x1b[0m \x1b[31mERR\x1b[0m lost\n", "\0" * 4096 + "09:00:00 ERROR lost\n"], ids=range(2)
+)
+def test_colours_and_the_hole_of_a_rotation_are_passed_over(text):
+    assert [log.level for log in logs(text)] == ["error"]
+
+
 def test_a_banner_is_named_and_raises_no_doubt():
     read = read_telemetry(Path("a.log"), b"  /\\\\ / ___'_ __ _ _(_)_\n :: Shop ::  (v3)\n09:00:00 INFO started\n")
     assert ([log.level for log in read.logs], [gap.hides for gap in read.left_out]) == (["info"], [()])

@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,6 +18,8 @@ from .recognition import HEAD, Format, format_of
 
 MAX_BYTES = 2 * 1024**3
 _CHUNK = 1024**2
+# Colour codes, and the hole that rotating a log in place leaves. Either makes a text look like binary data.
+_NOISE = re.compile(rb"\x1b\[[0-9;?]{0,20}[A-Za-z]|\x00{16,}")
 
 
 def read_telemetry(path: Path, data: bytes | None = None) -> Telemetry:
@@ -103,7 +106,7 @@ def _read_json(found: Format | None, utf8: Bytes, omissions: Omissions) -> Telem
 
 
 def _text(data: Bytes, name: str) -> str:
-    if (text := as_text(data)) is None:
+    if (text := as_text(_NOISE.sub(b"", data))) is None:
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     return text
 

@@ -84,6 +84,7 @@ def format_of(path: Path, head: bytes) -> Format | None:
     framed = head[:1] == b"\n" or (head[:1] == b"\0" and head[4:5] == b"\n")
     if framed and _SERVICE_KEY in head:
         return "protobuf"
+    head = head.lstrip(b"\0") if head.startswith(bytes(16)) else head  # a log that was rotated in place
     text = head.decode(json.detect_encoding(head), errors="ignore")  # the head may end inside a character
     if _OPENING.match(text):
         return _json_format(text) or ("text" if _LOG_NAME.fullmatch(path.name) else None)

@@ -48,7 +48,7 @@ _MAYBE_STATUS = re.compile(r"result|state")
 _ERROR = re.compile(r"(?:is|has|span)?(?:err|errors?|errored|failed|failure|fault|exception)(?:flag|count|type|kind)?")
 _ERROR_TEXT = re.compile(r"(?:err|error|exception|failure)(?:message|msg|text|reason|code)")
 _SUCCESS = re.compile(r"(?:is)?(?:ok|success|successful|succeeded)")
-_LENGTH = re.compile(r"(\d{1,20}(?:\.\d{1,20}|,(?!\d{3}\b)\d{1,20})?(?:e-\d\d?)?) ?([a-zµμ]*)")
+_LENGTH = re.compile(r"(\d{1,20}(?:\.\d{1,20}|,(?!\d{3}\b)\d{1,20})?(?:e[-+]?\d\d?)?) ?([a-zµμ]*)")
 
 
 class SpanTable:

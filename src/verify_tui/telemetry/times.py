@@ -31,7 +31,7 @@ _KNOWN = "|".join([*ZONES, *_REGIONS, "[pmce]dt", "[pm]st"])
 _NAME = rf"(?:{_KNOWN}|{_SPELT_OUT}|(?!(?:{_NO_ZONE})\b)(?:[A-Z]{{2}}|[A-Z]{{2,3}}[SD])T)\b"
 _PLACE = r"(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US|Canada)/[\w/+-]+"
 STAMP = re.compile(
-    rf"(?<![\d:])(?:(?i:{'|'.join(WEEKDAYS)})[a-z]{{0,6}},? )?(?:(?P<date>{_DATE})(?:,? [@-] |,? +|[Tt_:\t]))?"
+    rf"(?<![\d:])(?:(?i:{'|'.join(WEEKDAYS)})[a-z]{{0,6}},? )?(?:(?P<date>{_DATE})(?:,? [@-] |,? +|[Tt_:\s]))?"
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:[.,:](?P<fraction>\d{1,12}))?"
     r"(?: ?(?P<half>[APap][Mm])\b)?"
     r"(?:(?: ?(?:UTC|GMT)| (?=[+-]\d\d))?(?P<offset>[+-]\d\d?(?::?\d\d)?)(?![\w.:-]*\w))?"

@@ -29,7 +29,7 @@ _STACK = re.compile(
 )
 _PLAINLY_LEVELLED = re.compile(r"\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|SEVERE|FATAL)\b|\w{4}: [\w.]+\[\d+\]|.*\blevel=\w")
 _SERVICE = re.compile(r"\b(?:service(?:[._]?name)?|app)=\"?([\w.-]{1,80})|\[([\w.-]{1,80}),[0-9a-f]*,[0-9a-f]*[,\]]")
-_NOT_JSON = re.compile(rb"(?m)^(?!\s*$)(?!\{.*\}\s*$)")
+_NOT_JSON = re.compile(rb"(?m)^(?![ \t\r]*$)(?!\{.*\}[ \t\r]*$)")
 _ROTATION = re.compile(r"(?<=.)(?:[-_]?\d{4}-?\d\d-?\d\d[\dT_-]*|[-_]\d{1,3})$")  # billing-2026-03-14.log
 _JSON_LEVEL = re.compile(r'"(?:level|severity)"\s*:\s*"(\w+)"')
 _ART = re.compile(r"[\W_]{12,}")
