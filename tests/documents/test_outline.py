@@ -82,3 +82,17 @@ def test_an_amendment_cites_another_agreement():
 def test_a_named_attachment_is_not_always_there(ending, missing):
     text = f"Exhibit 10.1\n\n1. The prices are in Exhibit A and the sites are in Exhibit B.\n\n{ending}"
     assert Outline(from_text(text)).missing_attachments == missing
+
+
+@pytest.mark.parametrize(
+    "schedule",
+    [
+        "Signed by both parties SCHEDULE 1 Prices The fee is $500 a month.",
+        "THE FIRST SCHEDULE\n\nThe fee is $500 a month.",
+        "Schedule One: Prices\n\nThe fee is $500 a month.",
+        "Schedule 1 - Fee of $500",
+    ],
+)
+def test_a_schedule_that_is_there_is_not_missing(schedule):
+    text = f"1. The Buyer shall pay the prices in Schedule 1 at the sites in Schedule 2.\n\n{schedule}"
+    assert Outline(from_text(text)).missing_attachments == ["Schedule 2"]

@@ -142,3 +142,75 @@ def test_a_file_without_text_is_all_unread():
 
 def test_content_decides_the_format():
     assert read("nda.txt", (SAMPLES / "mutual_nda.pdf").read_bytes()).text == sample("mutual_nda.pdf").text
+
+
+def annotated(page, **entries):
+    writer = PdfWriter(io.BytesIO(pdf_bytes(page)))
+    writer.add_annotation(0, DictionaryObject({NameObject(f"/{key}"): entry for key, entry in entries.items()}))
+    return read("a.pdf", written(writer))
+
+
+@pytest.mark.parametrize(
+    ("height", "shown"), [(3, "Pay in 60 days."), (-1.5, "Pay in 3060 days."), (9, "Pay in 3060 days.")]
+)
+def test_a_line_strikes_only_the_letters_that_it_runs_through(height, shown):
+    pdf = new_pdf([(60, 100, "Pay in 3060 days.")])
+    left, right = (60 + pdf.get_string_width(text) for text in ("Pay in ", "Pay in 30"))
+    pdf.line(left, 100 - height, right, 100 - height)
+    assert read("a.pdf", bytes(pdf.output())).text == shown
+
+
+def test_a_strike_out_annotation_over_two_lines():
+    page = [(60, 100, "The fee is $5."), (60, 112, "It may"), (60, 124, "be raised."), (60, 136, "It is net.")]
+    assert annotated(page, Subtype=NameObject("/StrikeOut"), Rect=RectangleObject((58, 665, 200, 690))).text == (
+        "The fee is $5.\nIt is net."
+    )
+
+
+def test_text_that_is_painted_over_is_hidden_and_pale_text_on_dark_is_not():
+    pdf = new_pdf([(60, 100, "The fee is $500.")])
+    pdf.set_fill_color(255)
+    pdf.rect(55, 88, 200, 16, "F")
+    pdf.text(60, 100, "The fee is $900.")
+    pdf.set_fill_color(20)
+    pdf.rect(55, 128, 200, 16, "F")
+    pdf.set_text_color(255)
+    pdf.text(60, 140, "It is net.")
+    document = read("a.pdf", bytes(pdf.output()))
+    assert (document.text, document.notes) == ("The fee is $900.\nIt is net.", ["Hidden text (4 words) was left out."])
+
+
+def test_a_scanners_unpainted_text_is_read():
+    pdf = new_pdf([])
+    pdf.image(Image.new("L", (80, 100), 240), 0, 0, 612, 792)
+    pdf.text_mode = "INVISIBLE"
+    for line, text in enumerate(textwrap.wrap(LEFT * 2, 80)):
+        pdf.set_xy(60, 100 + 12 * line)
+        pdf.cell(text=text)
+    document = read("a.pdf", bytes(pdf.output()))
+    assert (document.text, document.ocr_pages) == ((LEFT * 2).strip(), [1])
+
+
+def test_a_text_box_with_a_sentence_is_left_out_with_doubt():
+    box = {"Subtype": NameObject("/FreeText"), "Rect": RectangleObject((60, 500, 300, 520))}
+    document = annotated([(60, 100, LAW)], **box, Contents=TextStringObject("The Buyer may cancel."))
+    assert (document.text, len(document.left_out)) == (LAW, 1)
+
+
+def test_a_picture_among_the_text_raises_doubt():
+    pdf = new_pdf([*column(LEFT, 60, width=90), (60, 400, LAW)])
+    pdf.image(Image.new("L", (80, 20), 90), 60, 200, 400, 100)
+    assert read("a.pdf", bytes(pdf.output())).left_out == ["A picture on page 1 was not read."]
+
+
+def test_a_wrapped_line_that_begins_like_a_heading():
+    lines = [
+        "1. The Supplier shall deliver the goods on the dates that the parties have agreed and listed under",
+        "Appendix 1",
+        "2. The Buyer shall pay each invoice within thirty days after the day on which it receives them using",
+        "Appendix 2 (Payment Details).",
+        "3. The Buyer shall keep the goods insured for their full value until it has paid for them all in full.",
+        "3.1 It shall show the policy on request.",
+    ]
+    document = read("a.pdf", pdf_bytes([(60, 100 + 12 * index, line) for index, line in enumerate(lines)]))
+    assert labels(document) == ["1", "2", "3", "3.1"]

@@ -41,10 +41,8 @@ def strikes_among(annotations: list[Annotation]) -> list[Box]:
     ]
     for box in (one.box for one in annotations if one.kind == "strike"):
         # It may cover one line or several, so it is hatched.
-        steps = range(min(round(box.height * 0.5), 400) + 1) if box.height > 25 else ()
-        heights = [box.top + 2 * step for step in steps] or [
-            box.top + box.height * share for share in (0.45, 0.55, 0.65)
-        ]
+        inner = range(3, min(round(box.height), 900) - 2, 2)
+        heights = [box.middle[1], *(box.top + step for step in inner)]
         found += [Box(box.left, y, max(box.right, box.left + THICKEST_RULE), y) for y in heights]
     return found
 

@@ -14,7 +14,7 @@ from .words import Word
 # In ems.
 SPACE, TIGHT_SPACE = (
     0.2,
-    0.14,
+    0.1,
 )  # the least gap that is a space, in a line that draws its spaces and in one that does not
 PIECE_GAP = 0.8
 RAISED_BY = 0.15
@@ -101,6 +101,6 @@ def _spaces(words: list[Word]) -> list[bool]:
         if last is words[0] and last.type is not word.type and seam[1].isupper() and is_bare_marker(last.text):
             return True
         is_inferred = word.space == "?" and (gap > 0.02 or seam[0] == "f")
-        return word.space == " " or is_inferred or gap > (SPACE if draws_spaces else TIGHT_SPACE)
+        return word.space == " " or is_inferred or gap > (SPACE if draws_spaces or is_tracked else TIGHT_SPACE)
 
     return [is_space(gap, *pair) for gap, pair in zip(gaps, pairs, strict=True)]
