@@ -147,8 +147,9 @@ def test_an_exception_in_a_log_of_no_span(verdict):
     assert verdict('never { event.exception.type = "KeyError" }', [WEB, caught]) == "fail"
 
 
-def test_a_clock_that_runs_ahead_leaves_the_order_unknown(verdict):
-    spans = [replace(WEB, kind="client"), span(2, "auth", 1, 5010, 5020), span(3, "cart", 1, 30, 60)]
+@pytest.mark.parametrize("kind", ["client", "server"])
+def test_a_clock_that_runs_ahead_leaves_the_order_unknown(verdict, kind):
+    spans = [replace(WEB, kind=kind), span(2, "auth", 1, 5010, 5020), span(3, "cart", 1, 30, 60)]
     assert verdict("auth runs before cart", spans) == "uncertain"
 
 

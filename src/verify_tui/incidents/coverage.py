@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import compress, count, repeat
 from operator import attrgetter, is_
 
+from verify_tui.telemetry.clocks import stragglers
+
 from .assertions import Compared
 from .gaps import Gaps, is_untimed
 from .reliance import doubts_from
@@ -72,12 +74,13 @@ class Coverage:
                     doubts.append("A span of the callee has lost its parent, so its caller is unknown.")
             if self._lacks_roots(rule):
                 doubts.append("The rule is about whole traces, and a trace in the export has lost its root span.")
-        if self.skewed and any(isinstance(p, t.Before) or p in ("overlaps", "repeats", "earliest") for p in parts):
-            if not self._order_is_sure(rule, index):
-                doubts.append(f"The clock skew in {listed(self.skewed)} leaves the order of these spans unknown.")
-            assumptions.append(
-                f"The clock skew in {listed(self.skewed)} was corrected closely enough to keep the order."
-            )
+        if any(isinstance(part, t.Before) or part in ("overlaps", "repeats", "earliest") for part in parts):
+            if self._unsure_times and not self._order_is_sure(rule, index):
+                services = listed(sorted({index.spans[row].service for row in self._unsure_times}))
+                doubts.append(f"The clock of {services} may be off by enough to change the order of these spans.")
+            if self.skewed:
+                skewed = listed(self.skewed)
+                assumptions.append(f"The clock skew in {skewed} was corrected closely enough to keep the order.")
         return Reservations(tuple(dict.fromkeys(assumptions)), tuple(doubts))
 
     def _lacks_roots(self, rule: t.Rule) -> bool:
@@ -89,24 +92,37 @@ class Coverage:
         broken = {spans[row].trace_id for row in self.orphans}
         return bool(broken and broken.difference(span.trace_id for span in spans if not span.parent_id))
 
+    @cached_property
+    def _unsure_times(self) -> dict[int, int]:
+        """By row, how far a span may be from its true time."""
+        index, unsure = self._index, dict(self._moved)
+        late = stragglers(index.spans, index.parents)
+        waiting = list(late.items())
+        while waiting:
+            row, error = waiting.pop()
+            unsure[row] = error
+            service = index.spans[row].service
+            waiting += [(at, error) for at in index.children.get(row, ()) if index.spans[at].service == service]
+        return unsure
+
     def _order_is_sure(self, rule: t.Rule, index: SpanIndex) -> bool:
         """A moved span may have run anywhere within its caller."""
-        result = evaluate(rule, index)
+        result, unsure = evaluate(rule, index), self._unsure_times
         if not isinstance(rule, t.Before):
             ordered = (p for p in t.nodes(rule) if isinstance(p, t.Before | t.Pick | t.Join))
             sides = (side for part in ordered for side in t.children(part) if isinstance(side, t.Spanset))
             rows = {row for side in sides for row in index.select(side)}
-            return len({index.spans[row].service for row in rows}) < 2 or rows.isdisjoint(self._moved)
+            return len({index.spans[row].service for row in rows}) < 2 or rows.isdisjoint(unsure)
 
         def is_sure(first: int, second: int) -> bool:
             one, other = index.spans[first], index.spans[second]
-            if one.service == other.service and self._moved.get(first) == self._moved.get(second):
+            if one.service == other.service and unsure.get(first) == unsure.get(second):
                 return True
             if first in _above(second, index) or second in _above(first, index):
                 return True
             early = one.end_ns if rule.first_edge == "end" else one.start_ns
             late = other.end_ns if rule.second_edge == "end" else other.start_ns
-            return abs(late - early) >= self._moved.get(first, 0) + self._moved.get(second, 0)
+            return abs(late - early) >= unsure.get(first, 0) + unsure.get(second, 0)
 
         sure = map(is_sure, result.witnesses[::2], result.witnesses[1::2])
         return any(sure) if result.holds is False else all(sure)

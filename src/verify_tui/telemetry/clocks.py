@@ -1,4 +1,4 @@
-"""Clock skew: a span that starts before the span of another service that caused it, or after its caller has ended."""
+"""Clock skew: a span that starts before the span of another service that caused it, or after its client has ended."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -56,10 +56,29 @@ def _lead(span: Span, caller: Span, shift: int) -> int:
     if not (span.start_ns and span.end_ns and caller.start_ns):
         return 0
     early = caller.start_ns + shift - span.start_ns
-    # A caller that got its answer waited for it. One that failed may have given up first.
-    waited = span.kind == "server" and caller.kind in ("client", "server") and not (caller.error or caller.unknown)
-    late = waited and -early - caller.duration_ns > TOLERANCE_NS
+    late = caller.kind == "client" and _is_late(span, caller, shift)
     return early + _room(span, caller) if early > TOLERANCE_NS or late else 0
+
+
+def _is_late(span: Span, caller: Span, shift: int = 0) -> bool:
+    """A caller that got its answer waited for it. One that failed may have given up first."""
+    answered = span.kind == "server" and not (caller.error or caller.unknown)
+    return answered and span.start_ns - caller.end_ns - shift > TOLERANCE_NS
+
+
+def stragglers(spans: Sequence[Span], parents: Sequence[int | None]) -> dict[int, int]:
+    """Server spans that start after a parent with no client span has ended, and by how much they may be late.
+
+    That is a fast clock or work that nobody waited for, so they are not moved.
+    """
+    return {
+        row: span.start_ns - spans[parent].start_ns
+        for row, (span, parent) in enumerate(zip(spans, parents, strict=True))
+        if parent is not None
+        and spans[parent].kind == "server"
+        and spans[parent].service != span.service
+        and _is_late(span, spans[parent])
+    }
 
 
 def _room(span: Span, caller: Span) -> int:

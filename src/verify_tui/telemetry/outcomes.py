@@ -25,11 +25,8 @@ _TROUBLE = re.compile(
     r"err|exception|fail|fault|time[d_ ]*out|refused|denied|declined|reset|cancel|abort|panic|^econn|kill|crash|invalid"
     r"|exceeded|unavailable|forbidden|unauth|not_?found"
 )
-_DROPPED: dict[str, Aspect] = {
-    "otel.dropped_events_count": "events",
-    "otel.dropped_attributes_count": "attributes",
-    "otel.dropped_links_count": "links",
-}
+DROPPED: tuple[Aspect, ...] = ("events", "attributes", "links")  # an SDK counts those that pass its limits
+_DROPPED_TAGS = {f"otel.dropped_{aspect}_count": aspect for aspect in DROPPED}
 
 
 class Timed(Protocol):
@@ -73,8 +70,8 @@ def settled(span: PlainSpan, statuses: Iterable[str | None]) -> PlainSpan:
     span.ok = not span.error and "ok" in said
     if None in said and not span.error:
         span.unknown += ("status",)
-    if not _DROPPED.keys().isdisjoint(span.attributes):
-        span.unknown += tuple(aspect for key, aspect in _DROPPED.items() if flag_of(span.attributes.get(key)))
+    if not _DROPPED_TAGS.keys().isdisjoint(span.attributes):
+        span.unknown += tuple(aspect for key, aspect in _DROPPED_TAGS.items() if flag_of(span.attributes.get(key)))
     settle_times(span)
     return span
 

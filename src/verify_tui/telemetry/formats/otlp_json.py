@@ -1,6 +1,6 @@
 """OTLP JSON. The decoder's records are the spans, so reading builds no second copy and leaves attributes as bytes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
@@ -12,7 +12,7 @@ from verify_tui.schema import Aspect, LogRecord, Span, SpanEvent
 
 from .. import ids
 from ..omissions import Omissions
-from ..outcomes import settle_times, status_of
+from ..outcomes import DROPPED, settle_times, status_of
 from ..salvage import Strict
 from .otlp_values import attributes_in, decoded, integer, objects, pairs, unwrapped
 
@@ -24,11 +24,6 @@ _KINDS: dict[int | str | None, str] = {
     for spelling in (number, str(number), name, name.title(), name.upper(), f"SPAN_KIND_{name.upper()}")
 }
 _status_of = lru_cache(maxsize=64)(status_of)
-_DROPPED: dict[Aspect, Callable[[Any], int | None]] = {
-    "events": attrgetter("dropped_events"),
-    "attributes": attrgetter("dropped_attributes"),
-    "links": attrgetter("dropped_links"),
-}
 
 
 class _Status(Strict):
@@ -158,9 +153,8 @@ class ResourceSpans(Strict, rename="camel"):
                         span.unknown += () if known else ("status",)
                     if not status.message:
                         span.raw_status = None
-            for aspect, dropped in _DROPPED.items():
-                for span in filter(dropped, spans):
-                    span.unknown += (aspect,)
+                if span.dropped_events or span.dropped_attributes or span.dropped_links:
+                    span.unknown += tuple(aspect for aspect in DROPPED if getattr(span, f"dropped_{aspect}"))
 
     def lists(self) -> list[list[OtlpSpan]]:
         return [scope.spans for scope in self.scope_spans or self.instrumentation_library_spans or () if scope.spans]

@@ -7,11 +7,11 @@ from typing import Any
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 
-from verify_tui.schema import RECORDS, Aspect, InputError, LogRecord, NoRecords, PlainSpan, Span, SpanEvent, Telemetry
+from verify_tui.schema import RECORDS, InputError, LogRecord, NoRecords, PlainSpan, Span, SpanEvent, Telemetry
 
 from .. import ids, levels, log_rows
 from ..omissions import Omissions
-from ..outcomes import settled, status_of
+from ..outcomes import DROPPED, settled, status_of
 from ..packing import messages
 
 # The fields that we read, with their numbers in opentelemetry-proto. A star marks a repeated one.
@@ -35,7 +35,6 @@ for _signal in ("Span", "Log", "Metric"):
     _MESSAGES[f"{_signal}Scope"] = f"records:2:*{_signal}"
     _MESSAGES[f"{_signal}Block"] = f"resource:1:Pairs scopes:2:*{_signal}Scope old_scopes:1000:*{_signal}Scope"
 _NOT_OTLP = "what is not OTLP protobuf was not read"
-_DROPPED: tuple[Aspect, ...] = ("events", "attributes", "links")
 
 
 def read_proto(data: bytes | bytearray, omissions: Omissions) -> Telemetry:
@@ -143,7 +142,7 @@ def _span(record: Any, resource: dict[str, Any]) -> PlainSpan:
         events=[SpanEvent(event.name, event.time, _pairs(event.attributes)) for event in record.events],
         resource=resource,
         links=tuple(ids.link(link.trace.hex(), link.span.hex()) for link in record.links),
-        unknown=tuple(aspect for aspect in _DROPPED if getattr(record, f"dropped_{aspect}")),
+        unknown=tuple(aspect for aspect in DROPPED if getattr(record, f"dropped_{aspect}")),
     )
     return settled(span, [status_of(record.status.code)])
 
