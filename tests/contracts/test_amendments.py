@@ -150,3 +150,14 @@ def test_chinese():
     assert effective_date(supplement) == date(2026, 3, 1)
     (change,) = changes(supplement, lease)
     assert "届满前六十日" in change.text
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_amendment_bound_into_the_same_file(order):
+    lease = "YARD LEASE\n\n1. The Landlord lets the yard.\n\n2. The annual rent is £22,000."
+    deed = "Amendment to Yard Lease\n\n1. Clause 2 is deleted and replaced by the following: "
+    deed += "The annual rent is £26,500.\n\n2. It is final."
+    contract = Contract(document_from_text("\n\n".join([lease, deed][::order]), "bundle.txt"))
+    [change] = changes(contract, contract)
+    assert "£22,000" in change.old.quote
+    assert "£26,500" in change.text

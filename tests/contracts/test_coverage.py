@@ -6,8 +6,10 @@ import pytest
 from verify_tui.inference import unspellable
 from verify_tui.inference.spelling import spelt_out
 
-TERMS = "1. Payment. The Customer shall pay each invoice within 30 days, at the prices in Schedule 2.\n\n2. The law of Ohio governs this Agreement."
-PLANS = "<table><tr><th>Service<th>Set-up fee<th>Monthly fee<tr><td>Hosting<td>$900<td>$200<tr><td>Backup<td>$700<td>$50</table>"
+TERMS = "1. Payment. The Customer shall pay each invoice within 30 days, at the prices in Schedule 2."
+TERMS += "\n\n2. The law of Ohio governs this Agreement."
+PLANS = "<table><tr><th>Service<th>Set-up fee<th>Monthly fee"
+PLANS += "<tr><td>Hosting<td>$900<td>$200<tr><td>Backup<td>$700<td>$50</table>"
 
 
 def check(workspace, folder, claim, **files):

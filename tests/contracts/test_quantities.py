@@ -263,3 +263,8 @@ def test_a_date_is_explained_by_a_start_and_a_period_and_a_wrong_one_is_not():
     operands = find_quantities("from 1 April 2025 for two years")
     assert explain(one("31 March 2027"), operands) == "1 April 2025 + 2 years"
     assert explain(one("30 April 2027"), operands) is None
+
+
+@pytest.mark.parametrize(("text", "value"), [("7 1⁄2%", "7.5"), ("7⅛%", "7.125"), ("½%", "0.5"), ("4 1/16%", "4.0625")])
+def test_fractions_as_typesetters_write_them(text, value):
+    assert [str(quantity.value) for quantity in find_quantities(f"Interest is {text}.")] == [value]

@@ -52,6 +52,8 @@ CASES = {
     "deep.docx": (lambda: docx_bytes("<w:sdt>" * 9_000 + "</w:sdt>" * 9_000), "nesting"),
     "entities.docx": (lambda: zipped("word/document.xml", ENTITIES), "entities"),
     "deep.html": (lambda: "<div>" * 9_000 + "Fee</div>", "nesting"),
+    "open.html": (lambda: "<html>" + "".join(f"<p><font size={n}>Fee" for n in range(2_000)), "left open"),
+    "cut.rtf": (lambda: r"{\rtf1 The fee is", "cut off"),
     "cut.html": (lambda: "<p>The fee is due.</p><p cla", "cut off"),
     "deep.md": (lambda: ">" * 9_000 + " Fee", "nesting"),
     "noise.txt": (lambda: random.Random(1).randbytes(5_000), "not text"),

@@ -214,3 +214,17 @@ def test_a_wrapped_line_that_begins_like_a_heading():
     ]
     document = read("a.pdf", pdf_bytes([(60, 100 + 12 * index, line) for index, line in enumerate(lines)]))
     assert labels(document) == ["1", "2", "3", "3.1"]
+
+
+def test_spaced_type_gives_whole_words():
+    pdf, x = new_pdf([]), 60
+    for letter in "THE FEE IS NOT REFUNDABLE.":
+        pdf.text(x, 100, letter.strip())
+        x += pdf.get_string_width(letter) + 2.5
+    assert read("a.pdf", bytes(pdf.output())).text == "THE FEE IS NOT REFUNDABLE."
+
+
+@pytest.mark.parametrize("footer", ["Prices exclude scaffolding.", "ALL SALES FINAL", "Terms: Net 30"])
+def test_terms_in_a_footer_are_kept_once(footer):
+    pages = [[(60, 100, f"{number}. The fee is ${number}00."), (60, 760, footer)] for number in (1, 2, 3)]
+    assert read("a.pdf", pdf_bytes(*pages)).text.count(footer) == 1

@@ -23,6 +23,7 @@ def rtf(body):
         (r"Kept.{\v  Gone.}{\cf2  Gone.}{\*\annotation Gone.}", "Kept."),
         (r"{\f2 \'a8} Gone.\par {\f2 \'fe} Kept.", "☒ Kept."),
         (BOX % 0 + r" Gone.\par " + BOX % 1 + " Kept.", "☒ Kept."),
+        (r'Be {\field{\*\fldinst SYMBOL 179 \\f "Symbol"}{\fldrslt}} 98%.', "Be ≥ 98%."),
         (r"See {\field{\*\fldinst HYPERLINK x}{\fldrslt clause 4}}.", "See clause 4."),
         (r"{\listtext 2.\tab}Kept.{\pict\bin3 }}}}", "2. Kept."),
         (r"Pay $5{\super\chftn}{\footnote{\super\chftn} Net.} now.", "Pay $5 now.\nFootnote 1: Net."),
@@ -36,12 +37,10 @@ def test_a_pasted_scan_is_an_unread_page():
     assert rtf(r"Signed.\page{\*\shppict{\pict\picwgoal9000\pichgoal12000 00ff}}").unread_pages == [2]
 
 
-WORDS = (
-    r"{ } \par \cell \row \trowd \cellx9 \clmrg \clvmrg \intbl \footnote \* \u-1 \'ff \f9 \cf7 \pict \bin-1 Fee".split()
-)
+WORDS = r"{ } \par \cell \row \trowd \cellx9 \clmrg \clvmrg \intbl \footnote \* \u-1 \'ff \f9 \cf7 \pict \bin-1 Fee"
 
 
-@given(st.lists(st.sampled_from(WORDS), max_size=30))
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=30))
 def test_any_control_words_are_read_soundly_or_refused(words):
     try:
         assert_sound(rtf(" ".join(words)))

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
+from verify_tui.schema import Passage
+
 from .clauses import Clause
 from .contract import Contract
 from .facts.edits import Edit, EditKind, find_edits
@@ -22,6 +24,12 @@ _CLOSING = re.compile(r"(?i)in witness|except as|all other|signed|[甲乙]方.{0
 _KIND = r"amendment|addendum|amending agreement|deed of variation|variation agreement|supplemental agreement"
 _TITLE = re.compile(
     rf"(?i)\b(?:{_KIND})\b|(?:modification|extension) (?:agreement|no\b|to\b|of\b)|[补補]充(?:协议|協議|合同)|变更协议"
+)
+# A line of its own, in capitals or Title Case. "Amendment" alone heads a clause, and not a document.
+_DOCUMENT_TITLE = re.compile(
+    r"(?m)^(?=.*(?i:agreement|contract|lease|\bdeed\b|(?:amendment|addendum) (?:no\b|to\b|\d)"
+    r"|\w (?:amendment|addendum)))"
+    r"(?:[A-Z][\w&’'.-]*)(?: (?:[A-Z\d#(][\w&’'.)-]*|to\w*|of|the|and|[-–])){1,12}$|^.{0,20}(?:协议|合同)$"
 )
 _CALLS_ITSELF = re.compile(rf"(?i)\bthis (?:(?:first|second|third|fourth|fifth|\d+\w\w) )?[\"“]?(?:{_KIND})\b")
 _CITED = re.compile(
@@ -119,17 +127,33 @@ def effective_date(amendment: Contract) -> date | None:
 
 
 def changes(amendment: Contract, agreement: Contract) -> list[Change]:
-    """One for each clause of the agreement that an order touches. A new clause changes no old one, and has none."""
+    """One for each clause of the agreement that an order touches. A new clause changes no old one, and has none.
+
+    Given one contract twice, it finds those of any amendments that are bound into the same file.
+    """
+    orders = _bound_in(agreement) if amendment is agreement else amendment.clauses
+    own = {clause.passage for clause in orders} if amendment is agreement else set()
     found: list[Change] = []
     current: dict[Clause, str] = {}  # two orders may edit one clause
-    for index, clause in enumerate(amendment.clauses):
+    for index, clause in enumerate(orders):
         edits = find_edits(clause.body)
         if edits and clause.body.endswith((":", "：")):
-            edits = find_edits(" ".join([clause.body, *_set_out(amendment.clauses[index + 1 :], clause)]))
+            edits = find_edits(" ".join([clause.body, *_set_out(orders[index + 1 :], clause)]))
         for edit in edits:
-            for old, kind, text in _applied(edit, agreement, current):
+            for old, kind, text in _applied(edit, agreement, current, own):
                 found.append(Change(old, clause, kind, clause.body if text is None else text))
                 current[old] = current.get(old, old.body) if text is None else text
+    return found
+
+
+def _bound_in(contract: Contract) -> list[Clause]:
+    """The clauses from an amendment's title to the next document's, as in one scan or one email's attachments."""
+    found: list[Clause] = []
+    is_inside = False
+    for clause in contract.clauses:
+        for title in _DOCUMENT_TITLE.findall(clause.quote):
+            is_inside = bool(_TITLE.search(title)) and not re.search(r"(?i)\bform of\b|restate", title)
+        found += [clause] * is_inside
     return found
 
 
@@ -147,12 +171,12 @@ def _set_out(following: list[Clause], order: Clause) -> Iterator[str]:
 
 
 def _applied(
-    edit: Edit, agreement: Contract, current: dict[Clause, str]
+    edit: Edit, agreement: Contract, current: dict[Clause, str], own: set[Passage]
 ) -> Iterator[tuple[Clause, EditKind, str | None]]:
     definition = agreement.outline.definitions.get(edit.term)
     targets = [[definition] if definition else []] if edit.term else map(agreement.outline.clause, edit.labels)
     for passages in targets:
-        clauses = [agreement.clause_of(passage) for passage in passages]
+        clauses = [agreement.clause_of(passage) for passage in passages if passage not in own]
         texts = {old: edit.applied_to(current.get(old, old.body)) for old in clauses}
         if edit.swaps and any(texts.values()):
             yield from ((old, edit.kind, text) for old, text in texts.items() if text)

@@ -56,7 +56,9 @@ class Case:
         """What amendments have replaced, by the old clause. An amendment that is itself replaced is here too."""
         found: dict[Clause, amendments.Change] = {}
         for agreement, *later in self.groups:
-            for change in (one for amendment in later for one in amendments.changes(amendment, agreement)):
+            for change in (
+                one for amendment in (agreement, *later) for one in amendments.changes(amendment, agreement)
+            ):
                 if change.kind == "added to":
                     continue
                 earlier = found.get(change.old)

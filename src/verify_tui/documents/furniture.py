@@ -26,7 +26,9 @@ _RULE = re.compile(r"[-=*─━ \t]{5,}")
 _NUMBER = re.compile(r"\d{1,9}")
 _COUNTED = re.compile(r"(?:business|working|day|week|month|year|hour|unit|per ?cent|dollar)s?\b|calendar days")
 _TERM = re.compile(
-    r"[$£€¥] ?\d|\d ?%|\d\)? (?:\w+ )?(?:days|months|years)\b|\b[Nn]et \d|\b[Ll]aws?\b|[。；]|(?: [a-z]+\b.*?){4}"
+    r"[$£€¥] ?\d|\d ?%|\d\)? (?:\w+ )?(?:days|months|years)\b|\b[Nn]et \d|\b[Ll]aws?\b|[。；]"
+    r"|(?: [a-z]+\b.*?){3}| \w{5,}\.$"
+    r"|(?i:\b(?:not?(?= [a-z])|non-?(?:refund|cancel|transfer)|final\b|(?:ex|in)clu[ds]|subject to|valid|only))"
 )
 _QUOTED = 3  # headers and footers that a note shows
 

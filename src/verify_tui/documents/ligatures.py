@@ -12,9 +12,10 @@ from .symbols import UNREADABLE
 # With how likely a font is to have each.
 LIGATURES = dict.fromkeys(("fi", "ff", "fl", "ffi", "ffl"), 1.0) | dict.fromkeys(("ti", "tt", "ft", "tf", "tti"), 0.3)
 LIGATURES |= dict.fromkeys(("Th", "fj", "fb", "st", "ct"), 0.0001)
+COMMONEST = ("fi", "ff", "fl", "ti", "tt", "ft")
 OWN_WORD = 100_000  # uses that a word counts for if the document has it whole elsewhere
 MOST_IN_A_WORD = 3
-MOST_WORDS = 5_000  # with more, the font is unreadable throughout
+MOST_WORDS = 3_000  # with more, the font is unreadable throughout
 
 # Word's PDFs give Calibri's ligatures the codes of rare Latin letters.
 _GLYPH = re.compile(f"[{UNREADABLE}\ue000-\uf8ffƟƩƫ]|(?<=[a-z])[Ōƞ]")
@@ -43,7 +44,7 @@ def _spelling(word: str, own: set[str]) -> str:
     if len(rest) > MOST_IN_A_WORD or len(word) == len(rest):
         return word
     odds = {}
-    for choice in product(LIGATURES, repeat=len(rest)):
+    for choice in product(LIGATURES if len(rest) < MOST_IN_A_WORD else COMMONEST, repeat=len(rest)):
         spelling = first + "".join(letters + part for letters, part in zip(choice, rest, strict=True))
         uses = _dictionary()[spelling.lower()] + OWN_WORD * (spelling.lower() in own)
         odds[spelling] = uses * prod(map(LIGATURES.__getitem__, choice))

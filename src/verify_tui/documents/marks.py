@@ -8,6 +8,7 @@ from itertools import groupby
 
 SMALLEST_TYPE = 2.0  # in points; anything smaller is there to be missed
 FAINTEST = 0.06  # the least difference in lightness, from 0 to 1, at which text shows on its background
+MOST_FOOTNOTES = 1_000  # that may be cited before the first of them is given
 MOSTLY_HIDDEN = 0.3  # so much hidden text may be terms behind tabs or folds, and not a draft's leftovers
 
 
@@ -111,12 +112,12 @@ class Marks:
         if not (citation := _CITATION.fullmatch(core)):
             return " " * (before[-1:].isdecimal() and core[:1].isdecimal()) + text
         if not before.strip():  # the footnote itself, unless it is a clause's number
-            return footnote(citation[1], "") if citation[1] in self.cited else f"{core} "
+            return footnote(citation[1], "") if citation[1] in self.cited[-MOST_FOOTNOTES:] else f"{core} "
         self.cited += re.split(", ?", citation[1])
         return tail or " " * after[:1].isalnum()
 
     def _is_next_footnote(self, number: str) -> bool:
-        last = next((int(mark) for mark in reversed(self.cited) if mark.isdecimal()), 0)
+        last = next((int(mark) for mark in reversed(self.cited[-20:]) if mark.isdecimal()), 0)
         return number[0] != "0" and int(number) <= last + 12
 
 

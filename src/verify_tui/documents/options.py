@@ -20,7 +20,10 @@ Span = tuple[int, int]
 _EMPTY, _TICKED = "☐□❑❏❒◻⬜▢🔲", "☒☑⊠✅🗹🗷◉⦿🔘"
 _DRAWN = re.compile(f"[{_EMPTY}{_TICKED}]")
 # These are boxes only beside one of the other kind: "[ ]" is also a blank, "[X]" a placeholder and "○" a bullet.
-_TYPED_EMPTY, _TYPED_TICKED = r"\[ ?_{0,3} ?\]|\( \)|[○◯]", r"\[ ?[xX✓✔√] ?\]|\( ?[X✓✔√] ?\)|\( x \)|_+ ?[xX✓✔√] ?_+"
+_TYPED_EMPTY, _TYPED_TICKED = (
+    r"\[ ?_{0,3} ?\]|\( \)|[○◯]",
+    r"\[ ?[xX✓✔√] ?\]|\( ?[X✓✔√] ?\)|\( x \)|(?<!_)_+ ?[xX✓✔√] ?_+",
+)
 _TYPED = re.compile(
     rf"{_TYPED_EMPTY}|(?P<ticked>{_TYPED_TICKED})|(?P<blank>(?<!_)_{{2,6}}(?= [^\W_]))|(?P<solid>[■●√✓✔])"
 )

@@ -28,6 +28,12 @@ def in_font(text: str, font: str) -> str:
     return text.translate(table) if table else text
 
 
+def field_symbol(instruction: str) -> str:
+    """What one of Word's fields shows, if it is a SYMBOL field. Such a field stores no result."""
+    match = re.match(r'\s*SYMBOL\s+(\d{1,5})\b(?:.*?\\f\s*"([^"]*)")?', instruction)
+    return in_font(chr(int(match[1])), match[2] or "") if match else ""
+
+
 @cache
 def _table(font: str) -> dict[int, str] | None:
     name = re.sub(r"^[a-z]{6}\+|[\W_]", "", font.partition(",")[0].lower())  # without the tag of a subset

@@ -11,7 +11,7 @@ from .wording import is_prose
 
 MAX_ROW = 1_200  # characters; a longer row is a page laid out with a table
 MAX_HEADING = 80
-MAX_HEADING_ROWS = 3
+MAX_HEADING_ROWS, MAX_HEADED_COLUMNS = 3, 60
 
 _MEASURES = [
     re.compile(pattern, re.I)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from decimal import Decimal
 
 _SMALL = (
@@ -43,7 +44,8 @@ IN_FIGURES = (
     r"(?:\d{1,3}(?:, ?\d{3}){1,5}(?!\d)(?:\.\d{1,6})?|\d{1,3}(?: \d{3}){0,3} 000(?!\d)|"
     r"(?:\d\d?(?:,\d\d){1,5},\d{3}|\d{1,3}(?:['’]\d{3}){1,5})(?!\d)(?:\.\d{1,6})?|"  # Indian and Swiss groups
     r"\d{1,3}(?:\.\d{3}){2,5}(?:,\d\d)?|\d{1,3}\.\d{3},\d\d"
-    r"|(?:\d{1,3}[ -])?[1-9]/[2-9](?![\d/])|\d{1,3} ?[½¼¾]|\d{1,15}(?:\.\d{1,6}|,\d{1,2}(?![\d,]))?|\.\d{1,6})"
+    r"|(?:\d{1,3}[ -])?(?:[1-9][/⁄][2-9](?![\d/])|[1-9]\d?[/⁄](?:1[026]|32|64|100)(?= ?%| per ?cent| of (?:1|one)|$))"
+    r"|(?:\d{1,3} ?)?[¼-¾⅐-⅞]|\d{1,15}(?:\.\d{1,6}|,\d{1,2}(?![\d,]))?|\.\d{1,6})"
 )
 SCALE_WORD = rf"(?:hundred|lacs?|{_LARGE})(?![a-z])"
 _CHINESE_SCALE = r"(?:[十百千佰仟]?[万萬亿億]{1,2}|[百千佰仟](?![分克米瓦]))"
@@ -84,8 +86,8 @@ def _scale(text: str) -> int:
 
 
 def _from_figures(text: str) -> Decimal:
-    text = text.replace("½", " 1/2").replace("¼", " 1/4").replace("¾", " 3/4")
-    if fraction := re.fullmatch(r"(\d+[ -]+)?(\d)/(\d)", text):
+    text = re.sub("[¼-¾⅐-⅞]", lambda sign: " " + unicodedata.normalize("NFKC", sign[0]), text).replace("⁄", "/").strip()
+    if fraction := re.fullmatch(r"(\d+[ -]+)?(\d+)/(\d+)", text):
         return int((fraction[1] or "0").strip(" -")) + Decimal(fraction[2]) / int(fraction[3])
     if text.count(".") > 1 or re.search(r",\d{1,2}$", text):  # the continental way: 1.250.000,50
         return Decimal(text.replace(".", "").replace(",", "."))

@@ -11,7 +11,7 @@ from ..limits import MAX_LINES, Unreadable, require_at_most
 from ..lines import BLANK, Kind, Line, clean
 from ..markers import EMPTY_BOX, TICKED_BOX
 from ..marks import Mark, Run, footnote
-from ..symbols import in_font
+from ..symbols import field_symbol, in_font
 from ..tables import GridCell, grid_lines
 from .docx_numbering import AutomaticNumbers
 from .docx_styles import Styles, is_on, shading, value
@@ -22,7 +22,7 @@ from .values import integer, points
 EMU = 12_700  # to a point
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SKIPPED = {"pPr", "rPr", "sdtPr", "Fallback", "instrText", "delInstrText", "rt"}
+_SKIPPED = {"pPr", "rPr", "sdtPr", "Fallback", "delInstrText", "rt"}
 _CHANGES = {"del": Mark.STRUCK, "moveFrom": Mark.STRUCK, "ins": Mark.INSERTED, "moveTo": Mark.INSERTED}
 _OBJECTS = {"OLEObject": "An embedded object", "chart": "A chart", "relIds": "A diagram", "subDoc": "A linked document"}
 
@@ -195,6 +195,8 @@ def _text_of(element: Element, font: str) -> str | None:
         return in_font((element.text or "").replace("\n", " "), font)
     if tag == "sym" and re.fullmatch("[0-9A-Fa-f]{4}", element.get("char", "")):
         return in_font(chr(int(element.get("char", ""), 16)), element.get("font", ""))
+    if tag == "instrText" or (tag == "fldSimple" and element.find(".//t") is None):
+        return field_symbol(element.get("instr") or element.text or "")
     if tag == "checkBox":
         return TICKED_BOX if is_on(element, "default" if element.find("checked") is None else "checked") else EMPTY_BOX
     if tag == "sdt" and (box := element.find("sdtPr/checkbox")) is not None:

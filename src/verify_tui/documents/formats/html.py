@@ -27,6 +27,7 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _NESTING = {"div", "table", "ul", "ol", "dl", "blockquote", "section", "article", "center", "header", "footer", "main"}
 _NESTING |= {"aside", "address", "figure", "fieldset", "details"}
 _BLOCKS = _HEADINGS | _NESTING | {"p", "li", "dt", "dd", "tr", "td", "th", "pre", "caption", "hr", "form", "summary"}
+_FORMATTING = "(?:font|[bius]|em|strong|big|small|code|tt|strike|nobr)"
 _NOT_TEXT = {"script", "style", "title", "template", "nav", "xml", "head", "button", "datalist"}
 _IMPLIED: dict[str, Style] = {tag: {"text-decoration": "line-through"} for tag in ("del", "s", "strike")}
 _IMPLIED |= {"sup": {"vertical-align": "super"}, "mark": {"background": "yellow"}}
@@ -78,6 +79,11 @@ def _require_shallow(text: str) -> None:
         step = -(opened[tag.lower()] > 0) if closes else 1
         opened[tag.lower()] += step
         require_at_most(depth := depth + step, MAX_DEPTH, "levels of nesting")
+    # A browser opens each unclosed <font> again in every paragraph, up to three of a kind.
+    formatting = Counter(re.findall(rf"(?i)<{_FORMATTING}\b[^<>]*>", text))
+    unclosed = formatting.total() - len(re.findall(rf"(?i)</{_FORMATTING}>", text))
+    paragraphs = len(re.findall(r"(?i)<(?:p|div|li)\b", text))
+    require_at_most(min(unclosed, 3 * len(formatting)) * paragraphs, MAX_TAGS, "tags, with those that are left open")
 
 
 class _Reader:
@@ -110,7 +116,7 @@ class _Reader:
         return self.outputs[0]
 
     def _open(self, node: LexborNode, tag: str, outer: Look) -> None:
-        attributes = {name: value or "" for name, value in node.attributes.items()}
+        attributes = _attributes(node)
         style = _IMPLIED.get(tag, {}) | {
             css: attributes[old].lower() for old, css in _ATTRIBUTES.items() if old in attributes
         }
@@ -144,6 +150,7 @@ class _Reader:
         if style.get("position") == "relative" and not self.blocks[-1].place:
             self._lay_out()
         self.blocks.append(element)
+        require_at_most(len(self.blocks), 2 * MAX_DEPTH, "levels of nesting")  # with rows, cells and items
         self.turned |= "before" in breaks
         self.at_break |= "before" in breaks or tag == "hr"
         element.ends_page = "after" in breaks
@@ -167,12 +174,20 @@ class _Reader:
             case "img":
                 width, height = (points(style.get(side) or attributes.get(side)) or 0 for side in ("width", "height"))
                 # A converted PDF lays its text over a picture of the page's lines.
-                if shows and self.blocks[-1].tag == "div" and _is_overlaid(node):
+                if shows and self._is_overlaid(node):
                     self.extract.notes.append("Its text lies over pictures, and lines drawn in those were not read.")
                 elif shows:
                     self.extract.add_picture(self.page + self.turned, width, height)
                 return ""
         return None
+
+    def _is_overlaid(self, picture: LexborNode) -> bool:
+        following = next(
+            (node for node in (picture.next, picture.next and picture.next.next) if node and node.is_element_node), None
+        )
+        if following is None or following.tag == "img":
+            return False
+        return self.sheet.style_of(following, following.tag or "", _attributes(following)).get("position") == "absolute"
 
     def _place(self, style: Style) -> tuple[float, float] | None:
         left, top, bottom = (points(style.get(side)) for side in ("left", "top", "bottom"))
@@ -268,6 +283,10 @@ class _Reader:
         require_at_most(self.count, MAX_LINES, "lines")
 
 
+def _attributes(node: LexborNode) -> dict[str, str]:
+    return {name: value or "" for name, value in node.attributes.items()}
+
+
 def _rows(pieces: list[Piece]) -> list[Row]:
     pieces = [piece for piece in pieces if piece.text.strip()]
     boxes = [piece for piece in pieces if piece.text.strip() in (EMPTY_BOX, TICKED_BOX)]
@@ -278,11 +297,6 @@ def _rows(pieces: list[Piece]) -> list[Row]:
     for box in boxes:  # they may stand in gaps that were left in a line
         fill_in(rows, "", replace(box, text=box.text.strip()))
     return rows
-
-
-def _is_overlaid(picture: LexborNode) -> bool:
-    page = picture.parent
-    return page is not None and page.css_first("[style*=absolute], .t") not in (None, picture)
 
 
 def _equation(node: LexborNode, depth: int) -> str:

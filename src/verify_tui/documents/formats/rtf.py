@@ -12,7 +12,7 @@ from ..limits import MAX_DEPTH, MAX_ENCLOSED_BYTES, MAX_LINES, MAX_TAGS, Unreada
 from ..lines import Kind, Line, clean
 from ..markers import EMPTY_BOX, TICKED_BOX
 from ..marks import Mark, Run, footnote, lightness
-from ..symbols import in_font
+from ..symbols import field_symbol, in_font
 from ..tables import GridCell, grid_lines
 from .values import unseen
 
@@ -75,6 +75,7 @@ class _Reader:
         self.colours: list[float | None] = []
         self.edges: list[tuple[GridCell, int]] = []  # the cells of the row being defined
         self.choices: list[str] = []
+        self.instruction = ""  # of the field being read
         self.bytes = bytearray()
         self.skip = self.count = self.cited = 0  # `skip` counts the stand-ins that follow a Unicode character
         self.page = 1
@@ -88,6 +89,9 @@ class _Reader:
                 raw = bytes.fromhex(code) if code else plain.encode("latin-1").translate(None, b"\r\n")
                 self.bytes += raw[self.skip :]
                 self.skip = max(self.skip - len(raw), 0)
+                continue
+            if symbol == "\\":
+                self.bytes += b"\\"
                 continue
             self._decode()
             self.skip = 0
@@ -184,6 +188,9 @@ class _Reader:
         if group.silent == "pict" != outer.silent and not group.story.name:
             width, height = (last.pop(f"pic{a}goal", 0) * last.pop(f"picscale{b}", 100) / 100 for a, b in ("wx", "hy"))
             self.extract.add_picture(self.page, width / TWIPS, height / TWIPS)
+        elif group.silent == "fldinst" != outer.silent:
+            group.story.runs.append((field_symbol(self.instruction), group.mark))
+            self.instruction = ""
         elif group.silent == "formfield" != outer.silent:
             kind, chosen, default = (last.pop(name, 0) for name in ("fftype", "ffres", "ffdefres"))
             chosen = default if chosen == _DEFAULT_CHOICE else chosen
@@ -215,6 +222,8 @@ class _Reader:
             for _ in range(raw.count(b";")):
                 channels = [self.last.pop(name) for name in ("red", "green", "blue") if name in self.last]
                 self.colours.append(lightness(*channels) if len(channels) == 3 else None)
+        elif group.silent == "fldinst":
+            self.instruction += raw.decode("latin-1")
         elif group.silent in ("", "ffl"):
             font = group.settings.get("f", self.last.get("deff", 0))
             encoding = self.charsets.get(font) or f"cp{self.last.get('ansicpg', 1252)}"

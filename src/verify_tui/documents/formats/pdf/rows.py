@@ -1,6 +1,6 @@
 """From single words to rows of pieces: which stand on one line, where the spaces are, and what is raised."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from ...layout import Piece, Row
@@ -103,4 +103,14 @@ def _spaces(words: list[Word]) -> list[bool]:
         is_inferred = word.space == "?" and (gap > 0.02 or seam[0] == "f")
         return word.space == " " or is_inferred or gap > (SPACE if draws_spaces or is_tracked else TIGHT_SPACE)
 
-    return [is_space(gap, *pair) for gap, pair in zip(gaps, pairs, strict=True)]
+    spaces = [is_space(gap, *pair) for gap, pair in zip(gaps, pairs, strict=True)]
+    # In s p a c e d   t y p e, only a gap wider than that between the letters is a space.
+    for is_letters, group in groupby(range(len(words)), key=lambda at: len(words[at].text) <= 2):
+        run = list(group)
+        if is_letters and sum(words[at].text.isalpha() and len(words[at].text) == 1 for at in run) > max(
+            4, len(run) * 0.6
+        ):
+            usual = median(gaps[at] for at in run[:-1])
+            for at in run[:-1] if 0.1 < usual < PIECE_GAP else ():
+                spaces[at] = gaps[at] > usual + TIGHT_SPACE * 1.5
+    return spaces
