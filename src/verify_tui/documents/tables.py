@@ -143,7 +143,7 @@ def heading_rows(rows: Sequence[Sequence[Cell]]) -> int:
     body = [row for row in rows[1:] if len(row) > 1]
     if (
         not body
-        or len(rows[0]) < 2
+        or not 1 < len(rows[0]) <= MAX_HEADED_COLUMNS
         or any(len(cell.text) > MAX_HEADING or cell.text.endswith((":", "：", "_")) for cell in rows[0])
     ):
         return 0
