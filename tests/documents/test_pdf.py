@@ -228,3 +228,10 @@ def test_spaced_type_gives_whole_words():
 def test_terms_in_a_footer_are_kept_once(footer):
     pages = [[(60, 100, f"{number}. The fee is ${number}00."), (60, 760, footer)] for number in (1, 2, 3)]
     assert read("a.pdf", pdf_bytes(*pages)).text.count(footer) == 1
+
+
+def test_a_small_shaded_cell_is_no_tick_box():
+    pdf = new_pdf([(60, 100, "The first agent takes"), (220, 100, "40%")])
+    pdf.set_fill_color(230)
+    pdf.rect(190, 92, 10, 10, "F")
+    assert read("a.pdf", bytes(pdf.output())).text == "The first agent takes\t40%"

@@ -21,6 +21,7 @@ _BY_NAME = {name: level for level, names in zip(LEVELS, _NAMES, strict=True) for
 # These are also what loggers and components are called, so a plainer level later in the line wins.
 _ALSO_NAMES = {"trace", "alert", "config", "system", "log", "note", "context", "detail", "statement", "exception"}
 _ALSO_NAMES |= {"success", "failure", "hint", "fine", "grave", "verb"}
+_ONLY_IN_FIELDS = {"http": "debug"}  # npm's and winston's; in a line of text it is the protocol
 
 
 def _scale(text: str) -> dict[int, str]:
@@ -85,7 +86,7 @@ def in_fields(values: Mapping[str, Any]) -> str:
             return level
     said = [(key, values[present[key]]) for key in keys]
     for key, value in said:
-        if key != "status" and isinstance(value, str) and (level := named(value)):
+        if key != "status" and isinstance(value, str) and (level := named(value) or _ONLY_IN_FIELDS.get(value, "")):
             return level
     for key, value in said:
         if (number := _integer(value)) is not None and (level := _numbers(key, present).get(number, "")):

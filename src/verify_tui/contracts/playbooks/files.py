@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from charset_normalizer import from_bytes
 from pydantic import ValidationError
 
+from verify_tui.decoding import as_text
 from verify_tui.paths import expanded
 from verify_tui.schema import InputError
 
@@ -29,7 +29,7 @@ def playbook_text(name_or_path: str) -> str:
         )
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{name_or_path}: a playbook may have at most {MAX_BYTES:,} bytes.")
-    return str(from_bytes(path.read_bytes()).best() or "")
+    return as_text(path.read_bytes(), encodings=None) or ""
 
 
 def load_playbook(name_or_path: str) -> Playbook:

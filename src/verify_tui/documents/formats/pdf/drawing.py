@@ -108,7 +108,8 @@ def _add_path(drawing: Drawing, path: Any, matrix: PdfMatrix, order: int) -> Non
         box = Box.around(points)
         is_square = SMALLEST_BOX <= box.width <= LARGEST_BOX and abs(box.width - box.height) < 1.5
         is_letter = curves and len(subpaths) > 1 and not is_stroked  # such as the "O" of a logo
-        if is_square and len(points) > 3 and not is_letter and _is_box_shaped(points, box, curves):
+        is_inked = is_stroked or shade < 0.75  # a pale square is a shaded cell of a table
+        if is_square and is_inked and len(points) > 3 and not is_letter and _is_box_shaped(points, box, curves):
             drawing.squares.append(box)
         elif min(box.width, box.height) <= THICKEST_RULE:
             drawing.rules += [box] * bool(is_stroked or (fill.value and opacity > 0.3 and shade < 0.97))
