@@ -161,3 +161,18 @@ def test_an_amendment_bound_into_the_same_file(order):
     [change] = changes(contract, contract)
     assert "£22,000" in change.old.quote
     assert "£26,500" in change.text
+
+
+@pytest.mark.parametrize(
+    ("bound", "count"),
+    [
+        ("AMENDMENT NO. 1\n\nTO\n\nSERVICES AGREEMENT\n\n1. Section 2 of the Agreement is deleted.", 1),
+        ("DATA PROCESSING ADDENDUM\n\n1. Clause 2 is deleted.", 0),
+        ("AMENDMENT NO. 1\n\n1. Clause 2 of the Standard Contractual Clauses is deleted.", 0),
+        ("FORM OF RENEWAL\n\nFirst Amendment to Services Agreement\n\n1. Section 2 of the Agreement is deleted.", 0),
+    ],
+)
+def test_only_an_amendment_of_this_agreement_changes_it(bound, count):
+    terms = "SERVICES AGREEMENT\n\n1. The Supplier shall host the site.\n\n2. Liability is capped at $900.\n\n"
+    contract = Contract(document_from_text(terms + bound, "bundle.txt"))
+    assert len(changes(contract, contract)) == count

@@ -1,8 +1,13 @@
 """What was not read, or cannot be, shows in the result."""
 
+from pathlib import Path
+
 import gguf
 import pytest
 
+from verify_tui.contracts.cells import is_another_row
+from verify_tui.contracts.contract import Contract
+from verify_tui.documents import read_document
 from verify_tui.inference import unspellable
 from verify_tui.inference.spelling import spelt_out
 
@@ -23,6 +28,8 @@ def check(workspace, folder, claim, **files):
     [
         ("uptime ≤ 99%", "uptime at most 99%"),
         ("uptime <99%", "uptime less than 99%"),
+        ("5~10 days", "5 to 10 days"),
+        ("Support: ×", "Support: no"),
         ("1½%", "1 1/2%"),
         ("₹500 to Muñoz of <Company>", "indian rupee 500 to Munoz of (Company)"),
         ("☒ Société, €5", "Société, €5"),
@@ -73,3 +80,11 @@ def test_a_schedule_in_a_file_of_its_own_is_not_missing(with_models, tmp_path):
 )
 def test_only_the_named_cell_of_a_table_counts(with_models, tmp_path, claim, verdict):
     assert check(with_models, tmp_path, claim, a_dot_html=PLANS).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_aside"), [("Backup costs $50", True), ("Nothing other than backup costs $50", False)]
+)
+def test_a_claim_about_the_whole_table_keeps_every_row(claim, is_aside):
+    contract = Contract(read_document(Path("a.html"), PLANS.encode()))
+    assert is_another_row(claim, contract.clauses[1], contract) == is_aside

@@ -66,6 +66,14 @@ def test_a_printed_page_reads_as_its_html():
         ("<p>Pay $19<sup>99</sup> now.", "Pay $19.99 now."),
         ("<p>It is 1<sup>1</sup>/<sub>2</sub>% a month.", "It is 1 1/2% a month."),
         ("<p>It is 1<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>% a month.", "It is 1 1/2% a month."),
+        ("<p>Notice is <sup>30</sup> days.", "Notice is 30 days."),
+        ("<p style='background:rgb(15 23 42);color:white'>Kept.", "Kept."),
+        ("<table><tr><td bgcolor=003366><font color=white>Kept.</table>", "Kept."),
+        ("<div style='font-size:0'><p style='font-size:small'>Kept.</div>", "Kept."),
+        ("<style>p{display:none}@media (min-width:768px){p{display:block}}</style><p>Kept.", "Kept."),
+        ("<p>Kept.<a href=#cmnt1>[a]</a><div><p><a href=#cmnt_ref1>[a]</a>Gone.</div>", "Kept."),
+        ("<div style='display:flex'><b>Seats</b><b>10</b><b>20</b></div>", "Seats 10 20"),
+        ("<table><tr><td>☒<td>Monthly<td>☐<td>Annual</table>", "☒ Monthly"),
         ("<p>On the 3<sup>rd</sup> day.", "On the 3rd day."),
         ("<p>Within 3\u03360\u0336 60 days.", "Within 60 days."),
         ("<style>div .old{text-decoration:line-through}</style><div><p>In <b class=old>30</b>60 days.", "In 60 days."),
@@ -117,6 +125,19 @@ def test_a_page_that_is_mostly_hidden_raises_doubt():
         ("付款方式：□现金 ■转账", "付款方式：☒转账"),
         ("☐ Option A:\n\n(a) The fee is $5.\n\n☒ Option B:\n\n(a) The fee is $9.", "☒ Option B:\n(a) The fee is $9."),
         ("It is dated [ ] and the fee is $[ ].", "It is dated [ ] and the fee is $[ ]."),
+        ("Tenant ☒ is ☐ is not allowed pets.", "Tenant ☒ is allowed pets."),
+        ("5. Term. ☒ Fixed ☐ Monthly. It ends on notice.", "5. Term. ☒ Fixed. It ends on notice."),
+        ("☒ Yes ☐ No The Buyer may assign.", "☒ Yes The Buyer may assign."),
+        ("☐X Monthly\n\n☐ Annual", "☒ Monthly"),
+        ("☐ Arbitration.\n\nIt is binding.\n\n☒ Courts.\n\nThey decide.", "☒ Courts.\nThey decide."),
+        (
+            "☒ Courts.\n\nThey decide.\n\n☐ Arbitration.\n\nIt is binding.\n\nIt is late.",
+            "☒ Courts.\nThey decide.\nIt is late.",
+        ),
+        ("☒ By card\n\n☐ By wire to:\n\nInterest is due.", "☒ By card\nInterest is due."),
+        ("_X_ Monthly\n\n___ Weekly\n\nPay on the ___ day.", "☒ Monthly\nPay on the ___ day."),
+        ("☒ Gold, with:\n\n○ support", "☒ Gold, with:\n○ support"),
+        ("It shall:\n\n❑ insure;\n\n❑ deliver.", "It shall:\n❑ insure;\n❑ deliver."),
         ("Notice is [X] days.", "Notice is [X] days."),
     ],
 )
@@ -127,6 +148,17 @@ def test_only_ticked_options_are_terms(typed, shown):
 def test_boxes_in_a_table():
     rows = "<tr><th>Service<th>Yes<th>No<tr><td>Backup<td>☐<td>☒<tr><td>Training<td>☐<td>☐"
     assert texts(read("a.html", f"<table>{rows}</table>")) == ["Service\tYes\tNo", "Backup\tNo: ☒"]
+
+
+def test_an_empty_box_under_a_quality_keeps_its_row():
+    rows = "<tr><th>Item<th>Fee<th>Taxable<tr><td>Hosting<td>$50<td>☐<tr><td>Support<td>$4<td>☒"
+    assert texts(read("a.html", f"<table>{rows}</table>"))[1] == "Hosting\tFee: $50\tTaxable: no"
+
+
+def test_a_field_inside_an_instruction_does_not_show():
+    begin, middle, end = (f'<w:r><w:fldChar w:fldCharType="{step}"/></w:r>' for step in ("begin", "separate", "end"))
+    body = f"<w:p>{begin}{begin}{middle}{run('1')}{end}{middle}{run('30')}{end}{run(' days')}</w:p>"
+    assert read("a.docx", docx_bytes(body)).text == "30 days"
 
 
 def test_a_form_with_no_tick_raises_doubt():

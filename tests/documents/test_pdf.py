@@ -235,3 +235,21 @@ def test_a_small_shaded_cell_is_no_tick_box():
     pdf.set_fill_color(230)
     pdf.rect(190, 92, 10, 10, "F")
     assert read("a.pdf", bytes(pdf.output())).text == "The first agent takes\t40%"
+
+
+def test_a_highlight_and_a_clipped_line_strike_nothing():
+    pdf = new_pdf([(60, 100, LAW)])
+    right = 60 + pdf.get_string_width(LAW)
+    with pdf.rect_clip(0, 600, 612, 100):
+        pdf.line(60, 97, right, 97)
+    with pdf.local_context(draw_color=(255, 255, 0), line_width=12, stroke_opacity=0.5):
+        pdf.line(60, 97, right, 97)
+    assert read("a.pdf", bytes(pdf.output())).text == LAW
+
+
+def test_a_tick_typed_over_a_drawn_box_chooses_it():
+    pdf = new_pdf([(92, 114, "Monthly billing"), (92, 134, "Annual billing")])
+    pdf.rect(76, 105, 10, 10)
+    pdf.rect(76, 125, 10, 10)
+    pdf.free_text_annotation("X", 76, 104, 11, 12)
+    assert read("a.pdf", bytes(pdf.output())).text == "☒ Monthly billing"

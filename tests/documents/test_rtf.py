@@ -24,6 +24,7 @@ def rtf(body):
         (r"{\f2 \'a8} Gone.\par {\f2 \'fe} Kept.", "☒ Kept."),
         (BOX % 0 + r" Gone.\par " + BOX % 1 + " Kept.", "☒ Kept."),
         (r'Be {\field{\*\fldinst SYMBOL 179 \\f "Symbol"}{\fldrslt}} 98%.', "Be ≥ 98%."),
+        (r"{\upr{Fee ?5}{\*\ud{Fee \u8364?5}}}", "Fee €5"),
         (r"See {\field{\*\fldinst HYPERLINK x}{\fldrslt clause 4}}.", "See clause 4."),
         (r"{\listtext 2.\tab}Kept.{\pict\bin3 }}}}", "2. Kept."),
         (r"Pay $5{\super\chftn}{\footnote{\super\chftn} Net.} now.", "Pay $5 now.\nFootnote 1: Net."),

@@ -62,6 +62,8 @@ def test_a_row_across_the_table_heads_those_below():
 @pytest.mark.parametrize(
     "rows",
     [
+        [("Customer", "Alder Ltd"), ("Set-up fee", "$500"), ("Monthly fee", "$100")],
+        [("Buyer", "Alder", "Seller", "Birch"), ("Term", "12 months", "Notice", "30 days"), ("Fee", "$1", "Cap", "$5")],
         [("Customer", "Alder Ltd"), ("Fee", "$5,000"), ("Term", "12 months")],
         [("ALDER LTD", "BIRCH INC.", "WITNESS"), ("By: ____", "By: ____", "By: ____"), ("CEO", "CFO", "Clerk")],
     ],

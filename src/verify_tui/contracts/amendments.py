@@ -31,6 +31,10 @@ _DOCUMENT_TITLE = re.compile(
     r"|\w (?:amendment|addendum)))"
     r"(?:[A-Z][\w&’'.-]*)(?: (?:[A-Z\d#(][\w&’'.)-]*|to\w*|of|the|and|[-–])){1,12}$|^.{0,20}(?:协议|合同)$"
 )
+_AMENDS = re.compile(r"(?i)\bamendment\b|amending|variation|addendum (?:no\b|to\b|\d)|[补補]充|变更")
+_STANDS_ALONE = re.compile(r"(?i)(?:agreement|contract|lease|addendum|协议|合同)$")
+_NOT_IN_FORCE = re.compile(r"(?i)\bform of\b|restate|\bappl(?:y|ies) only\b")
+_OF_ANOTHER = re.compile(r"\d\)? of the (?!(?:[A-Z]\w+ ){0,5}(?:Agreement|Contract|Lease)\b)[A-Z]")
 _CALLS_ITSELF = re.compile(rf"(?i)\bthis (?:(?:first|second|third|fourth|fifth|\d+\w\w) )?[\"“]?(?:{_KIND})\b")
 _CITED = re.compile(
     r"(?P<title>(?:(?:[A-Z][\w&/'’-]*,?|and|of|to|&) ){0,12}(?i:agreement|contract|lease)\b"
@@ -147,14 +151,21 @@ def changes(amendment: Contract, agreement: Contract) -> list[Change]:
 
 
 def _bound_in(contract: Contract) -> list[Clause]:
-    """The clauses from an amendment's title to the next document's, as in one scan or one email's attachments."""
-    found: list[Clause] = []
-    is_inside = False
+    """The clauses of the amendments in one scan or one email, oldest first. A blank form amends nothing."""
+    sections: list[tuple[str, list[Clause]]] = []
+    text = contract.document.text
     for clause in contract.clauses:
-        for title in _DOCUMENT_TITLE.findall(clause.quote):
-            is_inside = bool(_TITLE.search(title)) and not re.search(r"(?i)\bform of\b|restate", title)
-        found += [clause] * is_inside
-    return found
+        for match in _DOCUMENT_TITLE.finditer(text, clause.passage.start, clause.passage.end):
+            around = text[max(match.start() - 60, 0) : match.end() + 200]
+            if _AMENDS.search(match[0]):
+                sections.append(("" if _NOT_IN_FORCE.search(around) else match[0], []))
+            # The title of what it amends may follow its own.
+            elif _STANDS_ALONE.search(match[0]) and not _AMENDS.search(text, max(match.start() - 30, 0), match.start()):
+                sections.append(("", []))
+        if sections and not _OF_ANOTHER.search(clause.body):
+            sections[-1][1].append(clause)
+    by_age = sorted(sections, key=lambda section: [int(number) for number in re.findall(r"\d{1,4}", section[0])])
+    return [clause for title, clauses in by_age if title for clause in clauses]
 
 
 def _set_out(following: list[Clause], order: Clause) -> Iterator[str]:

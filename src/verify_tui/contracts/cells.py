@@ -8,11 +8,18 @@ from .contract import Contract
 from .facts.quantities import find_quantities
 from .words import keywords, stems
 
+# Such a claim is about more than the row or the column that it names.
+_RANGES_OVER = re.compile(
+    r"(?i)\b(?:every|all|any|no|none|other|except|besides|only|both|same"
+    r"|(?:high|low|larg|small|cheap|dear|long|short)est|most(?! \W?\d)|total|together|combined"
+    r"|than(?! \W{0,3}\d))\b"
+)
 _MOST_ROWS = 300  # each way
 
 
 def _terms(text: str) -> set[str]:
     """With the single letters and numbers that tell "Tier A" and "Year 2" from their neighbours."""
+    text = re.sub(r"(?i)\b(?:annual(?:ly)?|annum|yearly)\b", "year", text)
     return {
         *keywords(text),
         *(word.lower() for word in re.findall(r"(?<=[a-z] )(?:[A-Z]|\d{1,4})(?![\w,.%]\w|[\w%])", text)),
@@ -22,6 +29,8 @@ def _terms(text: str) -> set[str]:
 def _named(claim: str, labels: list[str]) -> list[bool]:
     """For each label, whether the claim names it as well as it does any. All true if it names none."""
     terms = [_terms(label) for label in labels]
+    if _RANGES_OVER.search(claim):
+        return [True] * len(labels)
     shared = set.intersection(*terms)
     said = _terms(claim) | set(stems(claim))
     found = [(own - shared) & said for own in terms]

@@ -191,7 +191,8 @@ def _keys(text: str, sheet: int) -> list[Key]:
     """What stays the same from page to page: the words, and a number that counts along with the pages."""
     keys = [(text, 0)]
     if len(text) < 200 and not (read_attachment(text) or is_prose(text) or re.match("[a-z]+ ", text)):
-        for match in _NUMBER.finditer(text):
+        # A figure after a label is a value, which may rise by one from page to page by chance.
+        for match in () if re.fullmatch(r"(?!Page|No)[A-Za-z ]+: ?\d+", text) else _NUMBER.finditer(text):
             keys.append((f"{text[: match.start()]}\0{text[match.end() :]}", int(match[0]) - sheet))
     return keys
 

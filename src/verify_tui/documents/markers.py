@@ -23,7 +23,7 @@ _MARKER = re.compile(
       | (?P<half>{_ITEM})[)）](?=\s|$|[一-鿿])
       | (?P<dotted>[a-zA-Z]|[ivx]{{2,6}}|[IVX]{{2,6}})\.(?=\s|$)
       | (?P<listed>{CHINESE_NUMBER})、
-      | [•●▪■◦○·‣➢☐☒☑□] | [-–*](?=\ )""",
+      | [•●▪■◦○·‣➢☐☒☑□❑] | [-–*](?=\ )""",
     re.X,
 )
 _ATTACHMENT = re.compile(

@@ -109,6 +109,14 @@ class Marks:
             return core.translate(_RAISE) + tail
         if re.fullmatch(r"\d\d", core) and _WHOLE_AMOUNT.search(before) and not self._is_next_footnote(core):
             return "." * (before[-1] != ".") + core + tail  # cents
+        if (
+            core in ("3", "6", "9")
+            and re.search(r"(?<![\d$£€¥,.])10$", before)
+            and str(int(core) - 1) not in self.cited[-3:]
+        ):
+            return f"^{core}{tail}"
+        if before.strip() and before.endswith((" ", "_")) and before.rstrip()[-1] not in ".,;" and core.isdecimal():
+            return f" {text}"  # a mark touches its word, so this was typed in a little above the line
         if not (citation := _CITATION.fullmatch(core)):
             return " " * (before[-1:].isdecimal() and core[:1].isdecimal()) + text
         if not before.strip():  # the footnote itself, unless it is a clause's number

@@ -10,9 +10,9 @@ _PRIVATE = 0xF000  # Word moves a symbol font's codes up by this much
 _ORNAMENTS = {
     "wingdings2": {"☐": "\x2a\x30\x35\x99\xa3", "☒": "\x51\x52\x53\x54\x55\x56\x9c\x9d\x9e", "✓": "\x50", "✗": "\x4f"},
     "wingdings3": {},
-    "wingdings": {"☐": "\x6f\x70\x71\x72\xa8", "☒": "\x78\xfd\xfe\xa4", "✓": "\xfc", "✗": "\xfb"},
+    "wingdings": {"☐": "\x6f\x70\xa8", "❑": "\x71\x72", "☒": "\x78\xfd\xfe\xa4", "✓": "\xfc", "✗": "\xfb"},
     "webdings": {"☐": "\x63", "✓": "\x61", "✗": "\x72"},
-    "zapfdingbats": {"☐": "\x6f\x70\x71\x72", "✓": "\x33\x34", "✗": "\x35\x36\x37\x38"},
+    "zapfdingbats": {"❑": "\x6f\x70\x71\x72", "✓": "\x33\x34", "✗": "\x35\x36\x37\x38"},
 }
 # Adobe's Symbol encoding, where it differs from Latin-1. Its letters are Greek.
 _SYMBOL = dict(zip("\x2d\x7f\xa0\xa2\xa3\xa4\xa5\xae\xb2\xb3\xb4\xb7\xb8\xb9\xbb\xbe", "-☐€′≤⁄∞→″≥×•÷≠≈—", strict=True))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from .limits import MAX_COLUMNS, MAX_TAGS, MAX_TEXT_CHARACTERS, require_at_most
 from .lines import APART, CELL_BREAK, Cell, Kind, Line
 from .markers import is_bare_marker, read_marker
-from .wording import is_prose
+from .wording import is_closed, is_prose
 
 MAX_ROW = 1_200  # characters; a longer row is a page laid out with a table
 MAX_HEADING = 80
@@ -22,6 +22,12 @@ _MEASURES = [
         r"\d[/.-]\d+[/.-]\d|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d",
     )
 ]
+_BOXES = ("☐", "☒", "☑", "□")
+_NAMES_VALUES = re.compile(
+    r"(?i)fee|price|rate|amount|rent|charge|cost|credit|discount|period|term|notice|total|salary|pay|limit|cap\b|qty"
+    r"|quantit|value|percent|days|time|commission|royalt|deposit|sum\b|units|number|date|share|level|target|[%$£€]"
+    r"|month|annual|year|hours|volume|bonus|penalt|premium|[额价费率期量]"
+)
 _SIGNING = re.compile(r"/s/|_{3}|-{4}|…|\.{5}|[:：]$|^(?:By|Name|Title|Date):|^Signature$")
 _OPENS_VALUE, _CLOSES_VALUE = re.compile(r"(?:US|HK|[ACS])?[$£€¥]"), re.compile(r"\)?%|\)")
 
@@ -73,7 +79,7 @@ def _row_lines(placed: list[tuple[int, GridCell]], repeated: set[int]) -> list[L
     cells = [
         Cell(text, column, column + cell.columns, cell.is_heading)
         for column, cell in placed
-        if (text := " ".join(line.text for line in cell.lines if line.kind not in APART))
+        if (text := _cell_text([line.text for line in cell.lines if line.kind not in APART]))
     ]
     is_short = sum(len(cell.text) for cell in cells) <= MAX_ROW and not any(line.kind is Kind.ROW for line in own)
     if is_short and len(cells := joined_cells(cells)) > 1:
@@ -87,14 +93,23 @@ def _row_lines(placed: list[tuple[int, GridCell]], repeated: set[int]) -> list[L
     return own
 
 
+def _cell_text(paragraphs: list[str]) -> str:
+    """An option that has a paragraph to itself must still be seen to end there."""
+    ends = (";" * (text[0] in _BOXES and not is_closed(text)) for text in paragraphs[:-1])
+    return " ".join(text + end for text, end in zip(paragraphs, [*ends, ""], strict=False))
+
+
 def joined_cells(cells: Sequence[Cell]) -> list[Cell]:
     """A clause's number, a tick box and a currency sign often have cells of their own."""
     joined: list[Cell] = []
+    boxes_lead = bool(cells) and cells[-1].text not in _BOXES and sum(cell.text in _BOXES for cell in cells) > 1
     for cell in cells:
         last = joined[-1] if joined else None
         if last and (_OPENS_VALUE.fullmatch(last.text) or _CLOSES_VALUE.fullmatch(cell.text)):
             joined[-1] = replace(last, text=last.text + cell.text, right=cell.right)
-        elif last and len(joined) == 1 and is_bare_marker(last.text) and not _is_figure(last.text, cell.text):
+        elif (last and boxes_lead and last.text in _BOXES and cell.text not in _BOXES) or (
+            last and len(joined) == 1 and is_bare_marker(last.text) and not _is_figure(last.text, cell.text)
+        ):
             joined[-1] = replace(cell, text=f"{last.text} {cell.text}")
         else:
             joined.append(cell)
@@ -122,6 +137,7 @@ def add_headings(lines: list[Line]) -> None:
                 is_label = len(line.text) < MAX_HEADING and not is_prose(line.text) and not _measure(line.text)
                 group = f"{line.text.rstrip(':')}: " * is_label  # a row across the table heads those below it
             elif all(line.text != heading.text for heading in headings):  # they may be repeated on each page
+                group *= not re.match(r"(?i)(?:grand )?total|[合总]计", line.text)
                 line.text = group + CELL_BREAK.join(_labelled(line.cells, headings))
 
 
@@ -169,6 +185,14 @@ def _looks_like_headings(first: Sequence[Cell], body: Sequence[Sequence[Cell]]) 
         return False
     if any(_SIGNING.search(cell.text) for row in (first, *body[:3]) for cell in row):
         return False
+    # Labels and values in turn, as in "Customer, Acme Ltd, Supplier, Beta Inc".
+    is_in_pairs = len(first) in (2, 4) and not any(re.search(r"\d", row[2].text) for row in body if len(row) == 4)
+    if (
+        is_in_pairs
+        and len(first) == max(map(len, body))
+        and not any(_NAMES_VALUES.search(cell.text) for cell in first[1::2])
+    ):
+        return False
     if max(map(len, body)) > 2:
         has_figures = any(re.search(r"\d|[☐☒]", cell.text) for cell in body[0][1:])
         is_regular = len(body) > 1 and len(body[0]) == len(body[1]) == len(first)
@@ -203,7 +227,12 @@ def _labelled(cells: Sequence[Cell], headings: list[Line]) -> Iterator[str]:
         if (
             index == 0
             and names_row
-            and (cell.text[0].isalpha() or len(cell.text) > 40 or _overlap(lowest[0], cell) <= 0)
+            and (
+                cell.text[0].isalpha()
+                or cell.text[0] in _BOXES
+                or len(cell.text) > 40
+                or _overlap(lowest[0], cell) <= 0
+            )
         ):
             yield cell.text
             continue

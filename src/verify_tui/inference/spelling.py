@@ -7,17 +7,30 @@ from functools import cache
 # Besides most of ASCII, these are in its vocabulary.
 _KNOWN = "£«­®°»ÉÎÜßàáâäçèéêîóôöùûüăşţșțавдеиклмнорсту–—‘’“”„•′€"
 _UNKNOWN = re.compile(f"<=|>=|[^\\s -;=-\\[\\]_a-z|{_KNOWN}]")
-_BRACKETED = re.compile(r"<+([A-Za-z][^<>]{0,80})>+")  # a placeholder, and no comparison
+_BRACKETED = re.compile(r"<+([A-Za-z][^<>\d]{0,80}\d?)>+(?! ?\d)")  # a placeholder, and no comparison
+_RANGE, _LONE_CROSS = re.compile(r"(?<=[\d%]) ?[~～] ?(?=\d)"), re.compile("(: )[×✕✖](?! ?[\\d(])")
 _SIGNS = {"<": "less than", "≤": "at most", "≥": "at least", "≠": "not equal to", "±": "plus or minus", "×": "times"}
 _SIGNS |= {"÷": "divided by", "^": "to the power", "√": "root", "‰": "per thousand", "¢": "cents", "¥": "yen or yuan"}
 _SIGNS |= {"<=": "at most", "≦": "at most", "⩽": "at most", ">=": "at least", "≧": "at least", "⩾": "at least"}
-_SIGNS |= {"≈": "about", "~": "about", "¶": "paragraph", "✓": "yes", "✔": "yes", "✗": "no", "✘": "no", "❌": "no"}
+_SIGNS |= {
+    "≈": "about",
+    "~": "about",
+    "¶": "paragraph",
+    "✓": "yes",
+    "✔": "yes",
+    "✗": "no",
+    "✕": "times",
+    "✖": "times",
+    "✘": "no",
+    "❌": "no",
+}
 _LETTERS = dict(zip("{}\\`−⁄∕øØłŁđĐıμ", "()/'-//oOlLdDiu", strict=True))
 _LETTERS |= {"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "þ": "th", "Þ": "Th", "ð": "d"}
 
 
 def spelt_out(text: str) -> str:
     text = _BRACKETED.sub(r"(\1)", text) if "<" in text else text
+    text = _LONE_CROSS.sub(r"\1no", _RANGE.sub(" to ", text))
     return _UNKNOWN.sub(lambda match: _spelling(match[0]) or match[0], text)
 
 

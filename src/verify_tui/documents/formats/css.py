@@ -9,7 +9,7 @@ from typing import Any
 
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
-from tinycss2.color3 import parse_color
+from tinycss2.color4 import parse_color
 
 from ..limits import MAX_STYLE_MATCHES, require_at_most
 from ..marks import Mark, lightness
@@ -22,7 +22,7 @@ Style = dict[str, str]
 _HEEDED = re.compile(
     r"display|visibility|opacity|color|background(?:-color|-image)?|font(?:-size|-family)?|text-(?:decoration|indent).*"
     r"|vertical-align|position|top|left|bottom|(?:max-)?(?:width|height)|overflow|clip|list-style(?:-type)?|mso-hide"
-    r"|(?:page-)?break-(?:before|after)|flex-direction|transform"
+    r"|(?:page-)?break-(?:before|after)|animation(?:-name)?|transition"
 )
 _SIMPLE = re.compile(r"([a-zA-Z][\w-]*)?([.#][\w-]+)?")
 # What these names nearly always mean, for a page whose style sheet is in another file.
@@ -58,7 +58,8 @@ class Look:
         is_far_off = any((points(get(side)) or 0) < FAR_OFF for side in ("left", "top", "text-indent"))
         sides = (points(get(side)) for side in ("height", "max-height", "width", "max-width"))
         is_shut = get("overflow") == "hidden" and any(side is not None and side <= 1 for side in sides)
-        if get("display") == "none" or points(get("opacity")) == 0 or is_far_off or is_shut:
+        is_animated = any(name.startswith(("animation", "transition")) for name in style)
+        if get("display") == "none" or (points(get("opacity")) == 0 and not is_animated) or is_far_off or is_shut:
             mark |= Mark.HIDDEN
         shorthand = re.search(r"([\d.]+(?:p[tx]|r?em|%))\S* +(.*)", get("font", ""))
         size = points(get("font-size") or (shorthand and shorthand[1]), self.size)
@@ -66,34 +67,34 @@ class Look:
         is_invisible = get("visibility") in ("hidden", "collapse") if "visibility" in style else self.is_invisible
         return Look(
             mark,
-            is_invisible or bool(colour and colour.alpha == 0),
-            self.size if size is None else size,
+            is_invisible or (colour is not None and colour.alpha == 0 and "background-image" not in style),
+            size if size is not None else 12 if "font-size" in style and self.size < 2 else self.size,
             _lightness(colour) if "color" in style else self.ink,
             self._paper(style),
             get("font-family") or (shorthand[2] if shorthand else self.font),
         )
 
     def _paper(self, style: Style) -> float | None:
-        background = " ".join(style.get(name, "") for name in ("background-color", "background", "background-image"))
-        if (
-            "url(" in background
-            or "gradient(" in background
-            or "var(" in background
-            or style.get("position") == "absolute"
-        ):
+        """Whatever is not understood is unknown, and so hides nothing."""
+        background = style.get("background", "none")
+        if style.get("background-image", "none") != "none" or style.get("position") == "absolute":
             return None
-        colours = (_colour(word) for word in re.findall(r"\w+\([^)]*\)|\S+", background))
-        return next((_lightness(colour) for colour in colours if colour and colour.alpha > 0.5), self.paper)
+        if background in ("none", "transparent", "inherit"):
+            return self.paper
+        colour = _colour(background)
+        return _lightness(colour) if colour is not None and colour.alpha == 1 else None
 
 
 @lru_cache(maxsize=1024)
 def _colour(text: str) -> Any:
-    colour = parse_color(text) if text else None
+    colour = parse_color("#" * bool(re.fullmatch("[0-9a-f]{6}", text)) + text) if text else None
     return None if isinstance(colour, str) else colour  # "currentColor"
 
 
 def _lightness(colour: Any) -> float | None:
-    return lightness(colour.red * 255, colour.green * 255, colour.blue * 255) if colour else None
+    if colour is None or colour.space not in ("srgb", "hsl", "hwb"):
+        return None
+    return lightness(*(255 * (channel or 0) for channel in colour.to("srgb").coordinates))
 
 
 class StyleSheet:
@@ -141,7 +142,9 @@ def _matches(tree: LexborHTMLParser, selector: str) -> list[int]:
 
 
 def _is_for_screens(query: str) -> bool:
-    return any(re.fullmatch(r"(?:only )?(?:screen|all)?", one.strip()) for one in query.lower().split(","))
+    """A wide one."""
+    wide = r"(?:only )?(?:screen|all)?(?: and )?(?:\(min-width: ?(?:\d{1,3}|1[0-2]\d\d)\w*\))?"
+    return any(re.fullmatch(wide, one.strip()) for one in query.lower().split(","))
 
 
 def _rules(rules: list[Any]) -> Iterator[tuple[str, Style]]:
@@ -161,7 +164,9 @@ def _inline(text: str) -> Style:
 def _declarations(content: Any) -> Style:
     """An important one has "!" before its name."""
     return {
-        "!" * one.important + one.lower_name: tinycss2.serialize(one.value).strip().lower()
+        "!" * one.important + one.lower_name.replace("background-color", "background"): tinycss2.serialize(one.value)
+        .strip()
+        .lower()
         for one in tinycss2.parse_blocks_contents(content, True, True)
         if one.type == "declaration" and _HEEDED.fullmatch(one.lower_name)
     }

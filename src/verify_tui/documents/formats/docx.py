@@ -57,6 +57,7 @@ class _Reader:
             for note in self._part(kind)
         }
         self.page, self.page_has_text, self.count, self.cited = 1, False, 0, 0
+        self.fields: list[bool] = []  # of each field that is open, whether its result has begun
         self.carried: list[Run] = []  # the words of a paragraph whose end was deleted
         # White text shows on a coloured page, and may lie over a shape or a picture.
         is_plain = root.find("background") is None and root.find(".//anchor[@behindDoc='1']") is None
@@ -126,6 +127,7 @@ class _Reader:
             if run[0].strip():
                 page, self.page_has_text = page or self.page, True
             runs.append(run)
+        self.fields = [is_shown for is_shown in self.fields if is_shown]  # one left open must not hide the rest
         end_is_deleted = any(paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom"))
         if end_is_deleted and not is_last:
             self.carried = runs
@@ -154,6 +156,12 @@ class _Reader:
         text = " ".join(line.text for line in self._blocks(element, self.paper))
         return [Line(footnote(self.cited, text), self.page, Kind.FOOTNOTE)] if text else []
 
+    def _turn_field(self, step: str | None) -> None:
+        if step == "begin":
+            self.fields.append(False)
+        elif self.fields:
+            self.fields[-1:] = [True] * (step == "separate")
+
     def _turn_page(self) -> None:
         """Word often records one break twice: as typed, and as last laid out."""
         self.page += self.page_has_text
@@ -169,6 +177,10 @@ class _Reader:
         shows = not mark & (Mark.STRUCK | Mark.HIDDEN)
         for child in parent:
             tag = child.tag
+            if tag == "fldChar":
+                self._turn_field(child.get("fldCharType"))
+            if tag == "t" and not all(self.fields):  # a field's result inside another's instruction does not show
+                continue
             if (text := _text_of(child, font)) is not None:
                 if child.get("type") == "page":
                     self._turn_page()

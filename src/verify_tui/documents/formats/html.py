@@ -28,15 +28,21 @@ _NESTING = {"div", "table", "ul", "ol", "dl", "blockquote", "section", "article"
 _NESTING |= {"aside", "address", "figure", "fieldset", "details"}
 _BLOCKS = _HEADINGS | _NESTING | {"p", "li", "dt", "dd", "tr", "td", "th", "pre", "caption", "hr", "form", "summary"}
 _FORMATTING = "(?:font|[bius]|em|strong|big|small|code|tt|strike|nobr)"
-_NOT_TEXT = {"script", "style", "title", "template", "nav", "xml", "head", "button", "datalist"}
+_NOT_TEXT = {"script", "style", "title", "template", "nav", "xml", "head", "datalist"}
 _IMPLIED: dict[str, Style] = {tag: {"text-decoration": "line-through"} for tag in ("del", "s", "strike")}
 _IMPLIED |= {"sup": {"vertical-align": "super"}, "mark": {"background": "yellow"}}
-_ATTRIBUTES = {"color": "color", "bgcolor": "background-color", "face": "font-family", "text": "color"}
+_ATTRIBUTES = {
+    "color": "color",
+    "bgcolor": "background",
+    "background": "background-image",
+    "face": "font-family",
+    "text": "color",
+}
 _ROLES = {"table": "table", "tr": "table-row", "td": "table-cell", "th": "table-cell", "row": "table-row"}
 _ROLES |= dict.fromkeys(("cell", "gridcell", "columnheader", "rowheader"), "table-cell")
 _LIST_STYLES = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
 _LIST_STYLES |= {"lower-roman": "i", "upper-roman": "I", "none": ""}
-_COMMENT = re.compile(r"(?i)\bmsocom(?:txt|anchor|off)\b|\bMsoComment(?:Text|Reference)\b")  # as Word saves them
+_COMMENT = re.compile(r"(?i)\bmsocom(?:txt|anchor|off)\b|\bMsoComment(?:Text|Reference)\b")
 _NOTE_LINK = re.compile(r"(?i)#(?:sd)?_?(?:footnote|endnote|ftn|edn|fn)")
 _LINE_BREAK = "\ud800"  # stands for <br>, and cannot come from a decoded file
 
@@ -51,6 +57,7 @@ class _Open:
     role: str = ""  # its part in a table, if any
     is_block: bool = False
     ends_page: bool = False
+    is_flexible: bool = False
     place: tuple[float, float] | None = None  # where it is positioned, in points
     series: str = ""  # of a list: "1", "a", "A", "i", "I" or "•"
     count: int = 0
@@ -120,10 +127,11 @@ class _Reader:
         style = _IMPLIED.get(tag, {}) | {
             css: attributes[old].lower() for old, css in _ATTRIBUTES.items() if old in attributes
         }
+        style |= {"font-size": "medium"} if tag == "font" and "size" in attributes else {}
         style |= {"display": "none"} if "hidden" in attributes else {}
         style |= self.sheet.style_of(node, tag, attributes)
         look = outer.within(style)
-        if tag == "ins" or _COMMENT.search(attributes.get("class", "")):
+        if tag == "ins" or _is_comment(node, tag, attributes):
             look = replace(look, mark=look.mark | (Mark.INSERTED if tag == "ins" else Mark.COMMENT))
         if tag == "a" and _NOTE_LINK.match(attributes.get("href", "")) and len(node.text()) < 6:
             look = replace(look, mark=look.mark | Mark.RAISED)
@@ -143,6 +151,8 @@ class _Reader:
         element.is_block = bool(
             role or element.place or breaks or display == "block" or (tag in _BLOCKS and display != "inline")
         )
+        element.is_flexible = display.endswith(("flex", "grid"))
+        self.runs += [(" ", look.marks)] * self.stack[-1].is_flexible  # its children stand apart
         self.stack.append(element)
         if not element.is_block:
             return
@@ -164,6 +174,8 @@ class _Reader:
                 return _LINE_BREAK
             case "input":
                 return _input_value(attributes)
+            case "button" if not (self._innermost(*_HEADINGS) or "aria-expanded" in attributes):
+                return ""  # one that unfolds a section is its heading
             case "select":
                 return ", ".join(one.text() for one in node.css("option[selected]") or node.css("option")[:1])
             case "math":
@@ -242,7 +254,7 @@ class _Reader:
         if not any(text.strip() for text, _ in runs) or not (words := self.extract.marks.words(runs)).strip():
             return
         if (block := self.blocks[-1]).place and len(words) < 300:
-            size = block.look.size
+            size = block.look.size if block.look.size > 2 else 12
             for index, text in enumerate(
                 re.sub(r"\s+", " ", words, flags=re.ASCII).replace("\xa0", " ").split(_LINE_BREAK)
             ):
@@ -281,6 +293,13 @@ class _Reader:
         self.outputs[-1] += lines
         self.count += len(lines)
         require_at_most(self.count, MAX_LINES, "lines")
+
+
+def _is_comment(node: LexborNode, tag: str, attributes: dict[str, str]) -> bool:
+    """As Word and Google Docs save one, or the link to one."""
+    opening = node.child and node.child.child if tag == "div" else None
+    links = attributes.get("href", ""), (opening.attributes.get("href") or "" if opening and opening.tag == "a" else "")
+    return bool(_COMMENT.search(attributes.get("class", ""))) or any(link.startswith("#cmnt") for link in links)
 
 
 def _attributes(node: LexborNode) -> dict[str, str]:

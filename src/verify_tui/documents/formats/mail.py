@@ -38,7 +38,10 @@ def _read(message: EmailMessage) -> Extract:
         text = decoded(_content(body), body.get_content_charset())
         is_html = body.get_content_subtype() == "html"
         extract = read_html(text) if is_html else read_plain(_QUOTING.sub("", text))
-    headers = [clean(f"{name}: {message[name]}") for name in _HEADERS if message[name]]
+    raw = {name.title(): value for name, value in message.raw_items()}  # an odd address would stop their parser
+    headers = [
+        clean(f"{name}: {policy.default.header_fetch_parse('Subject', raw[name])}") for name in _HEADERS if name in raw
+    ]
     extract.lines[:0] = [Line(header, 1, Kind.PARAGRAPH) for header in headers]
     _enclose(message, body, extract)
     return extract

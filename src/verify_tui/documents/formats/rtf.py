@@ -24,7 +24,7 @@ _MARKS = dict.fromkeys(("strike", "striked", "deleted"), Mark.STRUCK) | {"v": Ma
 _MARKS |= {"super": Mark.RAISED, "up": Mark.RAISED}
 _STORY = re.compile("footnote|annotation|shptxt|(?:head|foot)er[lrf]?")  # text that stands apart from the body
 # These only wrap what is read. Other destinations hold no text of the document.
-_WRAPPERS = {"field", "fldrslt", "listtext", "pntext", "shp", "shpinst", "shppict", "nesttableprops", "ud", "upr"}
+_WRAPPERS = {"field", "fldrslt", "listtext", "pntext", "shp", "shpinst", "shppict", "nesttableprops"}
 _WRAPPERS |= {"mmath", "moMath", "moMathPara", "mr", "mf", "mnum", "mden", "me", "msSup", "msup", "md", "rtf"}
 _SILENT = {"fonttbl", "colortbl", "fldinst", "formfield", "pict"}  # their words are heeded, and their text is not shown
 _EQUATION = {"mf": " ", "mden": "/", "msup": "^"}
@@ -119,7 +119,9 @@ class _Reader:
         group = self.groups[-1]
         if word == "objdata" and not group.silent:
             self.extract.left_out.append(f"An embedded object on page {self.page} was not read.")
-        if word == "ffl" and group.silent == "formfield":
+        if word == "ud" and group.silent == "upr":  # the Unicode one of a pair of wordings
+            group.silent = ""
+        elif word == "ffl" and group.silent == "formfield":
             group.silent = word
         elif group.silent and group.silent not in _SILENT:
             return
@@ -127,7 +129,7 @@ class _Reader:
             self.groups[-1] = _Group(
                 _Story(word), mark=group.mark & ~Mark.RAISED | Mark.COMMENT * (word == "annotation")
             )
-        elif (is_optional or word in destinations or word in _SILENT) and word not in _WRAPPERS:
+        elif (is_optional or word in destinations or word in _SILENT or word == "upr") and word not in _WRAPPERS:
             group.silent = group.silent if group.silent == "fonttbl" and not is_optional else word
         elif group.silent:
             self.last[word] = number
@@ -227,6 +229,7 @@ class _Reader:
         elif group.silent in ("", "ffl"):
             font = group.settings.get("f", self.last.get("deff", 0))
             encoding = self.charsets.get(font) or f"cp{self.last.get('ansicpg', 1252)}"
+            encoding = {"cp10000": "mac_roman", "cp65001": "utf-8", "cp0": "cp1252"}.get(encoding, encoding)
             try:
                 codecs.lookup(encoding)
             except LookupError:

@@ -56,11 +56,17 @@ def _drawn_over(annotation: Any, kind: str, box: Box) -> Iterator[Annotation]:
         points = entry(annotation, "/QuadPoints") or []
         boxes = [_box(points[at : at + 8]) for at in range(0, len(points) - 7, 8)]
         yield from (Annotation("strike", one) for one in boxes or [box])
-    elif kind in ("/Ink", "/Line", "/PolyLine"):
+    elif kind in ("/Ink", "/Line", "/PolyLine") and not _only_points_out(annotation):
         strokes = entry(annotation, "/InkList") or [entry(annotation, "/L") or entry(annotation, "/Vertices")]
         yield from (Annotation("pen", _box(stroke.get_object()) if stroke else box) for stroke in strokes)
     elif kind == "/Square" and entry(annotation, "/IC") and float(entry(annotation, "/CA") or 1) == 1:
         yield Annotation("cover", box)
+
+
+def _only_points_out(stroke: Any) -> bool:
+    """Whether it is a highlighter's or an arrow."""
+    is_broad = float(entry(entry(stroke, "/BS"), "/W") or 1) > 6 or entry(stroke, "/IT") == "/InkHighlight"
+    return is_broad or any(end != "/None" for end in entry(stroke, "/LE") or ())
 
 
 def _box(numbers: Any) -> Box:

@@ -1,5 +1,6 @@
 """The lines, fills and pictures of a page, in the PDF's own coordinates."""
 
+import math
 from ctypes import c_float, c_int, c_uint, c_ulong, c_void_p, cast, create_string_buffer
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -30,7 +31,7 @@ class Patch:
 class Drawing:
     rules: list[Box] = field(default_factory=list)  # thin, and level or upright
     slashes: list[Box] = field(default_factory=list)  # around long slanting lines
-    squares: list[Box] = field(default_factory=list)  # which may be tick boxes
+    squares: list[tuple[Box, bool]] = field(default_factory=list)  # which may be tick boxes, and if each is round
     patches: list[Patch] = field(default_factory=list)
     curves: int = 0
     # By the address of each text object: its place in the order of drawing, and the layer that it may be in.
@@ -101,7 +102,9 @@ def _add_path(drawing: Drawing, path: Any, matrix: PdfMatrix, order: int) -> Non
     pdfium.FPDFPath_GetDrawMode(path, fill, stroke)
     shade, opacity = colour_of(path, pdfium.FPDFPageObj_GetFillColor)
     pen_shade, pen_opacity = colour_of(path, pdfium.FPDFPageObj_GetStrokeColor)
-    is_stroked = stroke.value and pen_opacity > 0.3 and pen_shade < 0.97
+    pdfium.FPDFPageObj_GetStrokeWidth(path, width := c_float())
+    is_highlight = width.value * math.hypot(matrix.a, matrix.b) > 2 * THICKEST_RULE
+    is_stroked = stroke.value and pen_opacity > 0.3 and pen_shade < 0.97 and not is_highlight
     subpaths = _subpaths(path, count, matrix)
     for points, curves in subpaths:
         drawing.curves += curves
@@ -110,7 +113,7 @@ def _add_path(drawing: Drawing, path: Any, matrix: PdfMatrix, order: int) -> Non
         is_letter = curves and len(subpaths) > 1 and not is_stroked  # such as the "O" of a logo
         is_inked = is_stroked or shade < 0.75  # a pale square is a shaded cell of a table
         if is_square and is_inked and len(points) > 3 and not is_letter and _is_box_shaped(points, box, curves):
-            drawing.squares.append(box)
+            drawing.squares.append((box, curves >= 4 and not _has_sides(points)))
         elif min(box.width, box.height) <= THICKEST_RULE:
             drawing.rules += [box] * bool(is_stroked or (fill.value and opacity > 0.3 and shade < 0.97))
         elif is_stroked and not curves:
@@ -121,6 +124,12 @@ def _add_path(drawing: Drawing, path: Any, matrix: PdfMatrix, order: int) -> Non
                     drawing.slashes.append(side)
         if fill.value and min(box.width, box.height) > THICKEST_RULE and len(points) < 40:
             drawing.patches.append(Patch(box, order, shade))
+
+
+def _has_sides(points: list[Point]) -> bool:
+    """Whether a rounded shape is a square, by the length of its straight parts."""
+    box = Box.around(points)
+    return max(abs(a[0] - b[0]) for a, b in pairwise(points)) > 0.56 * box.width
 
 
 def _is_box_shaped(points: list[Point], box: Box, curves: int) -> bool:

@@ -11,6 +11,7 @@ from .words import PageText, Word
 
 # How far above the baseline a line strikes a word, in ems. Lower is an underline, and higher a border.
 LOWEST_STRIKE, HIGHEST_STRIKE = 0.12, 0.55
+LONGEST_TAB = 45  # points of a strike that may have no words under them
 PEN_WOBBLE = 9  # points by which a stroke along one line of text may rise and fall
 
 _BALLOON = re.compile(r"Comment(?:ed)? \[\w+\]:|Deleted:|Formatted:|Moved (?:up|down) \[\d+\]:|批注 ?\[")
@@ -32,6 +33,25 @@ def with_strikes(words: list[Word], strikes: list[Box], text: PageText) -> list[
                 part.mark |= Mark.STRUCK
             marked.append(part)
     return marked
+
+
+def sorted_rules(words: list[Word], rules: list[Box]) -> tuple[list[Box], bool]:
+    """The lines that could be strikes, and whether any other runs through words and far beyond them."""
+    heights = sorted((word.y, word.type.size, word.left, word.right) for word in words)
+    strikes, is_doubtful = [], False
+    for rule in (rule for rule in rules if rule.width > rule.height):
+        y = rule.middle[1]
+        near = heights[bisect_left(heights, (y,)) : bisect_left(heights, (y + 20,))]
+        crossed = sum(
+            max(min(right, rule.right) - max(left, rule.left), 0)
+            for baseline, size, left, right in near
+            if LOWEST_STRIKE < (baseline - y) / size <= HIGHEST_STRIKE
+        )
+        if crossed and rule.width - crossed < max(crossed, LONGEST_TAB):
+            strikes.append(rule)
+        else:
+            is_doubtful |= crossed > 0
+    return strikes, is_doubtful
 
 
 def strikes_among(annotations: list[Annotation]) -> list[Box]:

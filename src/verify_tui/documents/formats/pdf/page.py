@@ -6,18 +6,17 @@ from typing import Any
 
 from ...aligned import Table
 from ...extract import PICTURE_HEIGHT, PICTURE_WIDTH, Extract
-from ...layout import Piece, Row, fill_in
+from ...layout import Row, fill_in
 from ...lines import Kind, Line, clean
-from ...markers import EMPTY_BOX, TICKED_BOX
 from ...marks import NOT_TERMS, Mark, Marks
 from ...page_lines import page_lines
 from ...paragraphs import join_lines
 from ...symbols import UNREADABLE
-from ...wording import has_verb
 from .annotations import Annotation
 from .drawing import Drawing, drawing_of
+from .forms import MOST_BOXES, entries
 from .geometry import Box
-from .marking import mark_balloons, mark_within, strikes_among, with_strikes
+from .marking import mark_balloons, mark_within, sorted_rules, strikes_among, with_strikes
 from .rows import rows_in
 from .ruled import Ruling, ruled_tables
 from .sight import Sight
@@ -26,9 +25,6 @@ from .words import PageText, Word
 STAMP_LENGTH = 300  # a scanned page may carry this much real text: a stamp, a caption, a signing service's id
 SCAN_COVER = 0.25  # the share of a page that pictures must fill to be taken for a scan
 OUTLINE_CURVES = 500  # so many curves on a page without text are letters drawn as shapes
-FIELD_SIZE = 10
-MOST_BOXES = 400
-LONGEST_ENTRY = 8  # words; a text box with more, or with a verb, is someone's remark and not a blank filled in
 
 _OUT_OF_THE_WAY = Mark.HIDDEN | Mark.WATERMARK | Mark.COMMENT
 
@@ -67,11 +63,14 @@ def read_page(page: Any, number: int, annotations: list[Annotation], has_layers:
     main = [word for word in words if word.type.turn == turn]
     rules = [box.turned(turn) for box in drawing.rules]
     ruling = Ruling(rules)
-    main = with_strikes(main, rules + strikes_among(annotations), text)
+    strikes, is_doubtful = sorted_rules(main, rules)
+    strikes = [rule for rule in strikes if sight.shows(rule.turned(turn))]
+    extract.left_out += [f"A line runs through text on page {number}, which may be struck out."] * is_doubtful
+    main = with_strikes(main, strikes + strikes_among(annotations), text)
     mark_balloons(main, sight.edges.turned(turn).middle[0])
     mark_within(main, [one.box for one in annotations if one.kind == "cover"], Mark.HIDDEN)
     _account_for_drawings(main, drawing, annotations, turn, number, extract)
-    fields = [*_drawn_boxes(main, drawing, sight, turn), *_written_in(annotations, number, extract)]
+    fields = entries(main, drawing, annotations, sight, turn, number, extract)
     rows = _rows(main, extract.marks, rules[:MOST_BOXES])
     for name, value in fields:
         fill_in(rows, name, value)
@@ -127,40 +126,3 @@ def _account_for_drawings(
         )
         if not (is_background or is_in_margin):
             extract.picture_pages.append(number)
-
-
-def _drawn_boxes(words: list[Word], drawing: Drawing, sight: Sight, turn: int) -> list[tuple[str, Piece]]:
-    """Tick boxes that are drawn as shapes. A letter that stands in one is its tick, and is taken out."""
-    found: dict[Box, bool] = {}
-    for square in sorted(drawing.squares[:MOST_BOXES], key=lambda square: -square.area):
-        box = square.turned(turn)
-        level = [word for word in words if box.top < word.middle[1] < box.bottom]
-        inside = [word for word in level if box.holds(*word.middle)]
-        is_tick = all(word.text in "xX✓✔✗✘√•●■48" for word in inside)
-        if len(level) > len(inside) and is_tick and not any(other.holds(*box.middle) for other in found):
-            found[box] = bool(inside) or sight.has_ink(square)
-            words[:] = [word for word in words if not any(word is one for one in inside)]
-    return [
-        ("", Piece(TICKED_BOX if is_ticked else EMPTY_BOX, box.left, box.bottom - 1, box.height, box.right))
-        for box, is_ticked in found.items()
-        if not all(found.values())  # with no empty one, they are bullets or icons
-    ]
-
-
-def _written_in(annotations: list[Annotation], number: int, extract: Extract) -> list[tuple[str, Piece]]:
-    """Each filled field and each text typed onto the page, with its name. The rest are comments."""
-    found = []
-    for one in annotations:
-        box, is_entry = one.box, len(one.text.split()) <= LONGEST_ENTRY and not has_verb(one.text)
-        if one.text and (one.kind in ("field", "typed", "inserted") or (one.kind == "text box" and is_entry)):
-            baseline = min(box.bottom - 2, box.top + 1.4 * FIELD_SIZE)
-            mark = Mark.INSERTED if one.kind == "inserted" else Mark.NONE
-            right = min(box.right, Piece.estimated(one.text, box.left, 0, FIELD_SIZE).right)
-            found.append((one.name, Piece(one.text, box.left, baseline, FIELD_SIZE, right, mark)))
-        elif one.text:
-            extract.marks.drop(one.text, Mark.WATERMARK if one.kind == "stamp" else Mark.COMMENT)
-            if one.kind == "text box":
-                extract.left_out.append(
-                    f"A text box added to page {number} was taken for a comment, and may be a term."
-                )
-    return found

@@ -68,6 +68,19 @@ class Sight:
         )
         return bool(inside.size and (inside < 150).mean() > 0.08)
 
+    def shows(self, rule: Box) -> bool:
+        """Whether a line is there all along, and not clipped or painted over."""
+        band, around = (
+            self._cut(
+                self._whole, Box(rule.left - margin, rule.top - margin, rule.right + margin, rule.bottom + margin)
+            )
+            for margin in (0.5, 3)
+        )
+        if not band.size:
+            return False
+        stands_out = np.abs(band - np.median(around)) > 255 * FAINTEST
+        return bool(stands_out.any(axis=int(rule.height > rule.width)).mean() > 0.85)
+
     def _unseen(self, group: list[tuple[Word, Box]]) -> list[tuple[Word, Box]]:
         """Those words without which the page looks the same."""
         whole = self._whole
