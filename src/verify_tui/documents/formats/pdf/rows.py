@@ -110,7 +110,9 @@ def _spaces(words: list[Word]) -> list[bool]:
         if is_letters and sum(words[at].text.isalpha() and len(words[at].text) == 1 for at in run) > max(
             4, len(run) * 0.6
         ):
-            usual = median(gaps[at] for at in run[:-1])
-            for at in run[:-1] if 0.1 < usual < PIECE_GAP else ():
+            between = sorted(gaps[at] for at in run[:-1])
+            usual = median(between)
+            # Letters that are only drawn one by one touch each other.
+            for at in run[:-1] if between[len(between) // 8] > TIGHT_SPACE and usual < PIECE_GAP else ():
                 spaces[at] = gaps[at] > usual + TIGHT_SPACE * 1.5
     return spaces
