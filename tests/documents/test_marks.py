@@ -162,8 +162,9 @@ def test_a_field_inside_an_instruction_does_not_show():
 
 
 def test_a_form_with_no_tick_raises_doubt():
-    document = from_text("The fee is $5.\n\n☐ The Agent is exclusive.")
+    document = from_text("The fee is $5.\n\n☐ The Agent is exclusive.\n\n☐ The Agent is one of several.")
     assert (document.text, len(document.left_out)) == ("The fee is $5.", 1)
+    assert from_text("The fee is $5.\n\n☐ I have read this.").left_out == []
 
 
 @given(

@@ -119,3 +119,12 @@ def test_stray_bytes_in_a_claim_or_a_name_are_refused(with_models, claim, party)
     with_models.party = [party]
     with pytest.raises(InputError, match="not valid UTF-8"):
         with_models.check(claim, [SUPPLY]).result()
+
+
+def test_a_rerun_keeps_to_the_traces_that_were_picked(workspace):
+    claim, spans = "checkout never triggers a refund", workspace.sources.open(CHECKOUT).spans
+    refunded = {span.trace_id for span in spans if "refund" in span.service}
+    healthy = next(span.trace_id for span in spans if span.trace_id not in refunded)
+    first = workspace.check(claim, [CHECKOUT], [healthy]).result()
+    assert workspace.check(claim, [CHECKOUT]).result().verdict == "fail"
+    assert workspace.rerun(first.id).result().verdict == first.verdict != "fail"

@@ -44,10 +44,10 @@ def without_unticked(flow: Flow, extract: Extract) -> Flow:
 
 
 def _has_open_choice(flow: Flow, boxes: dict[int, list[Box]]) -> bool:
-    """Whether the whole file, or any list of several boxes in it, has no tick."""
+    """Whether the whole file, or any list in it, has several boxes and no tick. One empty box is simply not chosen."""
     runs = groupby(enumerate(boxes), key=lambda pair: pair[1] - pair[0])
     lists = [[box.is_ticked for _, index in run for box in boxes[index]] for _, run in runs]
-    return any(not any(ticks) and (len(ticks) > 1 or not any(map(any, lists))) for ticks in lists)
+    return any(len(ticks) > 1 and not any(ticks) for ticks in (*lists, [tick for ticks in lists for tick in ticks]))
 
 
 def _is_answered_no(text: str, paragraph: Paragraph, boxes: list[Box]) -> bool:

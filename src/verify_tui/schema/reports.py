@@ -39,6 +39,7 @@ class Question(Record):
     models: dict[str, str] = Field(default_factory=dict)  # the SHA-256 of each model that the run could use
     party: list[str] = Field(default_factory=list)  # the names that "we" stands for
     sources: list[SourceId]
+    trace_ids: list[str] = Field(default_factory=list)  # the only traces that a claim was about
     project: str = "default"
     created: str = ""
 

@@ -199,7 +199,7 @@ class Traces:
             from verify_tui.incidents.code_refs import with_code
 
             job = with_code(job, code)
-        return self._work(job, exports, "check")
+        return self._work(job, exports, "check", trace_ids=list(trace_ids))
 
     def audit(self, claim: str, drafter: Drafter, exports: Sequence[Telemetry]) -> Work:
         return self._work(Job(claim, [drafter], TraceGrounds(exports)), exports, "audit")

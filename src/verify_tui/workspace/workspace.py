@@ -139,7 +139,7 @@ class Workspace:
             if earlier.mode not in ("check", "review"):
                 raise InputError(f"Run {earlier.id} came from `{earlier.mode}`. Run that command again.")
             sources = files or self.history.documents(earlier) or [source.path for source in earlier.sources]
-            work = self._check(earlier.claim, sources, (), earlier.party)
+            work = self._check(earlier.claim, sources, earlier.trace_ids, earlier.party)
             kept = {name: getattr(earlier, name) for name in ("check", "passing", "severity", "guidance")}
             refuted = {text for step in earlier.reasoning_steps for text in step.verification.refuted_assumptions}
             work.question, work.grounds = work.question.but(**kept), without_assuming(work.grounds, refuted)

@@ -24,6 +24,7 @@ from .words import PageText, Word
 
 STAMP_LENGTH = 300  # a scanned page may carry this much real text: a stamp, a caption, a signing service's id
 SCAN_COVER = 0.25  # the share of a page that pictures must fill to be taken for a scan
+LETTERHEAD = 200  # points that a picture may take up above a full first page
 OUTLINE_CURVES = 500  # so many curves on a page without text are letters drawn as shapes
 
 _OUT_OF_THE_WAY = Mark.HIDDEN | Mark.WATERMARK | Mark.COMMENT
@@ -120,9 +121,8 @@ def _account_for_drawings(
             extract.left_out.append(f"Pen marks over the text of page {number} were not read.")
     pictures = (box.turned(turn) for box in drawing.pictures)
     for box in [box for box in pictures if box.width >= PICTURE_WIDTH and box.height >= PICTURE_HEIGHT][:MOST_BOXES]:
-        is_background = sum(box.holds(*word.middle) for word in words) > 10
-        is_in_margin = box.height < 4 * PICTURE_HEIGHT and not (
-            any(word.y < box.top for word in shown) and any(word.y > box.bottom for word in shown)
-        )
-        if not (is_background or is_in_margin):
+        is_background = sum(box.holds(*word.middle) for word in words) > 2
+        above, below = (sum(word.y < box.top for word in shown), sum(word.y > box.bottom for word in shown))
+        is_letterhead = number == 1 and not above and box.height < LETTERHEAD and below > 100
+        if not (is_background or is_letterhead or (box.height < 4 * PICTURE_HEIGHT and not (above and below))):
             extract.picture_pages.append(number)
