@@ -167,6 +167,7 @@ def test_an_amendment_bound_into_the_same_file(order):
     ("bound", "count"),
     [
         ("AMENDMENT NO. 1\n\nTO\n\nSERVICES AGREEMENT\n\n1. Section 2 of the Agreement is deleted.", 1),
+        ("AMENDMENT NO. 1\n\n1. Delete the wording in Section 2 that deals with penalties.", 0),
         ("DATA PROCESSING ADDENDUM\n\n1. Clause 2 is deleted.", 0),
         ("AMENDMENT NO. 1\n\n1. Clause 2 of the Standard Contractual Clauses is deleted.", 0),
         ("FORM OF RENEWAL\n\nFirst Amendment to Services Agreement\n\n1. Section 2 of the Agreement is deleted.", 0),

@@ -145,6 +145,8 @@ def changes(amendment: Contract, agreement: Contract) -> list[Change]:
             edits = find_edits(" ".join([clause.body, *_set_out(orders[index + 1 :], clause)]))
         for edit in edits:
             for old, kind, text in _applied(edit, agreement, current, own):
+                if own and text is None:  # code cannot apply it, so both stay to be read
+                    continue
                 found.append(Change(old, clause, kind, clause.body if text is None else text))
                 current[old] = current.get(old, old.body) if text is None else text
     return found
@@ -188,6 +190,13 @@ def _applied(
     targets = [[definition] if definition else []] if edit.term else map(agreement.outline.clause, edit.labels)
     for passages in targets:
         clauses = [agreement.clause_of(passage) for passage in passages if passage not in own]
+        # In a bundle, one number may belong to several instruments, and then it is not known which is meant.
+        if (
+            own
+            and clauses
+            and agreement.position(clauses[-1].passage) - agreement.position(clauses[0].passage) >= len(clauses)
+        ):
+            continue
         texts = {old: edit.applied_to(current.get(old, old.body)) for old in clauses}
         if edit.swaps and any(texts.values()):
             yield from ((old, edit.kind, text) for old, text in texts.items() if text)
