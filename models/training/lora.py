@@ -4,6 +4,8 @@ import json
 import lzma
 import random
 import time
+import zlib
+from collections import Counter
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -22,13 +24,13 @@ class LowRank(torch.nn.Module):
         return change.view_as(output)
 
 
-def attach(model, rank_of, start=None, whole=None):
+def attach(model, rank_of, start=None, whole=None, dtype=torch.bfloat16):
     """Freeze the model and give each linear layer its factors. Returns them by the names they are saved under."""
     model.requires_grad_(False)
     tuned = {}
     for name, layer in list(model.named_modules()):
         if isinstance(layer, torch.nn.Linear) and rank_of(name):
-            layer.bfloat16()
+            layer.to(dtype)
             layer.factors = factors = LowRank(layer, rank_of(name))
             layer.register_forward_hook(factors.add_to)
             tuned |= {f"{name}.weight.down": factors.down, f"{name}.weight.up": factors.up}
@@ -88,3 +90,64 @@ def train(model, tuned, epochs, loss_of, rate, after_epoch):
         model.eval()
         with torch.no_grad(), torch.autocast(DEVICE, torch.bfloat16):
             after_epoch()
+
+
+class Progress:
+    """What an adapter has been trained on. It is kept beside the adapter, so that a later run can go on from it."""
+
+    def __init__(self, start):
+        path = start and start.with_suffix(".progress.json")
+        saved = json.loads(path.read_bytes()) if path and path.exists() else {}
+        self.seen, self.totals = Counter(saved.get("seen")), Counter(saved.get("totals"))
+
+    @staticmethod
+    def key(example):
+        return f"{zlib.crc32(example['prompt'].encode()):08x}"
+
+    def stream(self, pool, mix, tokens):
+        """Endless batches in which groups come in proportion to `mix`, each with its least seen examples first."""
+        queues = {example["group"]: [] for example in pool if mix.get(example["group"])}
+        batch = []
+        while True:
+            [group] = random.choices(list(queues), [mix[group] for group in queues])
+            if not queues[group]:
+                members = (example for example in pool if example["group"] == group)
+                queues[group] = sorted(members, key=lambda example: random.random() - self.seen[self.key(example)])
+            batch.append(queues[group].pop())
+            if sum(example["size"] for example in batch) >= tokens:
+                yield batch
+                batch = []
+
+    def add(self, batch, seconds):
+        self.seen.update(map(self.key, batch))
+        self.totals.update(example["group"] for example in batch)
+        self.totals.update(examples=len(batch), tokens=sum(e["size"] for e in batch), cpu_seconds=round(seconds))
+
+    def save(self, adapter):
+        adapter.with_suffix(".progress.json").write_text(json.dumps({"seen": self.seen, "totals": self.totals}))
+
+
+def train_for(minutes, tuned, stream, backward, rates, progress, adapter):
+    """Train by the clock, saving every ten minutes. After a warm-up, the rate goes from the first to the second."""
+    optimiser = torch.optim.AdamW(tuned.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    started = saved = time.monotonic()
+    losses = []
+    for step, batch in enumerate(stream, 1):
+        done, spent = (time.monotonic() - started) / (minutes * 60), time.process_time()
+        if done >= 1:
+            break
+        optimiser.param_groups[0]["lr"] = min(1, step / 5) * (rates[0] + (rates[1] - rates[0]) * done)
+        losses += backward(batch).tolist()
+        torch.nn.utils.clip_grad_norm_(tuned.values(), 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        progress.add(batch, time.process_time() - spent)
+        if step % 10 == 0:
+            print(f"{done:.0%}, loss {sum(losses) / len(losses):.3f}, {dict(progress.totals)}", flush=True)
+            losses = []
+        if time.monotonic() - saved > 600:
+            save(tuned, adapter)
+            progress.save(adapter)
+            saved = time.monotonic()
+    save(tuned, adapter)
+    progress.save(adapter)
