@@ -59,8 +59,8 @@ def read_page(page: Any, number: int, annotations: list[Annotation], has_layers:
     turns = Counter(word.type.turn for word in words if not (word.mark or word.type.is_slanted))
     turn = max(turns, key=turns.__getitem__, default=0)
     annotations = [replace(one, box=one.box.turned(turn)) for one in annotations]
-    for word in words:
-        word.mark |= Mark.WATERMARK if word.type.is_slanted else Mark.NONE
+    for word in (word for word in words if word.type.is_slanted):
+        word.mark |= Mark.WATERMARK
     main = [word for word in words if word.type.turn == turn]
     rules = [box.turned(turn) for box in drawing.rules]
     ruling = Ruling(rules)
@@ -97,10 +97,13 @@ def _is_garbled(words: list[Word]) -> bool:
 
 def _rows(words: list[Word], marks: Marks, rules: list[Box]) -> list[Row]:
     """Struck words keep their place in a line. Others that do not count would only disturb the layout."""
+    kept = []
     for word in words:
-        if word.mark & _OUT_OF_THE_WAY:
+        if word.mark and word.mark & _OUT_OF_THE_WAY:  # few have any mark, and testing a flag is slow
             marks.drop(word.text, word.mark)
-    return rows_in([word for word in words if not word.mark & _OUT_OF_THE_WAY], rules)
+        else:
+            kept.append(word)
+    return rows_in(kept, rules)
 
 
 def _paragraphs(rows: list[Row], number: int, marks: Marks) -> list[Line]:
@@ -115,7 +118,7 @@ def _account_for_drawings(
 ) -> None:
     if mark_within(words, [box.turned(turn) for box in drawing.slashes[:20]], Mark.STRUCK, least=10):
         extract.left_out.append(f"Text on page {number} has a line drawn across it, and was taken as struck out.")
-    shown = [word for word in words if not word.mark & NOT_TERMS]
+    shown = [word for word in words if not (word.mark and word.mark & NOT_TERMS)]
     for box in [one.box for one in annotations if one.kind == "pen"][:MOST_BOXES]:
         if sum(box.holds(*word.middle) for word in shown) > 2:
             extract.left_out.append(f"Pen marks over the text of page {number} were not read.")

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from ctypes import cast
 from functools import cached_property
+from statistics import median
 from typing import Any
 
-import numpy as np
 import pypdfium2.raw as pdfium
 
 from ...marks import FAINTEST, SMALLEST_TYPE, Mark
@@ -78,7 +78,7 @@ class Sight:
         )
         if not band.size:
             return False
-        stands_out = np.abs(band - np.median(around)) > 255 * FAINTEST
+        stands_out = abs(band - median(around.flat)) > 255 * FAINTEST
         return bool(stands_out.any(axis=int(rule.height > rule.width)).mean() > 0.85)
 
     def _unseen(self, group: list[tuple[Word, Box]]) -> list[tuple[Word, Box]]:
@@ -87,7 +87,7 @@ class Sight:
         items = [cast(address, pdfium.FPDF_PAGEOBJECT) for address in {word.type.address for word, _ in group}]
         for item in items:
             pdfium.FPDFPageObj_SetIsActive(item, False)
-        change = np.abs(whole - self._drawn())
+        change = abs(whole - self._drawn())
         for item in items:
             pdfium.FPDFPageObj_SetIsActive(item, True)
         return [(word, box) for word, box in group if self._cut(change, box).max(initial=0) < 255 * FAINTEST]
@@ -97,7 +97,7 @@ class Sight:
         return self._drawn()
 
     def _drawn(self) -> Any:
-        return self._page.render(scale=self._scale, grayscale=True, draw_annots=False).to_numpy().astype(np.int16)
+        return self._page.render(scale=self._scale, grayscale=True, draw_annots=False).to_numpy().astype("int16")
 
     def _cut(self, pixels: Any, box: Box) -> Any:
         left, right = (max(round((x - self.edges.left) * self._scale), 0) for x in (box.left, box.right))

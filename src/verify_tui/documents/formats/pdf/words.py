@@ -2,6 +2,7 @@
 
 import math
 import re
+from array import array
 from ctypes import CFUNCTYPE, c_double, c_int, c_uint, c_void_p, cast, create_string_buffer
 from dataclasses import dataclass, replace
 from itertools import groupby, repeat
@@ -68,7 +69,7 @@ class PageText:
 
     def words(self) -> list[Word]:
         address, count = cast(self._raw, c_void_p).value, self._page.count_chars()
-        text = "".join(chr(min(code, 0x10FFFF)) for code in map(_code, repeat(address), range(count)))
+        text = array("I", map(_code, repeat(address), range(count))).tobytes().decode("utf-32-le", errors="replace")
         # PDFium gives a hyphen at the end of a line as 2. A soft hyphen that is drawn is a hyphen too.
         text = _CONTROL.sub(UNREADABLE, text).replace("\x02", "-").replace("\xad", "-")
         words: list[Word] = []
