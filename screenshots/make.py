@@ -1,6 +1,6 @@
 """Take the screenshots from the real app on the real models: python screenshots/make.py
 
-Needs rsvg-convert and the DejaVu fonts, to turn Textual's SVG into PNG.
+Needs rsvg-convert, the DejaVu fonts and a Chinese font, to turn Textual's SVG into PNG.
 """
 
 import asyncio
