@@ -14,11 +14,11 @@ from pathlib import Path
 
 from common import print_table, run_command, share
 
-from verify_tui.contracts.facts.comparison import same
-from verify_tui.contracts.facts.dates import NO_YEAR
-from verify_tui.contracts.facts.places import find_places
-from verify_tui.contracts.facts.quantities import find_quantities
 from verify_tui.contracts.playbooks import load_playbook
+from verify_tui.contracts.values.comparison import same
+from verify_tui.contracts.values.dates import NO_YEAR
+from verify_tui.contracts.values.places import find_places
+from verify_tui.contracts.values.quantities import find_quantities
 
 FOLDERS = {"nda": "ndas", "commercial": "commercial"}
 BANDS = ((0.95, 1.01), (0.85, 0.95), (0.65, 0.85), (0.5, 0.65), (0, 0.5))

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from common import ROOT, lines_of, print_table, scratch_workspace, share
 
-from verify_tui.contracts.facts.comparison import same
-from verify_tui.contracts.facts.places import find_places
-from verify_tui.contracts.facts.quantities import find_quantities
-from verify_tui.contracts.words import keywords
+from verify_tui.contracts.text.words import keywords
+from verify_tui.contracts.values.comparison import same
+from verify_tui.contracts.values.places import find_places
+from verify_tui.contracts.values.quantities import find_quantities
 from verify_tui.presentation import verdict_of
 
 

@@ -19,16 +19,16 @@ from pathlib import Path
 
 from labelled import FOLDERS, Labelled, finding_of, records
 
-from verify_tui.contracts.clauses import joined
-from verify_tui.contracts.contrasts import negated, swapped
-from verify_tui.contracts.facts.comparison import find_bounds, same
-from verify_tui.contracts.facts.parties import find_parties
-from verify_tui.contracts.facts.quantities import find_quantities
 from verify_tui.contracts.playbooks import load_playbook
-from verify_tui.contracts.precedents.learning import FOLDS
-from verify_tui.contracts.precedents.word_model import SURE, shortlist
-from verify_tui.contracts.sentences import sentences
-from verify_tui.contracts.words import SearchIndex, keywords, stems
+from verify_tui.contracts.playbooks.precedents.learning import FOLDS
+from verify_tui.contracts.playbooks.precedents.word_model import SURE, shortlist
+from verify_tui.contracts.source.parties import find_parties
+from verify_tui.contracts.text.clauses import joined
+from verify_tui.contracts.text.sentences import sentences
+from verify_tui.contracts.text.words import SearchIndex, keywords, stems
+from verify_tui.contracts.values.comparison import find_bounds, same
+from verify_tui.contracts.values.quantities import find_quantities
+from verify_tui.contracts.witnesses.contrasts import negated, swapped
 from verify_tui.inference.prompts import NO_ANSWER, answer_prompt, checker_prompt
 
 EXAMPLES = Path(__file__).parent / "examples"

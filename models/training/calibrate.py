@@ -19,11 +19,11 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from verify_tui.chain import CannotDraft
-from verify_tui.contracts.calibration import logs, with_biases
 from verify_tui.contracts.inquiries import inquire, split_claim
 from verify_tui.contracts.inquiries.statement import StatementInquiry
 from verify_tui.contracts.playbooks import load_playbook
-from verify_tui.contracts.precedents.learning import FINDINGS
+from verify_tui.contracts.playbooks.precedents.learning import FINDINGS
+from verify_tui.contracts.witnesses.calibration import logs, with_biases
 from verify_tui.paths import shipped
 from verify_tui.workspace import Workspace
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from verify_tui.contracts.clauses import Clause
+from verify_tui.contracts.text.clauses import Clause
 from verify_tui.documents import document_from_text
 
 FOLDERS = {"nda": "ndas", "commercial": "commercial"}

@@ -14,8 +14,8 @@ import numpy as np
 from labelled import FOLDERS, Labelled, finding_of, records
 
 from verify_tui.contracts.playbooks import load_playbook
-from verify_tui.contracts.precedents.learning import Corpus, Label, fit
-from verify_tui.contracts.words import Features
+from verify_tui.contracts.playbooks.precedents.learning import Corpus, Label, fit
+from verify_tui.contracts.text.words import Features
 from verify_tui.paths import shipped
 
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from verify_tui.contracts.amendments import amends, changes, effective_date, group, is_amendment
-from verify_tui.contracts.contract import Contract
-from verify_tui.contracts.facts.edits import find_edits
+from verify_tui.contracts.source.amendments import amends, changes, effective_date, group, is_amendment
+from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.source.edits import find_edits
 from verify_tui.documents import document_from_text, read_document
 
 SAMPLES = Path(__file__).parents[2] / "sample_contracts"

@@ -6,13 +6,13 @@ import pytest
 from scripted import run
 
 from verify_tui.contracts.case import Case
-from verify_tui.contracts.chinese import judge_by_code
-from verify_tui.contracts.contract import Contract
 from verify_tui.contracts.drafters import for_claim
 from verify_tui.contracts.grounds import ContractGrounds
 from verify_tui.contracts.inquiries.balance import judgement_asked
 from verify_tui.contracts.inquiries.term import depends_on_today
-from verify_tui.contracts.quotes import find_quote
+from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.text.quotes import find_quote
+from verify_tui.contracts.witnesses.chinese import judge_by_code
 from verify_tui.documents import document_from_text
 from verify_tui.schema.rulings import statement_key
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import gguf
 import pytest
 
-from verify_tui.contracts.cells import is_another_row
-from verify_tui.contracts.contract import Contract
+from verify_tui.contracts.source.cells import is_another_row
+from verify_tui.contracts.source.contract import Contract
 from verify_tui.documents import read_document
 from verify_tui.inference import unspellable
 from verify_tui.inference.spelling import spelt_out

@@ -1,10 +1,10 @@
 import pytest
 
-from verify_tui.contracts.facts.law import narrowest, stated_in
-from verify_tui.contracts.facts.law_claims import parse_law_claim
-from verify_tui.contracts.facts.places import find_places
 from verify_tui.contracts.inquiries import split_claim
-from verify_tui.contracts.sentences import without_steering
+from verify_tui.contracts.text.sentences import without_steering
+from verify_tui.contracts.values.law import narrowest, stated_in
+from verify_tui.contracts.values.law_claims import parse_law_claim
+from verify_tui.contracts.values.places import find_places
 
 PRC = "PRC (mainland China)"
 

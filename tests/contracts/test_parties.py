@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify_tui.contracts.facts.parties import find_parties, our_party, party_key
+from verify_tui.contracts.source.parties import find_parties, our_party, party_key
 from verify_tui.documents import read_document
 
 SAMPLES = Path(__file__).parents[2] / "sample_contracts"

@@ -1,7 +1,7 @@
 import pytest
 
 from verify_tui.contracts.playbooks import load_playbook
-from verify_tui.contracts.precedents import builtin_model
+from verify_tui.contracts.playbooks.precedents import builtin_model
 from verify_tui.schema import InputError
 
 GOOD = """checks:

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify_tui.contracts.facts.arithmetic import equations, explain, matches
-from verify_tui.contracts.facts.comparison import compare, find_bounds, parse_limit
-from verify_tui.contracts.facts.dates import spell
-from verify_tui.contracts.facts.numbers import value_of
-from verify_tui.contracts.facts.quantities import find_quantities
+from verify_tui.contracts.values.arithmetic import equations, explain, matches
+from verify_tui.contracts.values.comparison import compare, find_bounds, parse_limit
+from verify_tui.contracts.values.dates import spell
+from verify_tui.contracts.values.numbers import value_of
+from verify_tui.contracts.values.quantities import find_quantities
 
 
 def one(text):

@@ -1,7 +1,7 @@
 import pytest
 
-from verify_tui.contracts.facts.parties import Party
-from verify_tui.contracts.facts.rights import read_right
+from verify_tui.contracts.source.parties import Party
+from verify_tui.contracts.source.rights import read_right
 
 PARTIES = [Party("Acme Ltd", ("Buyer",)), Party("Birch LLC", ("Supplier",))]
 

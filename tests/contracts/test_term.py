@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify_tui.contracts.contract import Contract
-from verify_tui.contracts.facts.term import day_of, find_term
+from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.source.term import day_of, find_term
 from verify_tui.documents import document_from_text, read_document
 
 SAMPLES = Path(__file__).parents[2] / "sample_contracts"

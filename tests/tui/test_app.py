@@ -9,7 +9,7 @@ import pytest
 from driving import drive, press, screen_text, settle
 from scripted import CHECKOUT, LEASE, ROOT, SUPPLY, ScriptedDrafter, conclusion, observation
 
-from verify_tui.contracts.clauses import cite
+from verify_tui.contracts.text.clauses import cite
 from verify_tui.schema import Cancelled, Draft
 from verify_tui.tui import VerifyApp
 from verify_tui.tui.text import wrapped

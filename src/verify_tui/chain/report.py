@@ -55,6 +55,7 @@ def build_report(question: Question, steps: Sequence[Step], limitations: list[st
         verdict=_verdict(finding, question.passing, doubtful and not audit),
         finding=finding,
         answer=deciding[0].answer if finding != "undecided" else None,
+        asks=deciding[0].asks if len(conclusions) == 1 else "claim",
         conclusion=_audit_conclusion(steps) if audit else _conclusion(deciding, finding, conflict),
         confidence=min([claimed, *(cap for cap, _ in caps)], key=LEVELS.index),
         claimed_confidence=claimed,

@@ -6,9 +6,9 @@ from typing import Protocol
 from verify_tui.inference import Reading
 from verify_tui.schema import Finding
 
-from .clauses import Clause
-from .facts.comparison import Comparison
-from .facts.derivation import Derivation
+from .text.clauses import Clause
+from .values.comparison import Comparison
+from .values.derivation import Derivation
 
 
 class Weighed(Protocol):

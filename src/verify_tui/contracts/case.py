@@ -1,105 +1,30 @@
 """The contracts of one run, and all that its drafter and its verifier share."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
-from datetime import date
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from verify_tui.inference import Models, readable
 from verify_tui.schema import Evidence, Side
 from verify_tui.schema.rulings import statement_key
 
-from . import amendments
-from .cells import is_another_row, narrowed
-from .chinese import judge_by_code
-from .clauses import Clause, joined
-from .contract import Contract
-from .facts.dates import spell
-from .facts.derivation import Derivation
-from .facts.law import Role, Stated, stated_in
-from .facts.parties import Party, is_named, our_party
-from .facts.quantities import find_quantities
-from .facts.sums import derive_amounts, total_asked_for
-from .facts.term import Term, find_term
-from .judge import Judgement, equal_in, judge
-from .names import reworded
-from .precedents import Precedents
-from .retrieval import retrieve
-
-_ABOUT_THE_END = re.compile(r"(?i)\b(?:ends?|expir\w+|runs? (?:out|until|through|to)|lasts? until|until|terminates)\b")
+from .playbooks.precedents import Precedents
+from .source.cells import is_another_row
+from .source.deal import Deal
+from .text.clauses import Clause
+from .values.quantities import find_quantities
+from .witnesses.chinese import judge_by_code
+from .witnesses.judge import Judgement, equal_in, judge
+from .witnesses.retrieval import retrieve
 
 
 @dataclass(eq=False)
-class Case:
-    contracts: Sequence[Contract]
+class Case(Deal):
     models: Models
-    our_names: Sequence[str] = ()
-    as_of: date = field(default_factory=date.today)
     precedents: Precedents = field(default_factory=Precedents)
     unread_files: Sequence[str] = ()  # why each of a folder's other files could not be read
     notes: list[str] = field(default_factory=list)  # limitations met on the way
     _computed: dict[str, str] = field(default_factory=dict)
-
-    @cached_property
-    def clauses(self) -> list[Clause]:
-        return [clause for contract in self.contracts for clause in contract.clauses]
-
-    @cached_property
-    def groups(self) -> list[list[Contract]]:
-        """Each agreement, followed by its amendments."""
-        return amendments.group(self.contracts) if len(self.contracts) > 1 else [list(self.contracts)]
-
-    @cached_property
-    def changes(self) -> dict[Clause, amendments.Change]:
-        """What amendments have replaced, by the old clause. An amendment that is itself replaced is here too."""
-        found: dict[Clause, amendments.Change] = {}
-        for agreement, *later in self.groups:
-            for change in (
-                one for amendment in (agreement, *later) for one in amendments.changes(amendment, agreement)
-            ):
-                if change.kind == "added to":
-                    continue
-                earlier = found.get(change.old)
-                if earlier and earlier.new is not change.new and change.kind != "edited":
-                    found[earlier.new] = replace(change, old=earlier.new)
-                found[change.old] = change
-        return found
-
-    @cached_property
-    def _amended(self) -> dict[Clause, str]:
-        """For each amending clause, the text that it leaves in force."""
-        texts: dict[Clause, list[str]] = {}
-        for change in self.changes.values():
-            if change.text:
-                texts.setdefault(change.new, []).append(change.text)
-        return {clause: " ".join(dict.fromkeys(parts)) for clause, parts in texts.items()}
-
-    @cached_property
-    def term(self) -> Term:
-        return find_term([clause for contract in self.groups[0] for clause in contract.clauses])
-
-    def stated(self, group: Sequence[Contract], role: Role) -> list[tuple[Stated, Clause]]:
-        """Where an agreement, as amended, names a place in this role."""
-        written = [m for contract in group for m in contract.stated(role) if m[1] not in self._amended]
-        amended = [
-            (stated, clause)
-            for clause, text in self._amended.items()
-            for stated in stated_in(text)
-            if stated.role == role and self.contract_of(clause) in group
-        ]
-        return [mention for mention in written + amended if mention[1] not in self.changes]
-
-    def not_yet_in_force(self, clauses: Iterable[Clause]) -> list[str]:
-        """An assumption for each amendment among these clauses that takes effect after the day asked about."""
-        later = [c for c in dict.fromkeys(map(self.contract_of, clauses)) if all(c is not g[0] for g in self.groups)]
-        starts = [(contract, amendments.effective_date(contract)) for contract in later]
-        return [
-            f"The claim is about the time from {spell(day)}, when {contract.document.name} takes effect."
-            for contract, day in starts
-            if day and day > self.as_of
-        ]
 
     def afresh(self) -> "Case":
         """For another run on the same contracts: what was read from them is kept, and the last run's notes are not."""
@@ -110,56 +35,15 @@ class Case:
     def key_of(self, statement: str) -> str:
         return statement_key(statement, self.our_names)
 
-    def contract_of(self, clause: Clause) -> Contract:
-        return next(contract for contract in self.contracts if contract.document is clause.document)
-
-    def group_of(self, clause: Clause) -> list[Contract]:
-        contract = self.contract_of(clause)
-        return next(group for group in self.groups if contract in group)
-
-    def ours(self, contract: Contract) -> Party | None:
-        """Us, as a party that the preamble defines or else by a name that the text uses."""
-        unlisted = (Party(name) for name in self.our_names if is_named(name, contract.document.text))
-        return our_party(contract.parties, self.our_names) or next(unlisted, None)
-
-    def name_of(self, clause: Clause) -> str:
-        return clause.name + (f" of {clause.document.name}" if len(self.contracts) > 1 else "")
-
-    def worded_for(self, claim: str, contract: Contract, text: str = "") -> str:
-        return reworded(claim, text, contract.parties, self.ours(contract))
-
     def retrieve(self, claim: str) -> list[tuple[Clause, float]]:
         """The clauses in force that bear on a claim. One that was amended hands its place to the amendment."""
         wordings = [self.worded_for(claim, contract) for contract in self.contracts]
-        relevance = dict.fromkeys(self._worked_from(claim), 0.99)
+        relevance = dict.fromkeys(self.worked_from(claim), 0.99)
         for clause, score in retrieve(self.models, self.contracts, wordings):
             relevance.setdefault(self.changes[clause].new if clause in self.changes else clause, score)
         return [
             pair for pair in relevance.items() if not is_another_row(claim, pair[0], self.contract_of(pair[0]))
         ] or list(relevance.items())
-
-    def _worked_from(self, claim: str) -> list[Clause]:
-        """For a value that only code can supply, the clause to start from. No search would find what is not written."""
-        if len(self.groups) > 1:
-            return []
-        total = total_asked_for(claim, [clause for clause in self.clauses if clause not in self.changes])
-        dated = _ABOUT_THE_END.search(claim) and re.search(r"(?i)\b(?:term|agreement|contract|lease)\b", claim)
-        end = self.term.end_date() if dated and any(q.kind == "date" for q in find_quantities(claim)) else None
-        return [*(total.sources[-1:] if total else ()), *(end.sources[:1] if end else ())]
-
-    def replaced_by(self, clause: Clause) -> list[Clause]:
-        return [old for old, change in self.changes.items() if change.new is clause]
-
-    def missing_attachments(self, labels: Iterable[str]) -> list[str]:
-        """Those of these schedules that were not supplied as files of their own either."""
-        return [label for label in labels if not any(other.outline.is_attachment(label) for other in self.contracts)]
-
-    def text_of(self, clauses: Sequence[Clause], claim: str = "") -> str:
-        """What the checker reads. An amending clause is read as the clause that it leaves in force."""
-        untouched = joined([clause for clause in clauses if clause not in self._amended])
-        for row in (clause for clause in clauses if claim and "\t" in clause.quote):
-            untouched = untouched.replace(row.body, narrowed(claim, row))
-        return " ".join([untouched, *(self._amended[clause] for clause in clauses if clause in self._amended)]).strip()
 
     def judge(self, claim: str, clauses: Sequence[Clause]) -> Judgement | None:
         """None if neither the checker nor code can read them."""
@@ -170,19 +54,6 @@ class Case:
         if readable(text) and readable(claim):
             return judge(self.models, claim, text, derivations)
         return judge_by_code(claim, text, derivations)
-
-    def derive(self, claim: str, clauses: Sequence[Clause], kinds: Collection[str]) -> list[Derivation]:
-        """Values of these kinds that code can work out about the clauses."""
-        found: list[Derivation] = []
-        alone = len(self.groups) == 1
-        if "amount" in kinds:
-            in_force = [c for contract in self.group_of(clauses[0]) for c in contract.clauses if c not in self.changes]
-            length = self.term.length if alone else None
-            found += derive_amounts(clauses[0], in_force, claim, (length.quantity, length.clause) if length else None)
-        if "date" in kinds and alone and _ABOUT_THE_END.search(claim) and not self.term.end:
-            end = self.term.end_date()
-            found += [end] if end and set(end.sources) & set(clauses) else []
-        return found
 
     def computed(self, kind: str, content: str, supports: Side = "neutral", credibility: float = 1.0) -> Evidence:
         """Evidence that code or a model produced in this run. Only what is recorded here passes the reference check."""
@@ -200,14 +71,6 @@ class Case:
             contract, start, end = found
             return contract.document.text[start:end]
         return self._computed.get(ref)
-
-    def locate(self, ref: str) -> tuple[Contract, int, int] | None:
-        return next(((contract, *span) for contract in self.contracts if (span := contract.document.locate(ref))), None)
-
-    def cited(self, evidence: Sequence[Evidence]) -> list[Clause]:
-        """The clauses that these quotes stand in."""
-        places = (place for piece in evidence if (place := self.locate(piece.ref)))
-        return list(dict.fromkeys(c for contract, start, end in places for c in contract.clauses_between(start, end)))
 
     def note(self, limitation: str) -> None:
         if limitation and limitation not in self.notes:

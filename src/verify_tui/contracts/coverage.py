@@ -6,8 +6,8 @@ from verify_tui.chain import passed
 from verify_tui.inference import readable, unspellable
 from verify_tui.schema import Check, Draft
 
-from . import amendments
 from .case import Case
+from .source import amendments
 
 UNSETTLED = 0.45  # makes a verdict uncertain
 DOUBTED = 0.8  # keeps it below high confidence

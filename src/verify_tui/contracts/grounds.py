@@ -9,13 +9,13 @@ from verify_tui.schema import Check, Draft, Finding, Step
 from . import coverage
 from .assertions import Answers, Bears, Calculates, Concludes, Finds, Follows, Qualifies, Searched, Weighed
 from .case import Case
-from .facts.arithmetic import equations, matches
-from .facts.comparison import compare
-from .facts.quantities import find_quantities
 from .inquiries import inquire
-from .judge import equal_in
 from .prose import Prose
-from .qualifiers import qualifiers_of
+from .source.qualifiers import qualifiers_of
+from .values.arithmetic import equations, matches
+from .values.comparison import compare
+from .values.quantities import find_quantities
+from .witnesses.judge import equal_in
 
 
 class ContractGrounds:

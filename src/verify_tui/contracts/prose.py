@@ -8,18 +8,18 @@ from verify_tui.inference import Reading, readable
 from verify_tui.schema import Check, CheckName, Draft, Step
 
 from .case import Case
-from .chinese import judge_by_code
-from .clauses import Clause
-from .contrasts import negated, negates_differently
-from .facts.arithmetic import equations, explain, matches
-from .facts.comparison import compare, find_bounds
-from .facts.law import stated_in
-from .facts.law_claims import parse_law_claim
-from .facts.numbers import plain
-from .facts.quantities import Quantity, find_quantities
-from .judge import BY_CODE, equal_in, wrong_place
-from .sentences import sentences, without_steering
-from .words import keywords
+from .text.clauses import Clause
+from .text.sentences import sentences, without_steering
+from .text.words import keywords
+from .values.arithmetic import equations, explain, matches
+from .values.comparison import compare, find_bounds
+from .values.law import stated_in
+from .values.law_claims import parse_law_claim
+from .values.numbers import plain
+from .values.quantities import Quantity, find_quantities
+from .witnesses.chinese import judge_by_code
+from .witnesses.contrasts import negated, negates_differently
+from .witnesses.judge import BY_CODE, equal_in, wrong_place
 
 _PREMISE_CHARACTERS = 2_400
 _SUPPORTED = 0.55  # under this, a step is not shown to be right

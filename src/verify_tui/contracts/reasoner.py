@@ -10,9 +10,9 @@ from verify_tui.schema import Attempt, Draft, Finding, Step
 
 from .assertions import Concludes
 from .case import Case
-from .clauses import Clause
 from .inquiries.base import side_of
-from .qualifiers import qualifiers_of
+from .source.qualifiers import qualifiers_of
+from .text.clauses import Clause
 
 _MOST_PASSAGES = 6
 _PASSAGE_CHARACTERS = 3_200

@@ -11,8 +11,8 @@ from verify_tui.schema import Attempt, Draft, Evidence, InputError, Step, StepTy
 from verify_tui.schema.base import Record
 
 from .case import Case
-from .clauses import cite
-from .quotes import find_quote
+from .text.clauses import cite
+from .text.quotes import find_quote
 
 MAX_BYTES = 5_000_000
 MAX_STEPS = 1_000

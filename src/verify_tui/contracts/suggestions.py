@@ -2,7 +2,7 @@
 
 import re
 
-from .contract import Contract
+from .source.contract import Contract
 
 _IF_IT_MENTIONS = (
     (r"liquidated damages", "Is the breach clause one-sided?"),

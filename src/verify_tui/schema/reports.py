@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from .base import Record
-from .steps import Evidence, Finding, Step
+from .steps import Asks, Evidence, Finding, Step
 
 Verdict = Literal["pass", "fail", "uncertain"]
 Level = Literal["high", "medium", "low"]
@@ -72,6 +72,7 @@ class Report(Question):
     verdict: Verdict
     finding: Finding
     answer: str | None = None
+    asks: Asks = "claim"
     conclusion: str
     confidence: Level
     claimed_confidence: Level

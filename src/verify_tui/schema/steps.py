@@ -9,7 +9,10 @@ from .base import Record
 StepType = Literal["observation", "calculation", "inference", "conclusion"]
 Finding = Literal["supported", "contradicted", "not_addressed", "undecided"]
 Side = Literal["pass", "fail", "neutral"]
+Asks = Literal["claim", "yes_no", "value"]  # a claim passes or fails; a question gets yes, no or its answer
 CheckName = Literal["reference", "fact", "logic", "calculation", "sufficiency"]
+
+MAX_DECIDING = 400  # characters
 
 
 class Evidence(Record):
@@ -20,6 +23,7 @@ class Evidence(Record):
     credibility: float = Field(default=1.0, ge=0, le=1)
     location: str = ""  # for people: "supply.pdf, page 3, clause 14.1"
     note: str = ""  # why it is neutral, such as "overridden by its exception"
+    deciding: str = Field(default="", max_length=MAX_DECIDING)  # the words within `content` that decide
 
 
 class Check(Record):
@@ -33,6 +37,9 @@ class Check(Record):
     probability: float = Field(default=1.0, ge=0, le=1)  # that the step is right, as far as this check can tell
     expected: str | None = None
     actual: str | None = None
+    witness: str = ""  # who tested it; several are joined with " and "
+    # What the witness itself read or found. The step takes it as evidence, so it is stored there.
+    found: list[Evidence] = Field(default_factory=list, exclude=True)
 
 
 class Verification(Record):
@@ -52,9 +59,11 @@ class Draft(Record):
     evidence: list[Evidence] = Field(default_factory=list)
     depends_on: list[int] = Field(default_factory=list)
     assumptions: list[str] = Field(default_factory=list)
+    proposed_by: str = ""  # the witness whose reading it is, and which may therefore not verify it
     # On a conclusion only. The belief sets `claimed_confidence` and never a step's confidence.
     finding: Finding | None = None
     answer: str | None = None
+    asks: Asks = "claim"
     belief: float | None = Field(default=None, ge=0, le=1)
     # The claim in a form that code can test. Its type belongs to the field; None means plain prose.
     assertion: Any = Field(default=None, exclude=True, repr=False)

@@ -9,14 +9,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify_tui.contracts import amendments
 from verify_tui.contracts.case import Case
-from verify_tui.contracts.contract import Contract
 from verify_tui.contracts.drafters import for_check
 from verify_tui.contracts.grounds import ContractGrounds
 from verify_tui.contracts.inquiries.term import depends_on_today
 from verify_tui.contracts.playbooks import Playbook, PlaybookCheck
-from verify_tui.contracts.precedents import Precedents
+from verify_tui.contracts.playbooks.precedents import Precedents
+from verify_tui.contracts.source import amendments
+from verify_tui.contracts.source.contract import Contract
 from verify_tui.schema import Cancelled, Document, InputError, Outcome, Progress, Refusal, SourceId
 
 from .gathering import Gathered

@@ -15,7 +15,7 @@ from .gathering import Gathered
 from .walk import STDIN, Entry, PathLike, absolute, walk
 
 if TYPE_CHECKING:
-    from verify_tui.contracts.contract import Contract
+    from verify_tui.contracts.source.contract import Contract
 
 __all__ = ["PathLike", "Sources", "absolute", "describe"]
 
@@ -84,7 +84,7 @@ class Sources:
 
     def contract(self, document: Document) -> "Contract":
         """What code has worked out about a document is kept for the next claim on it."""
-        from verify_tui.contracts.contract import Contract
+        from verify_tui.contracts.source.contract import Contract
 
         if id(document) not in self._contracts:
             self._contracts[id(document)] = Contract(document)

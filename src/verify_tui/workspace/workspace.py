@@ -185,7 +185,7 @@ class Workspace:
 
     def case(self, documents: Sequence[Document], party: Sequence[str] = ()) -> "Case":
         from verify_tui.contracts.case import Case
-        from verify_tui.contracts.precedents import Precedents
+        from verify_tui.contracts.playbooks.precedents import Precedents
 
         for name in self.library.lacking():
             self.library.require(name)
@@ -193,7 +193,9 @@ class Workspace:
             self.sources.keep(document)
         contracts = [self.sources.contract(document) for document in documents]
         precedents = Precedents(self.history.rulings)
-        return Case(contracts, self.models, party or self.our_names, self.as_of or date.today(), precedents)
+        return Case(
+            contracts, self.models, precedents, our_names=party or self.our_names, as_of=self.as_of or date.today()
+        )
 
     def contract_work(self, claim: str, case: "Case", drafters: Any, grounds: Any, **about: Any) -> Work:
         documents = [contract.document for contract in case.contracts]

@@ -11,13 +11,13 @@ from verify_tui.schema import Draft, Finding
 
 from ..assertions import Answers, Cites, Finds
 from ..case import Case
-from ..clauses import Clause
-from ..facts.law_claims import LawClaim
-from ..facts.parties import Party, name_pattern
-from ..facts.quantities import find_quantities
-from ..names import mentions
-from ..qualifiers import qualifiers_of
-from ..words import keywords
+from ..source.names import mentions
+from ..source.parties import Party, name_pattern
+from ..source.qualifiers import qualifiers_of
+from ..text.clauses import Clause
+from ..text.words import keywords
+from ..values.law_claims import LawClaim
+from ..values.quantities import find_quantities
 from .base import Inquiry, certain, sentence, side_of
 from .law import LawInquiry
 

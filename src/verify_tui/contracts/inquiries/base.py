@@ -9,11 +9,11 @@ from verify_tui.schema import Draft, Evidence, Finding, Side, Step
 
 from ..assertions import Calculates, Cites, Finds, Follows, Qualifies, Searched
 from ..case import Case
-from ..clauses import Clause
 from ..coverage import absence_credibility, listed
-from ..facts.comparison import Comparison
-from ..facts.derivation import Derivation
-from ..qualifiers import Qualifier
+from ..source.qualifiers import Qualifier
+from ..text.clauses import Clause
+from ..values.comparison import Comparison
+from ..values.derivation import Derivation
 
 Steps = Generator[Draft | Iterator[Draft], Step, list[int]]  # part of a plan; it returns the numbers of its steps
 

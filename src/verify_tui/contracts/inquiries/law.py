@@ -8,12 +8,12 @@ from verify_tui.schema import Draft, Finding
 
 from ..assertions import Finds
 from ..case import Case
-from ..clauses import Clause
 from ..coverage import listed
-from ..facts.law import ROLE_NAMES, Role, Stated, narrowest
-from ..facts.law_claims import LawClaim
-from ..facts.parties import Party
-from ..facts.places import Place
+from ..source.parties import Party
+from ..text.clauses import Clause
+from ..values.law import ROLE_NAMES, Role, Stated, narrowest
+from ..values.law_claims import LawClaim
+from ..values.places import Place
 from .base import Inquiry, certain, sentence, side_of
 
 _STATED_ONCE = 0.97  # how often code reads the labelled governing law in CUAD's training split

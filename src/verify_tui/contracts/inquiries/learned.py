@@ -12,17 +12,17 @@ from verify_tui.inference import Reading
 from verify_tui.schema import Draft, Evidence, Finding, Precedent
 
 from ..assertions import Answers, Cites, Finds
-from ..calibration import Signals, combine, logs
 from ..case import Case
-from ..clauses import Clause
 from ..coverage import absence_credibility
-from ..facts.quantities import find_quantities
-from ..facts.rights import read_right
 from ..playbooks import PlaybookCheck
-from ..precedents import SURE, WordModel, builtin_model, shortlist
-from ..precedents.shelf import likeness
-from ..precedents.word_model import Floats
-from ..qualifiers import qualifiers_of
+from ..playbooks.precedents import SURE, WordModel, builtin_model, shortlist
+from ..playbooks.precedents.shelf import likeness
+from ..playbooks.precedents.word_model import Floats
+from ..source.qualifiers import qualifiers_of
+from ..source.rights import read_right
+from ..text.clauses import Clause
+from ..values.quantities import find_quantities
+from ..witnesses.calibration import Signals, combine, logs
 from .base import VERBS, Inquiry, certain, sentence, side_of
 from .statement import StatementInquiry
 from .value import Value, read_value

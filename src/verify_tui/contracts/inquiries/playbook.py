@@ -5,10 +5,10 @@ from functools import cached_property
 from verify_tui.inference import Reading
 
 from ..case import Case
-from ..facts.comparison import parse_limit
-from ..facts.law_claims import LawClaim
 from ..playbooks import PlaybookCheck
-from ..precedents import builtin_model
+from ..playbooks.precedents import builtin_model
+from ..values.comparison import parse_limit
+from ..values.law_claims import LawClaim
 from .base import Inquiry
 from .law import LawInquiry
 from .learned import UNTAUGHT, LearnedInquiry

@@ -5,10 +5,10 @@ import re
 from verify_tui.chain import CannotDraft
 
 from ..case import Case
-from ..facts.law_claims import parse_law_claim
-from ..names import mentions, speaks_of_us
 from ..playbooks import PlaybookCheck
-from ..precedents import builtin_model
+from ..playbooks.precedents import builtin_model
+from ..source.names import mentions, speaks_of_us
+from ..values.law_claims import parse_law_claim
 from .absent import AbsenceInquiry, absent_thing
 from .balance import BalanceInquiry, judgement_asked
 from .base import Inquiry

@@ -10,14 +10,14 @@ from verify_tui.inference import Reading
 from verify_tui.schema import Draft, Evidence, Finding
 
 from ..assertions import Bears, Finds
-from ..calibration import Signals, combine, logs
-from ..clauses import Clause
-from ..contrasts import as_a_rule, negated, swapped
-from ..facts.parties import is_named
-from ..facts.places import find_places
-from ..facts.quantities import find_quantities
-from ..judge import Judgement
-from ..qualifiers import Qualifier, qualifiers_of
+from ..source.parties import is_named
+from ..source.qualifiers import Qualifier, qualifiers_of
+from ..text.clauses import Clause
+from ..values.places import find_places
+from ..values.quantities import find_quantities
+from ..witnesses.calibration import Signals, combine, logs
+from ..witnesses.contrasts import as_a_rule, negated, swapped
+from ..witnesses.judge import Judgement
 from .base import VERBS, Inquiry, opposite, sentence, side_of
 
 _MOST_READ = 4

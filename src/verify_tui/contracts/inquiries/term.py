@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ..case import Case
-from ..facts.comparison import Bound
-from ..facts.term import Fact
+from ..source.term import Fact
+from ..values.comparison import Bound
 from .value import Value, ValueInquiry
 
 _BY_CODE = 0.88

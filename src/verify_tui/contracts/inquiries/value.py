@@ -10,12 +10,12 @@ from verify_tui.schema import Draft, Finding
 
 from ..assertions import Answers, Finds
 from ..case import Case
-from ..chinese import value_for
-from ..clauses import Clause
-from ..facts.comparison import Bound, compare, same
-from ..facts.derivation import Derivation
-from ..facts.quantities import Quantity, find_quantities
-from ..quotes import find_loosely
+from ..text.clauses import Clause
+from ..text.quotes import find_loosely
+from ..values.comparison import Bound, compare, same
+from ..values.derivation import Derivation
+from ..values.quantities import Quantity, find_quantities
+from ..witnesses.chinese import value_for
 from .base import Inquiry, certain, sentence, side_of
 
 _ASKS: list[tuple[str, tuple[str, ...]]] = [

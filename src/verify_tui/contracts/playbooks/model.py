@@ -45,7 +45,7 @@ class PlaybookCheck(Record):
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
-        from ..facts.comparison import parse_limit
+        from ..values.comparison import parse_limit
 
         if bool(self.statement) == bool(self.clause):
             raise ValueError("give either `statement` or `clause`")

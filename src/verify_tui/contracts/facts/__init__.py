@@ -1,1 +1,0 @@
-"""What code, and never a model, decides about a contract."""

@@ -1,0 +1,1 @@
+"""What code reads from the contracts: parties, term, amendments, precedence and tables."""

@@ -1,0 +1,93 @@
+"""The rest of the contract: the clauses without which one clause would be misread."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from ..text.clauses import Clause
+from ..text.words import keywords
+from .contract import Contract
+
+Relation = Literal["makes an exception to it", "is what it is subject to", "defines a term in it", "continues it"]
+
+_OVERRIDES = re.compile(
+    r"(?i)notwithstanding|(?:not|never) (?:apply|be applicable|limit|exclude|extend|restrict|prevent|prohibit|cover)|"
+    r"\bnothing (?:in|contained|herein)|\bexcept(?:ions?|ed)?\b|\bexcluded\b|\bdespite\b|不适用|除外|不受"
+)
+_POINTS_BACK = re.compile(
+    r"(?i)\bforegoing|\b(?:above|preceding|aforesaid)\b|\bhowever\b|\bsuch (?:limit|restrict|obligat|cap|exclusion)|"
+    r"\b(?:this|these|that|those|the) (?:limit|restrict|obligat|cap\b|exclusion|warrant|prohibit)|"
+    r"\bthis (?:section|clause|article)|"
+    r"\bnothing in this|\bto the contrary|前款|上述"
+)
+_SUBJECT_TO = (
+    r"(?i)(?:subject to|except (?:as|for|under|to the extent|in|pursuant)|save (?:as|for)|other than|unless)[^.;]{0,60}"
+)
+_NEIGHBOURS = 3
+
+
+@dataclass(frozen=True)
+class Qualifier:
+    clause: Clause
+    relation: Relation
+
+    @property
+    def overrides(self) -> bool:
+        return self.relation in ("makes an exception to it", "is what it is subject to")
+
+
+def qualifiers_of(contract: Contract, clause: Clause, claim: str) -> list[Qualifier]:
+    """Those that can change the meaning most come first."""
+    found: dict[Clause, Relation] = {}
+    outline, position = contract.outline, contract.position(clause.passage)
+
+    def add(other: Clause, relation: Relation) -> None:
+        if other is not clause:
+            found.setdefault(other, relation)
+
+    following = contract.clauses[position + 1 : position + 1 + _NEIGHBOURS]
+    for other in following:
+        opening = other.body[:260]
+        if _same_section(clause, other) and _OVERRIDES.search(opening) and _POINTS_BACK.search(opening):
+            add(other, "makes an exception to it")
+    number = re.match(r"\d+|第.{1,4}条", clause.passage.label)
+    for other in contract.clauses if number else []:
+        if number and number[0] in other.quote and _OVERRIDES.search(other.quote):
+            for reference in outline.references(other.passage):
+                if clause.passage in reference.passages and _excepts(other.body, reference.wording):
+                    add(other, "makes an exception to it")
+    for reference in outline.references(clause.passage):
+        if re.search(_SUBJECT_TO + re.escape(reference.wording), clause.body) and len(reference.passages) <= 3:
+            for passage in reference.passages:
+                add(contract.clause_of(passage), "is what it is subject to")
+    for other in contract.clauses[position + 1 : position + 9]:
+        lead_in = other.passage.lead_in
+        if lead_in and clause.passage.start <= lead_in[0] < clause.passage.end:
+            add(other, "continues it")
+    asked = keywords(claim)
+    for term in outline.terms(clause.passage):
+        definition = contract.clause_of(outline.definitions[term])
+        is_party = any(term in party.labels for party in contract.parties)
+        if not is_party and (asked - set(clause.words)) & set(definition.words) and keywords(term):
+            add(definition, "defines a term in it")
+    return [Qualifier(other, relation) for other, relation in found.items()]
+
+
+def _same_section(first: Clause, second: Clause) -> bool:
+    sections = [re.split(r"[.(]", clause.passage.label)[0] for clause in (first, second)]
+    return sections[0] == sections[1] or second.body.lower().lstrip("0123456789. ").startswith(
+        ("notwith", "the forego")
+    )
+
+
+def _excepts(text: str, wording: str) -> bool:
+    """Whether the text overrides the clause that it cites. "Except as in 9.1" gives way to it instead."""
+    cited = re.escape(wording)
+    return bool(
+        re.search(rf"(?i)(?:notwithstanding|despite|nothing in)[^.;]{{0,70}}{cited}", text)
+        or re.search(
+            rf"(?i){cited}[^;]{{0,90}}?\b(?:not|never) (?:apply|be applicable|limit|exclude|extend|cover|restrict)",
+            text,
+        )
+        or re.search(rf"不适用{cited}|{cited}.{{0,10}}不适用|不受{cited}", text)
+    )

@@ -1,0 +1,1 @@
+"""Quantities, dates, places and sums, read and compared by code."""

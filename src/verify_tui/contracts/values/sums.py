@@ -1,0 +1,221 @@
+"""Amounts that a contract leaves to be worked out: units times a price, a percentage of that, two months' rent."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from math import prod
+
+from ..text.clauses import Clause
+from ..text.sentences import sentences
+from ..text.words import stems
+from .arithmetic import magnitude
+from .derivation import Derivation
+from .quantities import Quantity, find_quantities
+
+_PER = (
+    r"(?: \([^()]{1,30}\))?(?:, [^,.;]{1,25},)? ?(?:per |an? |for each |/ ?|each\b)(?:one )?(?:net |metric )?"
+    r"(?P<thing>[a-z]*)"
+)
+_WHOLE_PRICE = r"(?i)(?:total |aggregate )?(?:contract|purchase|order|total) (?:price|value|amount|sum)|合同总?[价金]"
+_BUYS = r"(?i)\b(?:purchases?|buys?|sells?|orders?|supply|deliver|quantity)\b[^.;]{0,45}$"
+TOTALS = r"(?i)\b(?:total\w*|altogether|combined|together|in all|adds? up|comes? to|sum|whole|entire|overall)\b|总|合计"
+_PERIODS = {
+    "month": r"monthly|(?:per|a|each|every) month|每月|月租",
+    "year": r"annual\w*|yearly|(?:per|a|each|every) (?:year|annum)|每年|年租",
+}
+_Stated = tuple[Quantity, Clause]
+
+
+def derive_amounts(clause: Clause, contract: Sequence[Clause], claim: str, term: _Stated | None) -> list[Derivation]:
+    """What can be worked out about one clause. `term` is the length of the contract, if that is known."""
+    found = [
+        *_percentages(clause, contract),
+        *_months_of(clause, contract),
+        *_multiples(clause),
+        *_claimed_units(clause, claim),
+        *_over_time(clause, claim, term),
+    ]
+    if re.search(f"{TOTALS}|{_WHOLE_PRICE[4:]}", claim):
+        total = _total_price(contract)
+        found += [total] if total and (clause in total.sources or re.search(_WHOLE_PRICE, clause.body)) else []
+        found += [] if found else list(_sum(clause))
+    return found
+
+
+def total_asked_for(claim: str, contract: Sequence[Clause]) -> Derivation | None:
+    return (
+        _total_price(contract)
+        if re.search(rf"{_WHOLE_PRICE}|\b(?:order|contract|deal) is worth", claim) and "%" not in claim
+        else None
+    )
+
+
+def _of_kind(text: str, kind: str) -> list[Quantity]:
+    return [quantity for quantity in find_quantities(text) if quantity.kind == kind and quantity.value]
+
+
+def _product(what: str, factors: Sequence[Quantity], sources: Sequence[Clause], stands_for: str = "") -> Derivation:
+    currency = next(factor.unit for factor in factors if factor.kind == "amount")
+    result = Quantity("amount", round(Decimal(prod(map(magnitude, factors))), 2), currency)
+    return Derivation(what, result, " × ".join(map(str, factors)), tuple(dict.fromkeys(sources)), stands_for=stands_for)
+
+
+def _unit_prices(clause: Clause) -> Iterator[tuple[Quantity, str]]:
+    for amount in _of_kind(clause.body, "amount"):
+        per = re.match(_PER, clause.body[amount.end :], re.IGNORECASE)
+        if per and per["thing"].lower() not in ("month", "year", "annum", "quarter", "occurrence", "claim"):
+            yield amount, per["thing"].lower() or "unit"
+
+
+def _counts(text: str, thing: str) -> list[Quantity]:
+    """Counts of this thing, which may stand a word or two after the number."""
+    return [count for count in _of_kind(text, "count") if stems(thing)[0] in stems(text[count.end :][:40])[:4]]
+
+
+def _total_price(contract: Sequence[Clause]) -> Derivation | None:
+    """Only where the contract has one unit price and one quantity bought."""
+    prices = [
+        (price, thing, c)
+        for c in contract
+        if re.search(r"per |each|/", c.body) and "pric" in c.text.lower()
+        for price, thing in _unit_prices(c)
+    ]
+    if len({(price.value, thing) for price, thing, _ in prices}) != 1:
+        return None
+    price, thing, priced = prices[0]
+    counts = [
+        (count, clause)
+        for clause in contract
+        if stems(thing)[0] in clause.words and "\t" not in clause.quote
+        for count in _counts(clause.body, thing)
+        if re.search(_BUYS, clause.body[: count.start])
+    ]
+    if len({count.value for count, _ in counts}) != 1:
+        return None
+    return _product("The total contract price", [counts[0][0], price], [counts[0][1], priced])
+
+
+def _amount_called(name: str, contract: Sequence[Clause]) -> _Stated | None:
+    """The one amount that the contract gives this name."""
+    called = re.escape(name)
+    found = [
+        (amount, clause)
+        for clause in contract
+        if name.lower() in clause.body.lower()
+        for amount in _of_kind(clause.body, "amount")
+        if re.search(
+            rf"{called}[\"”]?(?:[^.;,，%\d]{{0,45}}(?:\b(?:is|of|be|means)|:) ?|[为是：]?)$",
+            clause.body[: amount.start],
+            re.IGNORECASE,
+        )
+        or re.match(rf"[^.;(]{{0,25}}\((?:the )?[\"“]{called}", clause.body[amount.end :], re.IGNORECASE)
+    ]
+    return found[0] if len({amount.value for amount, _ in found}) == 1 else None
+
+
+def _percentages(clause: Clause, contract: Sequence[Clause]) -> Iterator[Derivation]:
+    text = clause.body
+    for share in _of_kind(text, "percentage"):
+        english = re.match(
+            r" of (?:the )?((?:[A-Z][a-z]+ ?){1,4}|(?:[a-z]+ ){0,2}(?:price|fees?|rent|value|sum|amount))",
+            text[share.end :],
+        )
+        chinese = re.search(r"(年租金|月租金|合同总?[价金][款额]?|总价款?)的?$", text[: share.start])
+        if not (base := english or chinese):
+            continue
+        name = base[1].strip()
+        words = text[share.start : share.end + base.end()].strip() if english else text[base.start() : share.end]
+        if stated := _amount_called(name, contract):
+            yield _product(words, [share, stated[0]], [clause, stated[1]], words)
+        elif re.fullmatch(_WHOLE_PRICE, name) and (total := _total_price(contract)):
+            yield _product(words, [share, *find_quantities(total.working)], [clause, *total.sources], words)
+
+
+def _recurring(clause: Clause, unit: str) -> list[Quantity]:
+    """The amounts in a clause that are paid each month, or each year."""
+    text, words = clause.body, _PERIODS[unit]
+    return [
+        amount
+        for amount in _of_kind(text, "amount")
+        if re.match(rf"(?: \([^()]{{1,30}}\))? (?:{words})", text[amount.end :], re.IGNORECASE)
+        or re.search(rf"(?:{words})[^.;,，\d]{{0,30}}$", text[: amount.start], re.IGNORECASE)
+    ]
+
+
+def _months_of(clause: Clause, contract: Sequence[Clause]) -> Iterator[Derivation]:
+    text = clause.body
+    for months in _of_kind(text, "period"):
+        thing = re.match(
+            r"[’']?s?(?: of)?(?: the)? (?:[a-z]+ )??(rent|fee|salary|charge)s?|的?(租金|工资|服务费)",
+            text[months.end :],
+            re.IGNORECASE,
+        )
+        if months.unit != "month" or not thing:
+            continue
+        words, name = text[months.start : months.end + thing.end()], (thing[1] or thing[2]).lower()
+        for unit, divisor in (("month", ""), ("year", " ÷ 12")):
+            rates = [(rate, c) for c in contract if name in c.text.lower() for rate in _recurring(c, unit)]
+            if len({rate.value for rate, _ in rates}) == 1:
+                whole = _product(words, [months, rates[0][0]], [clause, rates[0][1]])
+                result = Quantity(
+                    "amount", round(magnitude(whole.result) / (12 if divisor else 1), 2), whole.result.unit
+                )
+                yield Derivation(words, result, whole.working + divisor, whole.sources, stands_for=words)
+                break
+
+
+def _multiples(clause: Clause) -> Iterator[Derivation]:
+    """Six payments of $30,000; 500 shares at $2 each."""
+    for sentence in sentences(clause.body):
+        quantities = [quantity for quantity in find_quantities(sentence) if quantity.value]
+        for count, amount in itertools.pairwise(quantities):
+            between = sentence[count.end : amount.start]
+            instalments = re.fullmatch(
+                r" ((?:[\w-]+ ){0,3}(?:payments|instal+ments)) (?:each )?(?:of|in the amount of) ", between
+            )
+            priced = (
+                re.search(r"\b(?:at|price of|for)\b", between)
+                and re.match(_PER, sentence[amount.end :])
+                and len(between) < 120
+            )
+            if count.kind == "count" and amount.kind == "amount" and (instalments or priced):
+                things = instalments[1] if instalments else count.unit
+                yield _product(f"The total for all {count} {things}", [count, amount], [clause])
+
+
+def _claimed_units(clause: Clause, claim: str) -> Iterator[Derivation]:
+    for price, thing in list(_unit_prices(clause))[:2]:
+        for count in _counts(claim, thing)[:1]:
+            yield _product(f"The price of {count} {count.unit}", [count, price], [clause])
+
+
+def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Derivation]:
+    stated = next((q for q in _of_kind(claim, "period") if q.unit in ("month", "year")), None)
+    for unit, months_each in (("month", 1), ("year", 12)):
+        for rate in _recurring(clause, unit)[:1]:
+            if stated and re.search(TOTALS, claim):  # the claim says over how long
+                times = magnitude(stated) * (12 if stated.unit == "year" else 1) / months_each
+                yield _product(f"The total over {stated}", [Quantity("period", times, unit), rate], [clause])
+            elif unit == "month" and re.search(rf"{_PERIODS['year']}|first[- ]year", claim, re.IGNORECASE):
+                yield _product("The annual amount", [Quantity("count", Decimal(12)), rate], [clause])
+            elif unit == "year" and re.search(_PERIODS["month"], claim, re.IGNORECASE):
+                monthly = Quantity("amount", round(magnitude(rate) / 12, 2), rate.unit)
+                yield Derivation("The monthly amount", monthly, f"{rate} ÷ 12", (clause,))
+            elif term and term[0].value and term[0].unit in ("month", "year") and re.search(TOTALS, claim):
+                times = term[0].value * (12 if term[0].unit == "year" else 1) / months_each
+                yield _product("The total over the term", [Quantity("period", times, unit), rate], [clause, term[1]])
+
+
+def _sum(clause: Clause) -> Iterator[Derivation]:
+    amounts = [
+        a
+        for a in _of_kind(clause.body, "amount")
+        if not re.match(rf"{_PER}| par value", clause.body[a.end :]) and magnitude(a) >= 1
+    ]
+    values = [magnitude(amount) for amount in amounts]
+    # If one amount is the sum of the rest, the clause states its own total.
+    if 1 < len(amounts) <= 12 and len({amount.unit for amount in amounts}) == 1 and 2 * max(values) != sum(values):
+        total = Quantity("amount", sum(values, Decimal(0)), amounts[0].unit)
+        assumption = f"The amounts in {clause.name} are separate payments, and all of them count."
+        yield Derivation("The total of these amounts", total, " + ".join(map(str, amounts)), (clause,), (assumption,))

@@ -1,0 +1,1 @@
+"""The ways of reading a source that can disagree with each other."""

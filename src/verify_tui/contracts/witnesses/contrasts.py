@@ -1,0 +1,95 @@
+"""A claim turned round. If the checker supports both a claim and its opposite, it has understood neither."""
+
+import re
+from collections.abc import Sequence
+
+from ..source.names import mentions
+from ..source.parties import Party
+from ..text.words import keywords, stems
+
+_NEGATORS = frozenset(("not", "no", "never", "neither", "nor"))
+_OPPOSITE_OF = {
+    "shall not": "may",
+    "will not": "will",
+    "must not": "may",
+    "may not": "may",
+    "cannot": "can",
+    "can't": "can",
+    "won't": "will",
+    "need not": "must",
+    "does not have to": "has to",
+    "doesn't have to": "has to",
+    "does not": "does",
+    "doesn't": "does",
+    "do not": "do",
+    "don't": "do",
+    "is not": "is",
+    "isn't": "is",
+    "are not": "are",
+    "aren't": "are",
+    "has no": "has a",
+    "is no": "is a",
+    "must": "need not",
+    "has to": "does not have to",
+    "have to": "do not have to",
+    "shall": "shall not",
+    "will": "will not",
+    "may": "may not",
+    "can": "cannot",
+    "is": "is not",
+    "are": "are not",
+}
+_AUXILIARY = re.compile(rf"(?<=\w )(?:{'|'.join(_OPPOSITE_OF)})\b(?! (?:only|never|not|no)\b)")
+# With one of these before it, negating the verb does not negate the claim.
+_OPAQUE = re.compile(
+    r"(?i)\b(?:if|when|unless|that|which|who|where|whether|no|not|nothing|neither|nor|only|either|any\w*|until|after)\b"
+)
+
+
+def negated(claim: str) -> str | None:
+    """The claim with its main verb negated or affirmed, where that is simple."""
+    claim = claim.replace("’", "'")
+    verb = _AUXILIARY.search(claim)
+    if not verb or claim.rstrip().endswith("?") or _OPAQUE.search(claim[: verb.start()].rpartition(", ")[2]):
+        return None
+    return claim[: verb.start()] + _OPPOSITE_OF[verb[0]] + claim[verb.end() :]
+
+
+def swapped(claim: str, parties: Sequence[Party]) -> str | None:
+    """The claim with the two sides exchanged, if it names one."""
+    named = mentions(claim, parties[:2]) if len(parties) > 1 else []
+    for start, end, party in reversed(named):
+        claim = claim[:start] + parties[party == parties[0]].label + claim[end:]
+    return claim if named else None
+
+
+_ABSOLUTE = re.compile(
+    r"(?i),? ?\b(?:in (?:all|every|any) (?:cases?|circumstances|situations?|events?)|under (?:all|any) circumstances|"
+    r"without (?:any )?exceptions?|with no exceptions?|no matter what|at all times|always|unconditionally|absolutely)\b"
+)
+
+
+def as_a_rule(claim: str) -> str | None:
+    """A claim that admits no exception, restated as the general rule. None if it is not such a claim."""
+    excepts = re.search(
+        r"(?i)\b(?:except|other than|apart from|unless|save for|even|including)\b|\b(?:not|n't)"
+        r" (?:\w+ )?(?:always|in all)",
+        claim,
+    )
+    return _ABSOLUTE.sub("", claim).strip() if _ABSOLUTE.search(claim) and not excepts else None
+
+
+def negates_differently(claim: str, text: str) -> bool:
+    """Whether some word is denied in the one wherever it is affirmed in the other."""
+    said, written = _denials(claim), _denials(text)
+    return any(word in written and said[word].isdisjoint(written[word]) for word in keywords(claim) & said.keys())
+
+
+def _denials(text: str) -> dict[str, set[bool]]:
+    """For each word, whether a negation comes shortly before it."""
+    found: dict[str, set[bool]] = {}
+    for part in re.split(r"[.;,]| but ", re.sub(r"(?i)n['’]t\b|(?<=can)not\b", " not", text)):
+        words = stems(part)
+        for at, word in enumerate(words):
+            found.setdefault(word, set()).add(not _NEGATORS.isdisjoint(words[max(at - 3, 0) : at]))
+    return found
