@@ -57,27 +57,35 @@ def convert(
         gguf.MODEL_ARCH[kind.upper()], config.get("num_hidden_layers") or config["num_layers"]
     )
     tuning = load_file(adapter) if adapter else {}
-    with safe_open(folder / "model.safetensors", "numpy") as file:
+    source = folder / "model.safetensors"
+    with safe_open(source, "numpy") as file:
         keys = [key for key in file.keys() if not any(part in key for part in _UNUSED)]  # noqa: SIM118 - not a dict
-        for done, key in enumerate(keys):
-            progress(done, len(keys))
-            weights = _tuned(file.get_tensor(key).astype(np.float32), key, tuning)
-            if kind == "llama":
-                weights = _interleave_rotary(weights, key, config)
-            # By its own name, BERT's classifier would be taken for the layer that comes before it.
-            plain = key.removeprefix("bert.").replace("classifier.", "classifier.out_proj.")
-            name = names.get_name(plain, try_suffixes=(".weight", ".bias"))
-            assert name, f"no GGUF name for {key}"
-            stored = _storage(name, weights, weight_format)
-            writer.add_tensor(name, gguf.quantize(weights, stored), raw_dtype=stored)
+    for done, key in enumerate(keys):
+        progress(done, len(keys))
+        weights = _tuned(_read(source, key), key, tuning)
+        if kind == "llama":
+            weights = _interleave_rotary(weights, key, config)
+        # By its own name, BERT's classifier would be taken for the layer that comes before it.
+        plain = key.removeprefix("bert.").replace("classifier.", "classifier.out_proj.")
+        name = names.get_name(plain, try_suffixes=(".weight", ".bias"))
+        assert name, f"no GGUF name for {key}"
+        stored = _storage(name, weights, weight_format)
+        writer.add_tensor(name, gguf.quantize(weights, stored), raw_dtype=stored)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
 
 
+def _read(source: Path, key: str) -> Weights:
+    """The file is mapped anew for each tensor, or all of it would end up in this process's memory."""
+    with safe_open(source, "numpy") as file:
+        weights: Weights = file.get_tensor(key).astype(np.float32)
+    return weights
+
+
 def _tuned(weights: Weights, key: str, tuning: dict[str, NDArray[Any]]) -> Weights:
-    """An adapter replaces a tensor, or holds two low-rank factors to add to it.
+    """An adapter replaces a tensor, or holds two low-rank factors to add to it. Its other tensors are ignored.
 
     It is merged here because llama.cpp applies no LoRA to T5's cross-attention output.
     """
