@@ -22,7 +22,7 @@ from labelled import Labelled, records
 
 from verify_tui.contracts.inquiries.learned import LearnedInquiry
 from verify_tui.contracts.playbooks import PlaybookCheck
-from verify_tui.inference import Library, catalogue
+from verify_tui.inference import STARTERS, Library, catalogue
 from verify_tui.inference.convert import convert, fastest_format
 from verify_tui.inference.library import sha256_of
 from verify_tui.paths import models_folder
@@ -32,8 +32,9 @@ RULINGS, SCORED, CALIBRATED = 30, 20, 10
 
 
 def use_adapter(adapter, folder):
-    for name in ("ranker.gguf", "ranker.json"):
-        shutil.copy(models_folder() / name, folder)
+    for name in set(STARTERS) - {"checker"}:
+        for ending in ("gguf", "json"):
+            shutil.copy(models_folder() / f"{name}.{ending}", folder)
     entry, built = catalogue()["checker"], folder / "built"
     base = snapshot_download(entry.repo, revision=entry.revision, allow_patterns=list(entry.files))
     convert(Path(base), built, fastest_format(), adapter)

@@ -2,8 +2,8 @@ import gguf
 import numpy as np
 import pytest
 
-from verify_tui.airgap.bundle import copy_models, make_bundle, seal
-from verify_tui.inference import Library
+from verify_tui.airgap.bundle import copy_models, make_bundle, models_to_carry, seal
+from verify_tui.inference import SECOND_READER, STARTERS, Library
 from verify_tui.inference.library import sha256_of
 from verify_tui.schema import InputError, ModelError, VerifyError
 
@@ -30,10 +30,18 @@ def test_only_a_model_that_is_not_portable_is_fetched_and_only_once(tmp_path):
         add_model(into, names[0], "Q8_0")
 
     for folder in (tmp_path / "first", tmp_path / "second"):
-        copy_models(library, cache, folder, pull, print)
+        copy_models(["checker", "ranker", "smollm2-135m"], library, cache, folder, pull, print)
         assert Library(tmp_path / "other").import_from(folder) == ["checker", "ranker", "smollm2-135m"]
         assert (folder / "checker.gguf").read_bytes() == cache.path("checker").read_bytes()
     assert pulled == ["checker"]
+
+
+def test_the_second_reader_is_carried_unless_left_out_and_a_reasoner_only_if_pulled(tmp_path):
+    library = Library(tmp_path)
+    assert models_to_carry(library, second_reader=True) == [*STARTERS, SECOND_READER]
+    for name in (SECOND_READER, "smollm2-1.7b"):
+        add_model(library, name, "Q8_0")
+    assert models_to_carry(library, second_reader=False) == [*STARTERS, "smollm2-1.7b"]
 
 
 def no_network(library, names):

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from verify_tui.airgap import doctor
 from verify_tui.cli import cli
-from verify_tui.inference import Library
+from verify_tui.inference import SECOND_READER, STARTERS, Library
 from verify_tui.inference.library import sha256_of
 from verify_tui.store import Database
 
@@ -28,19 +28,22 @@ def test_with_no_models_it_fails_and_says_what_to_run():
     report = json.loads(done.stdout)
     assert (done.return_value, report["ok"]) == (1, False)
     failed = {check["name"]: check["detail"] for check in report["checks"] if check["state"] == "failed"}
-    assert list(failed) == ["checker", "ranker"]
+    assert list(failed) == list(STARTERS)
     assert "models pull checker" in failed["checker"]
+    [second] = [check for check in report["checks"] if check["name"] == SECOND_READER]
+    assert second["state"] == "absent" and "models pull second-reader" in second["detail"]
 
 
 def test_a_changed_model_and_one_that_cannot_load_both_fail(home):
     library = Library(home)
-    for name in ("checker", "ranker"):
+    for name in ("checker", "ranker", SECOND_READER):
         (home / "new").write_text("not a model")
         library.install(name, home / "new", {"sha256": sha256_of(home / "new"), "bytes": 11})
     library.path("ranker").write_text("not a modem")
     found = checks()
     assert found["checker"].state == "failed" and "cannot load" in found["checker"].detail
     assert found["ranker"].state == "failed" and "is damaged" in found["ranker"].detail
+    assert found[SECOND_READER].state == "warning" and "cannot load" in found[SECOND_READER].detail
 
 
 def test_bad_settings_do_not_stop_the_other_checks(home):

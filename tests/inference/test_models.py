@@ -90,7 +90,8 @@ def test_models_are_imported_only_if_intact(real_models, tmp_path):
         shutil.copy(real_models.path("ranker").with_suffix(ending), tmp_path / "stick")
     library = Library(tmp_path / "here")
     assert library.import_from(tmp_path / "stick") == ["ranker"]
-    assert (library.state("ranker", thorough=True), library.lacking()) == ("installed", ["checker"])
+    assert library.state("ranker", thorough=True) == "installed"
+    assert "checker" in library.lacking() and "ranker" not in library.lacking()
     with (tmp_path / "stick" / "ranker.gguf").open("r+b") as file:
         file.seek(5_000_000)
         file.write(b"bit rot")

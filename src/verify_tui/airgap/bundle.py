@@ -7,7 +7,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from verify_tui.inference import STARTERS, Library, catalogue
+from verify_tui.inference import SECOND_READER, STARTERS, Library, catalogue
 from verify_tui.inference.library import sha256_of
 from verify_tui.schema import InputError
 
@@ -21,7 +21,9 @@ _SCRATCH = ".verify-tui-partial"
 Pull = Callable[[Library, list[str]], None]
 
 
-def make_bundle(target: Path, library: Library, ocr: bool, pull: Pull, say: Callable[[str], None]) -> None:
+def make_bundle(
+    target: Path, library: Library, ocr: bool, pull: Pull, say: Callable[[str], None], second_reader: bool = True
+) -> None:
     """An earlier bundle in `target` is replaced, but only once the new one is whole."""
     _check_replaceable(target)
     scratch, cache = target / _SCRATCH, library.folder / "portable"
@@ -29,7 +31,7 @@ def make_bundle(target: Path, library: Library, ocr: bool, pull: Pull, say: Call
     scratch.mkdir(parents=True)
     try:
         cache.mkdir(parents=True, exist_ok=True)
-        copy_models(library, Library(cache), scratch / "models", pull, say)
+        copy_models(models_to_carry(library, second_reader), library, Library(cache), scratch / "models", pull, say)
         llama = wheels.portable_llama(cache)
         if not llama.is_dir():
             say("Compiling llama.cpp for other machines. This takes some minutes, and is kept for the next bundle.")
@@ -59,12 +61,19 @@ def _check_replaceable(target: Path) -> None:
             raise InputError(f"{path} was added to that bundle or changed. Move it away, or give another folder.")
 
 
-def copy_models(library: Library, cache: Library, target: Path, pull: Pull, say: Callable[[str], None]) -> None:
-    """The starter models, and the reasoners from the catalogue that were pulled here."""
+def models_to_carry(library: Library, second_reader: bool) -> list[str]:
+    """The second reader goes even if it was never pulled here, since the other machine cannot fetch it later."""
+    reasoners = [name for name, entry in catalogue().items() if entry.role == "reasoner"]
+    pulled = [name for name in reasoners if library.state(name) != "missing"]
+    return [*STARTERS, *([SECOND_READER] if second_reader else []), *pulled]
+
+
+def copy_models(
+    names: list[str], library: Library, cache: Library, target: Path, pull: Pull, say: Callable[[str], None]
+) -> None:
+    """Each comes from the library if it is portable there, and else from the cache."""
     target.mkdir()
-    for name in catalogue():
-        if name not in STARTERS and library.state(name) == "missing":
-            continue
+    for name in names:
         source = next((one for one in (library, cache) if _portable(one, name)), None)
         if source is None:
             say(f"Fetching {name} ({library.download_size([name])}), to convert it for other machines.")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from verify_tui.documents.ocr import is_installed
-from verify_tui.inference import STARTERS, Library, Models, catalogue
+from verify_tui.inference import SECOND_READER, STARTERS, Library, Models, catalogue
 from verify_tui.paths import models_folder
 from verify_tui.schema import ModelError, VerifyError
 from verify_tui.settings import Settings, load_settings, settings_path
@@ -21,14 +21,10 @@ from verify_tui.store.database import require_sqlite
 from verify_tui.workspace import Workspace
 
 from .install import this_machine
+from .trials import TRIALS
 from .wheels import APP, LLAMA, record_hash
 
 State = Literal["ok", "absent", "warning", "failed"]  # only an optional part is "absent"
-
-_CLAUSE = "The Receiving Party shall not disclose the Confidential Information to any third party."
-_TRUE = "The Receiving Party must not disclose Confidential Information to third parties."
-_FALSE = "The Receiving Party may disclose Confidential Information to third parties."
-_UNRELATED = "Invoices are payable in euros within thirty days."
 
 
 @dataclass(frozen=True)
@@ -96,33 +92,33 @@ def _models(settings: Settings) -> Iterator[Check]:
     try:
         for name in dict.fromkeys([*catalogue(), *needed]):
             if name not in needed and models.library.state(name) == "missing":
-                yield Check(name, "absent", "an optional reasoner")
+                yield Check(name, "absent", _absence(models.library, name))
             else:
                 yield _tried(name, partial(_model, models, name), "failed" if name in needed else "warning")
     finally:
         models.process.stop()
 
 
+def _absence(library: Library, name: str) -> str:
+    if name != SECOND_READER:
+        return f"an optional {catalogue()[name].role}"
+    return f"optional; runs go on without it. `verify-tui models pull {name}` fetches {library.download_size([name])}"
+
+
 def _model(models: Models, name: str) -> tuple[State, str]:
-    library, intact = models.library, ""
+    library, role, found = models.library, "reasoner", []
     if name in catalogue():
         if (state := library.state(name, thorough=True)) != "installed":
             remedy = f"`verify-tui models pull {name}`, or with no network `verify-tui models import FOLDER`"
             raise ModelError(f"{library.path(name)} is {state}. Run {remedy}.")
-        intact = f" matches its checksum {str(library.record(name)['sha256'])[:12]} and"
+        role = catalogue()[name].role
+        found.append(f"matches its checksum {str(library.record(name)['sha256'])[:12]}")
     path = library.reasoner(name)
-    # Comparisons and not fixed scores, so that they hold for any sound weights on any CPU.
-    if name == "checker":
-        true, false = models.read([(_CLAUSE, _TRUE), (_CLAUSE, _FALSE)])
-        sound = bool(true and false and true.supported > false.supported)
-    elif name == "ranker":
-        related, unrelated = models.rank(_TRUE, [_CLAUSE, _UNRELATED])
-        sound = related > unrelated
-    else:
-        sound = models.generate(path, [{"role": "user", "content": "Say yes."}], 'root ::= "yes"') == "yes"
-    if not sound:
-        raise ModelError(f"{path} loads, but answered a test question wrongly.")
-    return "ok", f"{path}{intact} answered a test question"
+    if role in TRIALS:
+        if not TRIALS[role](models, path):
+            raise ModelError(f"{path} loads, but answered a test question wrongly.")
+        found.append("answered a test question")
+    return "ok", f"{path} {' and '.join(found)}"
 
 
 def _database(db: str | None) -> tuple[State, str]:

@@ -11,7 +11,8 @@ from . import options
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--ocr/--no-ocr", default=None, help="Include OCR for scans. By default, if it is installed here.")
-def bundle(folder: Path, ocr: bool | None) -> None:
+@click.option("--second-reader/--no-second-reader", default=True, help="Include the second reader, as by default.")
+def bundle(folder: Path, ocr: bool | None, second_reader: bool) -> None:
     """Gather the app, its wheels and the models, to install with no network on a machine like this one."""
     from verify_tui.airgap.bundle import make_bundle
     from verify_tui.airgap.install import this_machine
@@ -28,6 +29,7 @@ def bundle(folder: Path, ocr: bool | None) -> None:
         ocr=is_installed() if ocr is None else ocr,
         pull=partial(pull_with_progress, portable=True),
         say=partial(write, err=True),
+        second_reader=second_reader,
     )
     machine = this_machine()
     installer = folder / "install.cmd" if machine["system"] == "Windows" else f"sh {folder / 'install.sh'}"

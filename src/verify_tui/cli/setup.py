@@ -44,13 +44,20 @@ def models() -> None:
 
 @models.command()
 @click.argument("names", nargs=-1, metavar="[NAME...]")
-def pull(names: tuple[str, ...]) -> None:
-    """Fetch models from their publishers and convert them. With no NAME, the starter set."""
-    from verify_tui.inference import STARTERS
+@click.option("--starters", is_flag=True, help="Fetch the starter models, without the second reader.")
+def pull(names: tuple[str, ...], starters: bool) -> None:
+    """Fetch models from their publishers and convert them. With no NAME, the starters and then the second reader."""
+    from verify_tui.inference import SECOND_READER, STARTERS
 
     library = _library()
-    wanted = [name for name in names or STARTERS if library.state(name, thorough=True) != "installed"]
-    pull_with_progress(library, wanted)
+    by_default = not (names or starters)
+    asked = [*STARTERS, SECOND_READER] if by_default else [*(STARTERS if starters else ()), *names]
+    wanted = [name for name in dict.fromkeys(asked) if library.state(name, thorough=True) != "installed"]
+    for name in wanted:
+        if by_default and name == SECOND_READER:
+            size = library.download_size([name])
+            click.echo(f"Contracts can be checked now. Next is the optional second reader ({size}).", err=True)
+        pull_with_progress(library, [name])
     if not wanted:
         click.echo("Already installed and intact.", err=True)
 
@@ -59,18 +66,19 @@ def pull(names: tuple[str, ...]) -> None:
 @options.as_json
 def list_models(as_json: bool) -> None:
     """List the catalogue, and what is installed."""
-    from verify_tui.inference import catalogue
+    from verify_tui.inference import STARTERS, catalogue
 
     from .output import table, write, write_json
 
     library = _library()
     rows = [("name", "role", "state", "download", "licence", "from", "about")]
     for name, entry in catalogue().items():
-        state = library.state(name)
-        rows.append((name, entry.role, state, library.download_size([name]), entry.licence, entry.repo, entry.about))
+        state, required = library.state(name), name in STARTERS
+        shown = "optional" if state == "missing" and not required else state
+        rows.append((name, entry.role, shown, library.download_size([name]), entry.licence, entry.repo, entry.about))
         if as_json:
-            found = {"path": str(library.path(name)), "sha256": library.record(name).get("sha256")}
-            write_json({"name": name, "role": entry.role, "state": state, "repo": entry.repo, **found})
+            found = {"repo": entry.repo, "path": str(library.path(name)), "sha256": library.record(name).get("sha256")}
+            write_json({"name": name, "role": entry.role, "state": state, "required": required, **found})
     if not as_json:
         table(rows)
         write(f"Models are kept in {library.folder}", err=True)

@@ -1,8 +1,19 @@
 """Local models: fetching them, and running them on llama.cpp in a child process."""
 
-from .catalogue import STARTERS, Entry, catalogue
+from .catalogue import SECOND_READER, STARTERS, Entry, catalogue
 from .library import Library, PullProgress
 from .models import Models, Reading, readable
 from .spelling import unspellable
 
-__all__ = ["STARTERS", "Entry", "Library", "Models", "PullProgress", "Reading", "catalogue", "readable", "unspellable"]
+__all__ = [
+    "SECOND_READER",
+    "STARTERS",
+    "Entry",
+    "Library",
+    "Models",
+    "PullProgress",
+    "Reading",
+    "catalogue",
+    "readable",
+    "unspellable",
+]

@@ -6,7 +6,8 @@ from functools import cache
 
 from verify_tui.paths import shipped
 
-STARTERS = ("checker", "ranker")
+STARTERS = ("checker", "ranker")  # no contract is checked without them
+SECOND_READER = "second-reader"  # pulled by default, but runs go on without it
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Literal
 from verify_tui.paths import expanded, shipped
 from verify_tui.schema import InputError, ModelError, ModelsMissing
 
-from .catalogue import STARTERS, Entry, catalogue
+from .catalogue import SECOND_READER, STARTERS, Entry, catalogue
 
 # Told what is happening, how much of it is done and the total. It may raise Cancelled.
 PullProgress = Callable[[str, int, int], None]
@@ -56,9 +56,13 @@ class Library:
             return "installed" if record.get("sha256") == published else "outdated"
         return "installed" if record.get("recipe") == _recipe(name) else "outdated"
 
+    def has(self, name: str) -> bool:
+        """Whether the model can be used. One that is outdated or damaged cannot."""
+        return self.state(name) == "installed"
+
     def lacking(self) -> list[str]:
         """The starter models that still have to be pulled."""
-        return [name for name in STARTERS if self.state(name) != "installed"]
+        return [name for name in STARTERS if not self.has(name)]
 
     @staticmethod
     def download_size(names: list[str]) -> str:
@@ -66,11 +70,17 @@ class Library:
         return f"{megabytes / 1000:.1f} GB" if megabytes > 950 else f"{megabytes} MB"
 
     def require(self, name: str) -> Path:
-        state = self.state(name)
-        if state != "installed":
-            argument = "" if name in STARTERS else f" {name}"
-            raise ModelsMissing(f"The {name} model is {state}. Run: verify-tui models pull{argument}")
+        if (state := self.state(name)) != "installed":
+            raise ModelsMissing(f"The {name} model is {state}. {self._remedy(name)}")
         return self.path(name)
+
+    def _remedy(self, name: str) -> str:
+        if name not in STARTERS:
+            return f"Run: verify-tui models pull {name}"
+        if all(self.state(starter) == "missing" for starter in STARTERS):
+            return "Run: verify-tui models pull"
+        size = self.download_size(self.lacking())
+        return f"To fetch only what this version needs ({size}), run: verify-tui models pull --starters"
 
     def reasoner(self, choice: str) -> Path:
         """A reasoner given as a catalogue name or as a file."""
@@ -81,8 +91,9 @@ class Library:
         return expanded(choice)
 
     def checksums(self, reasoner: str = "") -> dict[str, str]:
-        """Of the starter models, and of this reasoner, by name."""
-        found = {name: str(self.record(name).get("sha256")) for name in STARTERS}
+        """Of the starter models, the second reader if it is installed, and this reasoner, by name."""
+        readers = [*STARTERS, *filter(self.has, [SECOND_READER])]
+        found = {name: str(self.record(name).get("sha256")) for name in readers}
         if reasoner in catalogue():
             return found | {reasoner: str(self.record(reasoner).get("sha256"))}
         return found | ({Path(reasoner).name: self._checksum_of(self.reasoner(reasoner))} if reasoner else {})

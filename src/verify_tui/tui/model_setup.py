@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from verify_tui.inference import SECOND_READER, STARTERS
 from verify_tui.schema import Cancelled
 
 from .base import WorkspaceApp
@@ -26,8 +27,9 @@ class ModelSetup:
             self._app.notify("It will run as soon as the models are here.")
         elif not self.pulling and (then or not self._offered):
             self._offered = True
+            some = f"This version needs to fetch: {', '.join(lacking)}. " if len(lacking) < len(STARTERS) else ""
             text = (
-                f"Contracts are checked by two small models. They are fetched once from their publishers on "
+                f"Contracts are checked by a few small models. {some}They are fetched once from their publishers on "
                 f"huggingface.co ({library.download_size(lacking)}), and nothing else ever uses the network. "
                 "Meanwhile you can read contracts and check traces, which need no model."
             )
@@ -59,7 +61,12 @@ class ModelSetup:
         app.background(pull_all, self._pulled)
 
     def _pulled(self, _: None) -> None:
+        library = self._app.workspace.library
         self._app.notify("The models are ready.")
+        if not library.has(SECOND_READER):
+            size = library.download_size([SECOND_READER])
+            advice = f"An optional second reader ({size}) checks their readings. To add it, run: verify-tui models pull"
+            self._app.notify(advice, timeout=20)
         waiting, self._waiting = self._waiting, None
         if waiting:
             waiting()
