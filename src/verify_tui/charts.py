@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from .presentation import one_line
+from .presentation import KINDS, one_line, result_of
 from .store import Dashboard, Tally
 
 _BAR = 20
@@ -35,13 +35,24 @@ def draw_dashboard(board: Dashboard) -> RenderableType:
         Text(f" {states}\n"),
         _rates("Calibration: adoption by confidence", board.by_confidence),
         Text(f" {_calibration(board.by_confidence)}\n"),
-        _rates("Adoption by verdict", board.by_verdict),
+        _rates("Adoption by verdict", _by_result(board)),
         Text(),
         _rates("Adoption by check", board.by_check),
         Text(),
         Group(reasons, Text()) if board.rejection_reasons else Group(),
         usage,
     )
+
+
+def _by_result(board: Dashboard) -> dict[str, Tally]:
+    """Answers to questions get rows of their own, so that a "No" is not counted as a failure."""
+    tallies = {kind: Tally() for kind in (*board.by_verdict, *KINDS)}
+    for ending, tally in board.by_ending:
+        total = tallies[result_of(ending).kind]
+        total.runs += tally.runs
+        total.adopted += tally.adopted
+        total.ruled += tally.ruled
+    return {kind: tally for kind, tally in tallies.items() if tally.runs or kind in board.by_verdict}
 
 
 def _table(title: str, first: str, *figures: str) -> Table:

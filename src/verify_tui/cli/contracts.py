@@ -106,7 +106,7 @@ def review(
     """Run every check of a playbook on every file. Folders are walked, and finished work is not redone."""
     from collections import Counter
 
-    from verify_tui.presentation import verdict_of
+    from verify_tui.presentation import result_of
     from verify_tui.schema import Progress
 
     from .output import exit_code, outlive_the_reader, status, summary_line, write, write_json
@@ -146,8 +146,8 @@ def review(
         export_review(workspace, job, Path(target))
     for note in job.notes:
         write(note, hang=2, err=True)
-    counts = Counter(map(verdict_of, outcomes))
-    write(", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common()), err=True)
+    counts = Counter(result_of(outcome).kind for outcome in outcomes)
+    write(", ".join(f"{count:,} {kind}" for kind, count in counts.most_common()), err=True)
     return exit_code(outcomes)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import textwrap
@@ -29,10 +30,25 @@ def exit_code(outcomes: Iterable[Outcome], gaps: bool = False) -> int:
 
 def write(text: str = "", indent: int = 0, hang: int = 0, err: bool = False, **style: Any) -> None:
     """Wrapped for a terminal, and on one line for a pipe."""
-    text = say.one_line(text)
-    width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else 10**6
-    wrapped = textwrap.fill(text, width, initial_indent=" " * indent, subsequent_indent=" " * (indent + hang))
+    wrapped = _wrapped(say.one_line(text), indent, hang)
     emit(click.style(wrapped, **style) if style else wrapped, err)
+
+
+def _wrapped(text: str, indent: int, hang: int = 0) -> str:
+    width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else 10**6
+    return textwrap.fill(text, width, initial_indent=" " * indent, subsequent_indent=" " * (indent + hang))
+
+
+def write_quote(quote: say.Quoted, indent: int) -> None:
+    """The deciding words are bold and underlined. A pipe has no styles, so there they get a line of their own."""
+    if not (quote.deciding and sys.stdout.isatty()):
+        write("".join(quote), indent, italic=True)
+        if quote.deciding:
+            write(f"Deciding words: {quote.deciding}", indent)
+        return
+    before, deciding, after = _wrapped("\0".join(quote), indent).split("\0")  # a quote has no control characters
+    marked = re.sub(r"\S.*", lambda line: click.style(line[0], bold=True, underline=True), deciding)
+    emit(click.style(before, italic=True) + marked + click.style(after, italic=True))
 
 
 def write_json(value: Any) -> None:
@@ -97,6 +113,8 @@ def show_step(step: Step) -> None:
         why = next(check for check in attempt.verification.checks if check.result == "failed")
         write(f"↻ {step.number}. Redrafted: “{attempt.draft.claim}” {say.check_line(why)}", hang=5, dim=True)
     write(f"{say.step_mark(step)} {step.number}. {step.claim} [{step.type}, {step.confidence:.2f}]", hang=5, fg=colour)
+    if witnesses := say.witness_line(step):
+        write(witnesses, indent=5, dim=True)
     for check in step.verification.checks:
         if check.result in ("failed", "unchecked"):
             write(f"{say.CHECK_MARKS[check.result]} {say.check_line(check)}", indent=5, hang=2)
@@ -111,7 +129,7 @@ def show_verdict(outcome: Outcome, trail: Sequence[Ruling | AssumptionMark] = ()
         write(outcome.reason)
         return
     emit(click.style(say.badge(outcome), bold=True, fg=COLOURS[outcome.confidence]))
-    write(outcome.conclusion)
+    write(say.conclusion_after_result(outcome))
     _section("", [*notices, *say.lowerings(outcome), *filter(None, [outcome.guidance])])
     _section("Parts", [f"{say.spoken(part.finding)}: {part.claim}" for part in outcome.parts])
     _section("Suspects", [f"{suspect.service}: {suspect.reason} [{suspect.ref}]" for suspect in outcome.suspects])
@@ -122,11 +140,7 @@ def show_verdict(outcome: Outcome, trail: Sequence[Ruling | AssumptionMark] = ()
             write(f"- {piece.content} ({piece.note or say.SIDES[piece.supports]})", hang=2)
         else:
             write(f"- {say.evidence_title(piece)}", hang=2)
-            write(
-                piece.content if piece.supports != "neutral" else say.one_line(piece.content, 240),
-                indent=4,
-                italic=True,
-            )
+            write_quote(say.excerpt(piece, 240 if piece.supports == "neutral" else 0), indent=4)
     _section("Warnings", outcome.warnings)
     _section("Limitations", outcome.limitations)
     _section("Rulings", [say.trail_line(entry) for entry in trail])
@@ -144,10 +158,10 @@ def _section(title: str, lines: Sequence[str]) -> None:
 
 def summary_line(outcome: Outcome) -> str:
     """One result of many."""
-    verdict = say.verdict_of(outcome)
+    result = say.result_of(outcome)
     if isinstance(outcome, Report):
         return (
-            f"{say.VERDICT_MARKS[verdict]} {verdict} ({outcome.confidence}) {outcome.check or outcome.claim}: "
-            f"{outcome.conclusion}"
+            f"{result.mark} {result.word} ({outcome.confidence}) {outcome.check or outcome.claim}: "
+            f"{say.conclusion_after_result(outcome)}"
         )
-    return f"{say.VERDICT_MARKS[verdict]} {verdict} {outcome.check or ''} {outcome.reason}"
+    return f"{result.mark} {result.word} {outcome.check or ''} {outcome.reason}"

@@ -30,7 +30,7 @@ def _filters(command: options.Command) -> options.Command:
 
 
 def _list(workspace: "Workspace", words: Sequence[str], limit: int | None, as_json: bool, **wanted: Any) -> None:
-    from verify_tui.presentation import VERDICT_MARKS, one_line
+    from verify_tui.presentation import one_line, result_of
 
     from .output import table, write, write_json
 
@@ -45,13 +45,14 @@ def _list(workspace: "Workspace", words: Sequence[str], limit: int | None, as_js
             (
                 run.id,
                 run.created[:16].replace("T", " "),
-                f"{VERDICT_MARKS[run.verdict]} {run.verdict}",
+                f"{result.mark} {result.word}",
                 run.confidence or "",
                 run.review_state or "",
                 one_line(run.source, 28),
                 one_line(run.check or run.claim, 70),
             )
             for run in runs
+            for result in [result_of(run.ending)]
         ]
         table([("run", "when (UTC)", "verdict", "confidence", "state", "source", "claim"), *rows])
 
@@ -176,7 +177,8 @@ def dashboard(workspace: "Workspace", all_projects: bool, as_json: bool) -> None
     console = Console()
     with console.capture() as drawn:
         console.print(draw_dashboard(board))
-    write_json(asdict(board)) if as_json else emit(drawn.get().rstrip())
+    figures = {name: value for name, value in asdict(board).items() if name != "by_ending"}
+    write_json(figures) if as_json else emit(drawn.get().rstrip())
 
 
 COMMANDS = [history, queue, show, rule, assumption, rerun, export, dashboard]

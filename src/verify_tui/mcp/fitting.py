@@ -4,9 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from verify_tui.presentation import excerpt
+from verify_tui.schema import Evidence
+
 MAX_CHARACTERS = 19_500
 _REST = "The fields under `shortened` are not whole. Call verify_get_run with a run's id and a field for all of it."
-_SUMMARY = ("id", "ok", "check", "claim", "verdict", "confidence", "conclusion", "reason")
+_SUMMARY = ("id", "ok", "check", "claim", "verdict", "asks", "answer", "confidence", "conclusion", "reason")
+_BRIEF_STEP = ("number", "type", "claim", "proposed_by", "depends_on", "assumptions", "confidence")
 _CLIPS = ((40, 4_000), (20, 1_000), (10, 500), (5, 300), (3, 200), (1, 80))  # items in a list, characters in a string
 
 Json = dict[str, Any]
@@ -49,8 +53,7 @@ def _ever_smaller(gravest: Json, reports: list[Json]) -> Iterator[Json]:
 def _with_brief_steps(report: Json) -> Json:
     """Each step keeps what it claims and any check that it did not pass."""
     steps = [
-        {name: step[name] for name in ("number", "type", "claim", "depends_on", "assumptions", "confidence")}
-        | {"verification": step["verification"] | {"checks": _doubts(step)}}
+        {name: step[name] for name in _BRIEF_STEP} | {"verification": step["verification"] | {"checks": _doubts(step)}}
         for step in report["reasoning_steps"]
     ]
     return report | {"reasoning_steps": steps}
@@ -62,10 +65,22 @@ def _doubts(step: Json) -> list[Json]:
 
 def clipped(value: Any, items: int, characters: int) -> Any:
     if isinstance(value, dict):
-        return {key: clipped(item, items, characters) for key, item in value.items()}
+        return {key: clipped(item, items, characters) for key, item in value.items()} | _around_deciding(
+            value, characters
+        )
     if isinstance(value, list):
         return [clipped(item, items, characters) for item in value[:items]]
     return value[:characters] + "…" if isinstance(value, str) and len(value) > characters else value
+
+
+def _around_deciding(fields: Json, characters: int) -> Json:
+    """A quote that must be cut keeps its deciding words."""
+    if not (
+        fields.keys() == Evidence.model_fields.keys() and fields["deciding"] and len(fields["content"]) > characters
+    ):
+        return {}
+    quote = excerpt(Evidence.model_construct(**fields), characters)
+    return {"content": "".join(quote), "deciding": quote.deciding}
 
 
 def fitted_spans(spans: list[Json], offset: int, more: bool, left_out: list[str]) -> Json:

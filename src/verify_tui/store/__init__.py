@@ -4,7 +4,7 @@ from .database import Database
 from .projects import Projects
 from .removal import Content, Removal, Removed
 from .rulings import TRANSITIONS, Rulings
-from .runs import RunFilter, Runs, RunSummary
+from .runs import Ending, RunFilter, Runs, RunSummary
 from .statistics import Dashboard, Tally, dashboard
 from .texts import Texts
 
@@ -13,6 +13,7 @@ __all__ = [
     "Content",
     "Dashboard",
     "Database",
+    "Ending",
     "Projects",
     "Removal",
     "Removed",

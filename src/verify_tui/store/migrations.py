@@ -60,3 +60,15 @@ def create_tables(db: Database) -> None:
             f"CREATE TRIGGER {table}_are_kept BEFORE UPDATE ON {table} "
             f"BEGIN SELECT RAISE(ABORT, '{table} are appended, never edited'); END"
         )
+
+
+@migrations()
+def list_answers(db: Database) -> None:
+    """So that a list can show a question's answer without opening its report."""
+    for column in (
+        "asks TEXT NOT NULL DEFAULT 'claim'",
+        "finding TEXT NOT NULL DEFAULT ''",
+        "answer TEXT",
+        "passing TEXT",
+    ):
+        db.execute(f"ALTER TABLE runs ADD COLUMN {column}")

@@ -13,6 +13,16 @@ _SEVERITY = {"high": 1.0, "medium": 0.6, "low": 0.3}
 INTERRUPTED = "The run has not finished: it was stopped, or is still going. Run it again."
 
 
+class Ending(NamedTuple):
+    """The fields of a report that its result is worded from. An older run may have only its verdict."""
+
+    verdict: str
+    asks: str
+    finding: str
+    answer: str | None
+    passing: str | None  # joined with spaces
+
+
 class RunSummary(NamedTuple):
     id: str
     project: str
@@ -23,6 +33,7 @@ class RunSummary(NamedTuple):
     verdict: str  # or "refused", or "unfinished"
     confidence: str | None
     review_state: str | None
+    ending: Ending
 
 
 @dataclass(frozen=True)
@@ -93,9 +104,20 @@ class Runs:
     def _index(self, report: Report) -> None:
         doubt = {"low": 2, "medium": 1, "high": 0}[report.confidence] + 1 - report.chain_confidence
         urgency = doubt + _SEVERITY[report.severity or "medium"] * (1 if report.verdict == "pass" else 1.5)
+        passing = None if report.passing is None else " ".join(report.passing)
         self._db.rows(
-            "UPDATE runs SET verdict = ?, confidence = ?, urgency = ? WHERE id = ?",
-            *(report.verdict, report.confidence, urgency, report.id),
+            "UPDATE runs SET verdict = ?, asks = ?, finding = ?, answer = ?, passing = ?, confidence = ?, urgency = ? "
+            "WHERE id = ?",
+            *(
+                report.verdict,
+                report.asks,
+                report.finding,
+                report.answer,
+                passing,
+                report.confidence,
+                urgency,
+                report.id,
+            ),
         )
 
     def resolve(self, start: str) -> str:
@@ -151,11 +173,12 @@ class Runs:
         given["instr(lower(source), lower(?))"] = PurePath(wanted.source).name
         tests += [(test, value) for test, value in given.items() if value]
         rows = self._db.rows(
-            "SELECT id, project, created, claim, check_id, source, verdict, confidence, review_state FROM runs "
-            f"WHERE {' AND '.join(test for test, _ in tests) or 1} "
+            "SELECT id, project, created, claim, check_id, source, verdict, confidence, review_state, "
+            f"{', '.join(Ending._fields)} FROM runs WHERE {' AND '.join(test for test, _ in tests) or 1} "
             f"ORDER BY {'urgency' if wanted.order == 'urgent' else 'number'} DESC LIMIT ? OFFSET ?",
             *(value for _, value in tests),
             limit,
             offset,
         )
-        return [RunSummary(*row) for row in rows]
+        split = -len(Ending._fields)
+        return [RunSummary._make((*row[:split], Ending(*row[split:]))) for row in rows]

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from .database import Database
+from .runs import Ending
 
 _REASONS = 8
 
@@ -37,6 +38,7 @@ class Dashboard:
     states: dict[str, int]
     rejection_reasons: list[tuple[str, int]]
     usage: list[ProjectUsage]
+    by_ending: list[tuple[Ending, Tally]]  # with the answers left out
 
 
 def dashboard(database: Database, project: str | None) -> Dashboard:
@@ -46,14 +48,16 @@ def dashboard(database: Database, project: str | None) -> Dashboard:
     by_confidence = {level: Tally() for level in ("high", "medium", "low")}
     by_verdict = {verdict: Tally() for verdict in ("pass", "fail", "uncertain")}
     by_check: dict[str, Tally] = defaultdict(Tally)
+    by_ending: dict[Ending, Tally] = defaultdict(Tally)
     states: Counter[str] = Counter()
-    for confidence, verdict, check, state, count in database.rows(
-        f"SELECT confidence, verdict, check_id, review_state, count(*) FROM runs WHERE {scope} "
-        "AND review_state NOT NULL GROUP BY 3, 1, 2, 4",
+    for confidence, verdict, check, state, asks, finding, passing, count in database.rows(
+        "SELECT confidence, verdict, check_id, review_state, asks, finding, passing, count(*) FROM runs "
+        f"WHERE {scope} AND review_state NOT NULL GROUP BY 3, 1, 2, 4, 5, 6, 7",
         project,
     ):
         states[state] += count
-        for tally in (overall, by_confidence[confidence], by_verdict[verdict], by_check[check or "(typed)"]):
+        ended = by_ending[Ending(verdict, asks, finding, None, passing)]
+        for tally in (overall, by_confidence[confidence], by_verdict[verdict], by_check[check or "(typed)"], ended):
             tally.runs += count
             tally.adopted += count * (state == "adopted")
             tally.ruled += count * (state in ("adopted", "rejected", "overturned"))
@@ -76,4 +80,5 @@ def dashboard(database: Database, project: str | None) -> Dashboard:
         dict(states),
         [(reason, count) for reason, count in reasons],
         [ProjectUsage(*row) for row in usage],
+        list(by_ending.items()),
     )

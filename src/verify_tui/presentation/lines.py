@@ -1,42 +1,13 @@
-"""How results are worded wherever they are shown. Every mark has a word beside it, so colour is never needed."""
+"""The lines that describe a step, a check, a piece of evidence or a ruling."""
 
-import re
 from typing import Any
 
-from .schema import AssumptionMark, Check, Evidence, Outcome, Report, Ruling, Span, Step, Usage
+from verify_tui.schema import AssumptionMark, Check, Evidence, Report, Ruling, Span, Step, Usage
 
-VERDICT_MARKS = {"pass": "✓", "fail": "✗", "uncertain": "?", "refused": "⊘", "unfinished": "…"}
-LEVEL_MARKS = {"high": "●●●", "medium": "●●○", "low": "●○○"}
+from .text import spoken
+
 CHECK_MARKS = {"passed": "✓", "failed": "✗", "skipped": "–", "unchecked": "?"}
 SIDES = {"pass": "for", "fail": "against", "neutral": "neutral"}
-
-# Terminal escapes, and the marks that reorder text on screen.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
-
-
-def one_line(text: str, width: int = 0) -> str:
-    line = " ".join(printable(text).split())
-    return line if not width or len(line) <= width else line[: width - 1] + "…"
-
-
-def spoken(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def verdict_of(outcome: Outcome) -> str:
-    return outcome.verdict if isinstance(outcome, Report) else "refused"
-
-
-def badge(outcome: Outcome) -> str:
-    verdict = verdict_of(outcome)
-    confidence = (
-        f"  {LEVEL_MARKS[outcome.confidence]} {outcome.confidence} confidence" if isinstance(outcome, Report) else ""
-    )
-    return f"{VERDICT_MARKS[verdict]} {verdict.upper()}{confidence}"
 
 
 def lowerings(report: Report) -> list[str]:
@@ -59,7 +30,19 @@ def step_mark(step: Step) -> str:
 
 def check_line(check: Check) -> str:
     figures = f" Expected {check.expected}, got {check.actual}." if check.expected else ""
-    return f"{check.name}: {check.detail}{figures}"
+    witness = f" ({check.witness})" if check.witness else ""
+    return f"{check.name}{witness}: {check.detail}{figures}"
+
+
+def witness_line(step: Step) -> str:
+    """Who proposed a step and who tested it. Empty if the run did not record them."""
+    made: dict[str, list[str]] = {}
+    for check in step.verification.checks:
+        if check.witness and check.result in ("passed", "failed"):
+            made.setdefault(check.witness, []).append(check.name)
+    testers = "; ".join(f"{witness} ({', '.join(names)})" for witness, names in made.items())
+    said = (("Proposed", step.proposed_by), ("Checked", testers))
+    return " ".join(f"{done} by {who}." for done, who in said if who)
 
 
 def assumption_state(step: Step, assumption: str) -> str:
