@@ -29,16 +29,19 @@ def awkward():
     """One report with everything that a format could get wrong."""
     quote = Evidence(
         type="doc", ref="doc:1:0-9", content=QUOTE, supports="fail", location="租约_[draft].pdf, page 2, clause 4.1"
-    )
+    ).but(deciding="每月港币 HK$48,000。\n# <script>")
     total = Evidence(type="calculation", ref="sum:1", content="48,000 * 12 = 576,000", supports="fail")
     wrong = Check(name="calculation", method="m", result="failed", detail="It is wrong.", expected="12", actual="21")
-    passed = Verification(passed=True, checks=[], failed_checks=[], verified_assumptions=["Rent is in HKD."])
+    wrong = wrong.but(witness="code")
+    read = Check(name="fact", method="m", result="passed", detail="It agrees.", witness="the second reader")
+    passed = Verification(passed=True, checks=[read], failed_checks=[], verified_assumptions=["Rent is in HKD."])
     failed = Verification(passed=False, checks=[wrong], failed_checks=["calculation"])
     first = Step(
         number=1,
         type="calculation",
         claim="A year costs HK$576,000.",
         reasoning="Twelve months of clause 4.1.",
+        proposed_by="the checker",
         evidence=[quote, total],
         assumptions=["Rent is in HKD.", "No <b>rent-free</b> period applies."],
         verification=passed,

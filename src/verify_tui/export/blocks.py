@@ -10,6 +10,7 @@ TONES = {
     "low": ("A31515", "FDE8E8"),
     "none": ("3C4650", "EEF0F2"),
 }
+HIGHLIGHT = "FFF0A0"  # the paper under deciding words, which are also bold
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class Banner:
 @dataclass(frozen=True)
 class Quote:
     source: str
-    text: str  # its line breaks are kept
+    before: str  # line breaks are kept
+    deciding: str = ""  # highlighted
+    after: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Cell:
     text: str
     tone: str = ""
     code: bool = False
+    bold: Sequence[tuple[int, int]] = ()  # stretches of the text, in a workbook
 
 
 @dataclass(frozen=True)

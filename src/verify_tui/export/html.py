@@ -4,7 +4,7 @@ from html import escape
 
 from verify_tui.presentation import printable
 
-from .blocks import TONES, Banner, Block, Bullets, Cell, Heading, Memo, Paragraph, Quote, Table
+from .blocks import HIGHLIGHT, TONES, Banner, Block, Bullets, Cell, Heading, Memo, Paragraph, Quote, Table
 
 _STYLE = """
 body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; color: #1c2126; background: #fff; overflow-wrap: anywhere;
@@ -20,6 +20,7 @@ th, td { border: 1px solid #c9ced4; padding: .3em .5em; text-align: left; vertic
 th { background: #eef0f2; }
 code { font-size: .8rem; }
 """ + "".join(f".{tone} {{ color: #{ink}; background: #{paper}; }}\n" for tone, (ink, paper) in TONES.items())
+_STYLE += f"mark {{ color: inherit; background: #{HIGHLIGHT}; font-weight: 600; }}\n"
 
 
 def render(memo: Memo) -> bytes:
@@ -49,8 +50,9 @@ def _block(block: Block) -> str:
             return f"<p><b>{_text(label)}:</b> {_text(text)}</p>" if label else f"<p>{_text(text)}</p>"
         case Banner(text, tone):
             return f'<p class="banner {tone}">{_text(text)}</p>'
-        case Quote(source, text):
-            return f'<p class="source">{_text(source)}</p>\n<blockquote>{_text(text)}</blockquote>'
+        case Quote(source, before, deciding, after):
+            text = _text(before) + (deciding and f"<mark>{_text(deciding)}</mark>") + _text(after)
+            return f'<p class="source">{_text(source)}</p>\n<blockquote>{text}</blockquote>'
         case Bullets(items):
             return "\n".join(["<ul>", *(f"<li>{_text(item)}</li>" for item in items), "</ul>"])
         case Table(columns, rows):

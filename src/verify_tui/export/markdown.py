@@ -1,6 +1,7 @@
 """A memo as CommonMark, with GitHub's tables."""
 
 import re
+from collections.abc import Iterator
 
 from verify_tui.presentation import one_line, printable
 
@@ -23,9 +24,9 @@ def _block(block: Block) -> str:
             return f"**{_text(label)}:** {_text(text)}" if label else _text(text)
         case Banner(text):
             return f"**{_text(text)}**"
-        case Quote(source, text):
+        case Quote(source):
             # Two spaces at the end of a line keep its break.
-            lines = "  \n".join(f"> {_text(line)}" for line in printable(text).split("\n"))
+            lines = "  \n".join(f"> {line}" for line in _quote_lines(block))
             return f"*{_text(source)}*\n\n{lines}"
         case Bullets(items):
             return "\n".join(f"- {_text(item)}" for item in items)
@@ -34,5 +35,33 @@ def _block(block: Block) -> str:
             return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
 
+def _quote_lines(quote: Quote) -> Iterator[str]:
+    """Bold cannot cross an empty line, so each line of the deciding words has its own."""
+    *above, before = printable(quote.before).split("\n")
+    after, *below = printable(quote.after).split("\n")
+    deciding = printable(quote.deciding).split("\n")
+    yield from map(_text, above)
+    for number, words in enumerate(deciding, 1):
+        yield _with_bold(before if number == 1 else "", words, after if number == len(deciding) else "")
+    yield from map(_text, below)
+
+
+def _with_bold(before: str, words: str, after: str) -> str:
+    if not (core := words.strip()):
+        return _text(before + words + after)
+    lead, _, trail = words.partition(core)
+    before, after = (re.sub(r"\s+", " ", text) for text in ((before + lead).lstrip(), (trail + after).rstrip()))
+    # Stars are not read as bold between punctuation and a letter, which is common in Chinese.
+    stars = all(
+        inner.isalnum() or not outer.strip() for inner, outer in ((core[0], before[-1:]), (core[-1], after[:1]))
+    )
+    bold = ("**{}**" if stars else "<b>{}</b>").format(_inline(one_line(core)))
+    return _LINE_START.sub(r"\g<0>\\", _inline(before)) + bold + _inline(after)
+
+
+def _inline(text: str) -> str:
+    return _INLINE.sub(r"\\\g<0>", text)
+
+
 def _text(text: str) -> str:
-    return _LINE_START.sub(r"\g<0>\\", _INLINE.sub(r"\\\g<0>", one_line(text)))
+    return _LINE_START.sub(r"\g<0>\\", _inline(one_line(text)))

@@ -1,18 +1,25 @@
 """Hiding secrets in results that leave the app."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from verify_tui.schema.steps import MAX_DECIDING
 from verify_tui.store import Texts
 from verify_tui.telemetry.secrets import MASK, blank_secrets, mask_secrets, names_a_secret
 
+_SHORTEST_SECRET = 3  # anything shorter would be found in every sentence
 _POINTERS = ("doc:", "trace:", "log:", "code:")  # other refs spell out a rule, which may hold a secret
 
 
 def rewritten(value: Any, change: Callable[[str], str]) -> Any:
     """JSON data with every string changed, other than those that must go on pointing at something."""
     if isinstance(value, Mapping):
-        return {key: item if _points(key, item) else rewritten(item, change) for key, item in value.items()}
+        fields = {key: item if _points(key, item) else rewritten(item, change) for key, item in value.items()}
+        # Deciding words may say nothing that the quote no longer says.
+        if _has_deciding(fields) and (fields["deciding"] not in fields["content"] or fields["deciding"][MAX_DECIDING:]):
+            fields["deciding"] = ""
+        return fields
     if isinstance(value, list):
         return [rewritten(item, change) for item in value]
     return change(value) if isinstance(value, str) else value
@@ -22,8 +29,28 @@ def _points(key: str, item: Any) -> bool:
     return key in ("path", "sha256") or (key == "ref" and str(item).startswith(_POINTERS))
 
 
+def _has_deciding(fields: Mapping[str, Any]) -> bool:
+    return all(isinstance(fields.get(name), str) and fields[name] for name in ("content", "deciding"))
+
+
 def masked(value: Any) -> Any:
-    return rewritten(value, mask_secrets)
+    """Deciding words can hold a secret without the name that gives it away, and steps and conclusions quote them."""
+    secrets = sorted(set(_secrets_in_deciding(value)), key=len, reverse=True)
+    if not secrets:
+        return rewritten(value, mask_secrets)
+    known = re.compile("|".join([re.escape(MASK), *(r"\s+".join(map(re.escape, one.split())) for one in secrets)]))
+    return rewritten(value, lambda text: known.sub(MASK, mask_secrets(text)))
+
+
+def _secrets_in_deciding(value: Any) -> Iterator[str]:
+    if isinstance(value, Mapping) and _has_deciding(value):
+        words, start = value["deciding"], value["content"].find(value["deciding"])
+        blanked = blank_secrets(value["content"])[start : start + len(words)] if start >= 0 else ""
+        hidden = (words[slice(*stars.span())] for stars in re.finditer(r"\*+", blanked))
+        yield from (secret for secret in hidden if len(secret.strip("* \n\t")) >= _SHORTEST_SECRET)
+    elif isinstance(value, Mapping | list):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _secrets_in_deciding(item)
 
 
 def masked_attributes(value: Any) -> Any:

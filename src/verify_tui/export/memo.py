@@ -10,7 +10,7 @@ from . import wording
 from .blocks import Banner, Block, Bullets, Cell, Heading, Memo, Paragraph, Quote, Table
 from .saved import SavedReview, SavedRow, SavedRun
 
-_URGENT_FIRST = ("fail", "uncertain", "refused", "pass")
+_URGENT_FIRST = ("fail", "uncertain", "refused", "not addressed", "pass", "no", "yes", "answered")
 
 
 def run_memo(run: SavedRun) -> Memo:
@@ -56,9 +56,9 @@ def review_memo(review: SavedReview) -> Memo:
 
 def _tally(rows: Sequence[SavedRow], review: SavedReview) -> str:
     runs = [run for row in rows for run in row.cells.values()]
-    verdicts = Counter(say.verdict_of(run.outcome) for run in runs)
+    kinds = Counter(say.result_of(run.outcome).kind for run in runs)
     unread = sum(bool(row.error) for row in rows)
-    counts = {verdict: verdicts[verdict] for verdict in _URGENT_FIRST} | {
+    counts = {kind: kinds[kind] for kind in _URGENT_FIRST} | {
         "not run": len(review.checks) * (len(rows) - unread) - len(runs),
         "unreadable file" + "s" * (unread > 1): unread,
     }
@@ -72,9 +72,9 @@ def _contract(row: SavedRow, review: SavedReview) -> Iterator[Block]:
     if row.deadline:
         yield Paragraph(str(row.deadline), "Next notice deadline")
     yield from (Paragraph(note, "Note") for note in wording.row_notes(row))
-    runs = dict(sorted(row.cells.items(), key=lambda cell: _URGENT_FIRST.index(say.verdict_of(cell[1].outcome))))
+    runs = dict(sorted(row.cells.items(), key=lambda cell: _URGENT_FIRST.index(say.result_of(cell[1].outcome).kind)))
     results = [
-        [Cell(check), wording.verdict_cell(run), Cell(wording.conclusion(run.outcome) if run else "")]
+        [Cell(check), wording.verdict_cell(run), Cell(say.conclusion_after_result(run.outcome) if run else "")]
         for check in runs | review.checks
         for run in [runs.get(check)]
     ]
@@ -124,15 +124,15 @@ def _grounds(run: SavedRun, level: int) -> Iterator[Block]:
             if piece.type in ("rule", "calculation"):
                 worked_out.append(f"{piece.content} ({piece.note or say.SIDES[piece.supports]})")
             else:
-                yield Quote(wording.source_of(piece), piece.content)
+                yield Quote(wording.source_of(piece), *say.quoted(piece))
         if worked_out:
             yield Bullets(worked_out)
     if outcome.reasoning_steps:
         yield Heading(level, "Steps")
     for step in outcome.reasoning_steps:
         yield Paragraph(f"{step.claim} {step.reasoning}", wording.step_title(step))
-        if faults := wording.step_faults(step):
-            yield Bullets(faults)
+        if notes := wording.step_notes(step):
+            yield Bullets(notes)
     yield from listed("Assumptions", wording.assumptions(outcome))
     yield from listed("Limitations", outcome.limitations if isinstance(outcome, Report) else [])
 

@@ -2,14 +2,15 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
 from rich.cells import cell_len
 
 from verify_tui import presentation as say
-from verify_tui.schema import Report
+from verify_tui.schema import Evidence, Report
 
 from . import wording
 from .blocks import TONES, Cell
@@ -21,10 +22,12 @@ _CUT = "… [cut to fit the cell]"
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _FINDINGS = {
     "Contract": 28, "Check": 22, "Verdict": 11, "Confidence": 12, "Review": 11, "Finding": 14, "Answer": 20,
-    "Conclusion": 50, "Evidence": 90, "Statement": 40, "Severity": 10, "Guidance": 40, "Steps": 90, "Assumptions": 40,
-    "Warnings": 40, "Limitations": 60, "Rulings": 50, "Notice deadline": 16, "Flags": 30, "Source SHA-256": 70,
-    "Model SHA-256": 78, "Run": 15,
+    "Conclusion": 50, "Evidence": 90, "Deciding words": 50, "Statement": 40, "Severity": 10, "Guidance": 40,
+    "Steps": 90, "Assumptions": 40, "Warnings": 40, "Limitations": 60, "Rulings": 50, "Notice deadline": 16,
+    "Flags": 30, "Source SHA-256": 70, "Model SHA-256": 78, "Run": 15,
 }  # fmt: skip
+
+_Fields = dict[str, str | Cell]  # by column
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ def render_xlsx(review: SavedReview) -> bytes:
         looks = {tone: {"color": f"#{ink}", "bg_color": f"#{paper}"} for tone, (ink, paper) in TONES.items()}
         formats = {tone: book.add_format(plain | look) for tone, look in [("", {}), *looks.items()]}
         heading = book.add_format(plain | {"bold": True, "color": "#FFFFFF", "bg_color": "#1F3A5F"})
+        bold = book.add_format({"bold": True})
         day = book.add_format(plain | {"num_format": "yyyy-mm-dd", "align": "left"})
         for sheet in (_grid(review), _findings(review), _about(review)):
             page = book.add_worksheet(sheet.name)
@@ -69,6 +73,8 @@ def render_xlsx(review: SavedReview) -> bytes:
                 for column, cell in enumerate(row):
                     if isinstance(cell, date):
                         page.write_datetime(number, column, cell, day)
+                    elif cell.bold:
+                        page.write_rich_string(number, column, *_stretches(cell, bold), formats[cell.tone])
                     elif cell.text:
                         page.write_string(number, column, _fitted(cell.text), formats[cell.tone])
                     else:
@@ -92,10 +98,20 @@ def _fitted(text: str) -> str:
     return f"{text} " if text.endswith("</r>") else text  # XlsxWriter takes <r>…</r> for its own XML
 
 
+def _stretches(cell: Cell, bold: Any) -> list[Any]:
+    """As XlsxWriter takes them: a format goes before its text, and no text is empty."""
+    text, done = _fitted(cell.text), 0
+    pieces: list[Any] = []
+    for start, end in cell.bold:
+        pieces += [text[done:start], bold, text[start:end]]
+        done = end
+    return [piece for piece in (*pieces, text[done:]) if piece != ""]
+
+
 def _grid(review: SavedReview) -> Sheet:
     def result(run: SavedRun | None) -> Cell:
         cell = wording.verdict_cell(run)
-        return replace(cell, text=f"{cell.text}\n{wording.conclusion(run.outcome)}") if run else cell
+        return replace(cell, text=f"{cell.text}\n{say.conclusion_after_result(run.outcome)}") if run else cell
 
     # A question that the analyst added has only a number for an id.
     checks = [(text if check.startswith("question-") else check, 36) for check, text in review.checks.items()]
@@ -115,34 +131,35 @@ def _findings(review: SavedReview) -> Sheet:
     rows: list[list[Cell | date]] = []
     for row in review.rows:
         for fields in _fields_of_row(row, review):
-            cells = {name: Cell(fields.get(name, "")) for name in _FINDINGS}
+            given = {name: fields.get(name, "") for name in _FINDINGS}
+            cells = {name: field if isinstance(field, Cell) else Cell(field) for name, field in given.items()}
             cells["Confidence"] = replace(cells["Confidence"], tone=cells["Confidence"].text)
             rows.append([(name == "Notice deadline" and row.deadline) or cell for name, cell in cells.items()])
     return Sheet("Findings", list(_FINDINGS.items()), rows)
 
 
-def _fields_of_row(row: SavedRow, review: SavedReview) -> Iterator[dict[str, str]]:
+def _fields_of_row(row: SavedRow, review: SavedReview) -> Iterator[_Fields]:
     if row.error:
         yield {"Contract": row.name, "Verdict": "unreadable", "Conclusion": row.error}
         return
-    shared = {
+    shared: _Fields = {
         "Contract": row.name,
         "Flags": "\n".join(wording.row_notes(row)),
         "Source SHA-256": "\n".join(source.sha256 for source in row.sources),
     }
     for check, statement in review.checks.items():
-        result = _fields_of_run(row.cells[check]) if check in row.cells else {"Verdict": wording.NOT_RUN.lower()}
-        yield shared | {"Check": check, "Statement": statement} | result
+        result = _fields_of_run(row.cells[check]) if check in row.cells else {}
+        yield {**shared, "Check": check, "Statement": statement, "Verdict": wording.NOT_RUN.lower(), **result}
 
 
-def _fields_of_run(run: SavedRun) -> dict[str, str]:
+def _fields_of_run(run: SavedRun) -> _Fields:
     outcome = run.outcome
     steps = (
-        " ".join([f"{wording.step_title(step)}: {step.claim}", *wording.step_faults(step)])
+        " ".join([f"{wording.step_title(step)}: {step.claim}", *wording.step_notes(step)])
         for step in outcome.reasoning_steps
     )
-    fields = {
-        "Verdict": say.verdict_of(outcome),
+    fields: _Fields = {
+        "Verdict": say.result_of(outcome).word,
         "Review": run.state,
         "Conclusion": wording.conclusion(outcome),
         "Severity": outcome.severity or "",
@@ -158,11 +175,23 @@ def _fields_of_run(run: SavedRun) -> dict[str, str]:
             "Confidence": outcome.confidence,
             "Finding": say.spoken(outcome.finding),
             "Answer": outcome.answer or "",
-            "Evidence": "\n".join(f"{wording.source_of(p)}: {say.one_line(p.content)}" for p in outcome.evidence),
+            "Evidence": _evidence(outcome.evidence),
+            "Deciding words": "\n".join(filter(None, (say.excerpt(piece).deciding for piece in outcome.evidence))),
             "Warnings": "\n".join(wording.doubts(outcome)),
             "Limitations": "\n".join(outcome.limitations),
         }
     return fields
+
+
+def _evidence(pieces: Sequence[Evidence]) -> Cell:
+    text, bold = "", []
+    for piece in pieces:
+        before, deciding, after = say.excerpt(piece)
+        text += f"{say.one_line(wording.source_of(piece))}: {before}"
+        if deciding and len(text) + len(deciding) <= MAX_CELL_CHARACTERS:
+            bold.append((len(text), len(text) + len(deciding)))
+        text += f"{deciding}{after}\n"
+    return Cell(text.removesuffix("\n"), bold=bold)
 
 
 def _about(review: SavedReview) -> Sheet:

@@ -12,7 +12,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from verify_tui.presentation import one_line, printable
 
-from .blocks import TONES, Banner, Block, Bullets, Heading, Memo, Paragraph, Quote, Table
+from .blocks import HIGHLIGHT, TONES, Banner, Block, Bullets, Heading, Memo, Paragraph, Quote, Table
 
 _PAGE_MM, _MARGIN_MM = (210, 297), 22
 _NAVY, _GREY = "1F3A5F", "56606A"
@@ -46,9 +46,12 @@ class _Writer:
                 self._paragraph(one_line(text), "Normal", label)
             case Banner(text, tone):
                 self._paragraph(text, f"Verdict {tone}")
-            case Quote(source, text):
+            case Quote(source, before, deciding, after):
                 self._paragraph(one_line(source), "Quote Source")
-                self._paragraph(text, "Quote")
+                paragraph = self._paragraph(before, "Quote")
+                if deciding:
+                    paragraph.add_run(printable(deciding))._r.style = self._style_ids["Deciding Words"]
+                paragraph.add_run(printable(after))
             case Bullets(items):
                 for item in items:
                     self._paragraph(one_line(item), "List Bullet")
@@ -58,11 +61,12 @@ class _Writer:
     def finish(self) -> None:
         self._end._p.getparent().remove(self._end._p)
 
-    def _paragraph(self, text: str, style: str, label: str = "") -> None:
+    def _paragraph(self, text: str, style: str, label: str = "") -> Any:
         paragraph = self._end.insert_paragraph_before()
         if label:
             paragraph.add_run(f"{one_line(label)}: ").bold = True
         self._fill(paragraph, text, style)
+        return paragraph
 
     def _fill(self, paragraph: Any, text: str, style: str) -> None:
         paragraph._p.style = self._style_ids[style]
@@ -125,6 +129,9 @@ def _set_up(document: Any, title: str) -> None:
     border = _element("pBdr")
     border.append(_element("left", val="single", sz="18", space="8", color="9AA5B1"))
     quote.element.pPr.spacing.addprevious(border)
+    deciding = document.styles.add_style("Deciding Words", WD_STYLE_TYPE.CHARACTER)
+    deciding.font.bold = True
+    deciding.element.rPr.append(_element("shd", val="clear", color="auto", fill=HIGHLIGHT))
     style("Table Text", 9.5, 2, 2)
     style("Table Heading", 9.5, 2, 2, bold=True).paragraph_format.keep_with_next = True
     style("Table Code", 7.5, 3, 2).font.name = "Courier New"

@@ -21,10 +21,10 @@ def tone_of(outcome: Outcome) -> str:
 
 def headline(run: SavedRun) -> str:
     """A ruling comes with the verdict, so that a rejected result is never read as standing."""
-    outcome, verdict = run.outcome, say.verdict_of(run.outcome)
+    outcome, result = run.outcome, say.result_of(run.outcome)
     confidence = f", {outcome.confidence} confidence" if isinstance(outcome, Report) else ""
     ruled = f" ({run.state} on review)" if run.state not in ("", "pending") else ""
-    return f"{say.VERDICT_MARKS[verdict]} {verdict.capitalize()}{confidence}{ruled}"
+    return f"{result.mark} {result.title}{confidence}{ruled}"
 
 
 def verdict_cell(run: SavedRun | None) -> Cell:
@@ -46,8 +46,8 @@ def step_title(step: Step) -> str:
     return f"Step {step.number} ({step.type}{basis}; {say.step_state(step)}, {step.confidence:.2f})"
 
 
-def step_faults(step: Step) -> list[str]:
-    """The drafts that were turned down, and the checks that the last one did not pass."""
+def step_notes(step: Step) -> list[str]:
+    """Its witnesses, the drafts that were turned down, and the checks that the last one did not pass."""
     redrafts = [
         f"An earlier draft was turned down: “{attempt.draft.claim}” It failed on {say.check_line(check)}"
         for attempt in (step.attempts if step.verification.passed else step.attempts[:-1])
@@ -55,7 +55,8 @@ def step_faults(step: Step) -> list[str]:
     ]
     openings = {"failed": "Failed on", "unchecked": "Could not be checked for"}
     checks = [check for check in step.verification.checks if check.result in openings]
-    return redrafts + [f"{openings[check.result]} {say.check_line(check)}" for check in checks]
+    faults = [f"{openings[check.result]} {say.check_line(check)}" for check in checks]
+    return [*filter(None, [say.witness_line(step)]), *redrafts, *faults]
 
 
 def assumptions(outcome: Outcome) -> list[str]:
