@@ -19,8 +19,8 @@ _GUTTER = 2
 
 
 class DocumentView(Rows):
-    """The cited words are marked with a bar beside them. Enter picks the clause under the cursor, to give as the
-    right one when you reject a verdict."""
+    """The cited words are marked with a bar beside them, and those that decide are underlined. Enter picks the
+    clause under the cursor, to give as the right one when you reject a verdict."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "pick", "Pick clause")]
 
@@ -30,22 +30,28 @@ class DocumentView(Rows):
     document: Document | None = None
     picked: tuple[str, str] | None = None  # the name and ref of the clause that the analyst pointed at
     _quote = (0, 0)
+    _deciding = (0, 0)
     _match = (0, 0)
+    _target = 0  # the offset to bring into view
     _laid_out = 0
 
     def __init__(self) -> None:
         super().__init__(id="document")
         self._lines: list[tuple[int, int]] = []  # a line with a negative end is the rule above that page
 
-    def show(self, document: Document, quote: tuple[int, int] | None = None) -> None:
+    def show(self, document: Document, quote: tuple[int, int] | None = None, deciding: str = "") -> None:
         if document is not self.document:
             self.document, self.picked, self._laid_out = document, None, 0
         self._quote, self._match = quote or (0, 0), (0, 0)
-        self._lay_out(self._quote[0])
+        start = document.text.find(deciding, *self._quote) if deciding else -1
+        self._deciding = (start, start + len(deciding)) if start >= 0 else (0, 0)
+        self._target = max(start, self._quote[0])
+        self._lay_out(self._target)
 
     def on_resize(self) -> None:
         if self.width != self._laid_out:
-            self._lay_out(self.offset_at_cursor if self._laid_out else self._quote[0])
+            moved = self._laid_out and self.cursor != self._row_of(self._target)
+            self._lay_out(self.offset_at_cursor if moved else self._target)
 
     def _lay_out(self, offset: int) -> None:
         if not self.document or self.width <= _GUTTER:
@@ -65,9 +71,17 @@ class DocumentView(Rows):
             self.resize_to(len(self._lines))
         self._reveal(offset)
 
+    def _row_of(self, offset: int) -> int:
+        return bisect_right(self._lines, offset, key=lambda line: line[0]) - 1
+
     def _reveal(self, offset: int) -> None:
-        row = bisect_right(self._lines, offset, key=lambda line: line[0]) - 1
-        self.go_to(row, lead=max(self.size.height // 5, 1) if offset else row)
+        row = self._row_of(offset)
+        lead = max(self.size.height // 5, 1) if offset else row
+        if self._deciding[1] and offset == self._deciding[0]:
+            # As much of the clause's opening as leaves all of the deciding words in view.
+            spare = self.size.height - 1 - (self._row_of(self._deciding[1] - 1) - row)
+            lead = max(min(lead + row - self._row_of(self._quote[0]), spare - 1), 0)
+        self.go_to(row, lead)
 
     @property
     def offset_at_cursor(self) -> int:
@@ -99,7 +113,7 @@ class DocumentView(Rows):
     def action_pick(self) -> None:
         if self.document and self.document.passages:
             passage = self.document.passage_at(self.offset_at_cursor)
-            self._quote = (passage.start, passage.end)
+            self._quote, self._deciding = (passage.start, passage.end), (0, 0)
             self.picked = (passage.label or f"the passage on page {passage.page}", self.document.ref(*self._quote))
             self.notify("Picked. Press r to reject with this as the right clause.")
             self.refresh()
@@ -114,14 +128,11 @@ class DocumentView(Rows):
             return [Segment(("› " if here else "  ") + rule, self.look("muted"))]
         quoted = start < self._quote[1] and self._quote[0] < end
         segments = [Segment("› " if here else "▌ " if quoted else "  ", self.look("bar"))]
-        cuts = sorted({start, end, *(cut for cut in (*self._quote, *self._match) if start < cut < end)})
+        # The first that covers a character gives its look.
+        looks = {"match": self._match, "deciding": self._deciding}
+        looks["context" if self._deciding[1] else "quote"] = self._quote
+        cuts = sorted({start, end, *(cut for span in looks.values() for cut in span if start < cut < end)})
         for left, right in itertools.pairwise(cuts):
-            look = (
-                "match"
-                if self._match[0] <= left < self._match[1]
-                else "quote"
-                if self._quote[0] <= left < self._quote[1]
-                else ""
-            )
+            look = next((name for name, (first, last) in looks.items() if first <= left < last), "")
             segments.append(Segment(printable(self.document.text[left:right]).replace("\t", "│"), self.look(look)))
         return segments

@@ -10,14 +10,14 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import ContentSwitcher, Input, Static
 
-from verify_tui.presentation import evidence_title, printable
+from verify_tui.presentation import evidence_title, printable, quoted
 from verify_tui.schema import Document, Evidence, Span
 
 from .base import app_of
 from .dialogs import Choice
 from .document_view import DocumentView
 from .guards import LineInput
-from .text import plain
+from .text import highlighted, plain, wrapped
 from .waterfall import Traces, Waterfall
 
 _LISTED_TRACES = 300
@@ -64,10 +64,18 @@ class EvidencePane(Vertical):
     def show(self, evidence: Evidence) -> None:
         for document in self.documents:
             if (span := document.locate(evidence.ref)) and document.text[slice(*span)] == evidence.content:
-                return self._show_document(document, span)
+                return self._show_document(document, span, evidence.deciding)
         if self.traces and evidence.type in ("trace", "log"):
             return self._show_trace(self.traces, evidence.ref)
-        return self.show_text(evidence_title(evidence), evidence.content)
+        return self._show_alone(evidence)
+
+    def _show_alone(self, evidence: Evidence) -> None:
+        """Evidence that has no place in an open source."""
+        quote = quoted(evidence)
+        self._switch("detail", evidence_title(evidence))
+        self._detail.update(highlighted(quote))
+        above = len(list(wrapped(quote.before, self.content_size.width - 3))) if quote.deciding else 0
+        self.query_one("#detail").scroll_to(y=max(above - 2, 0), animate=False)
 
     def show_text(self, title: str, text: str) -> None:
         self._switch("detail", title)
@@ -85,9 +93,9 @@ class EvidencePane(Vertical):
         if view := self._switcher.visible_content:
             view.focus()
 
-    def _show_document(self, document: Document, quote: tuple[int, int] | None = None) -> None:
+    def _show_document(self, document: Document, quote: tuple[int, int] | None = None, deciding: str = "") -> None:
         self._switch("document", document.name)
-        self.document.show(document, quote)
+        self.document.show(document, quote, deciding)
 
     def _show_trace(self, traces: Traces, ref: str = "") -> None:
         self._wanted = wanted = ref or "first"

@@ -12,7 +12,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from verify_tui.presentation import LEVEL_MARKS, VERDICT_MARKS, one_line, verdict_of
+from verify_tui.presentation import KINDS, LEVEL_MARKS, one_line, result_of
 from verify_tui.schema import Outcome, Report
 
 from .rows import Rows
@@ -26,7 +26,7 @@ _FINDINGS = {"supported": "yes", "contradicted": "no", "not_addressed": "absent"
 _STATE_MARKS = {"pending": "", "adopted": "A", "rejected": "R", "doubtful": "D", "overturned": "O"}
 # The order of each field when sorting: what most needs attention comes first.
 ORDERS = {
-    "verdict": ("fail", "refused", "uncertain", "pass"),
+    "verdict": KINDS,
     "confidence": ("low", "medium", "high"),
     "review state": ("pending", "doubtful", "overturned", "rejected", "adopted"),
 }
@@ -34,7 +34,7 @@ ORDERS = {
 
 def field_of(outcome: Outcome | None, name: str) -> str:
     if outcome is None or name == "verdict":
-        return verdict_of(outcome) if outcome else ""
+        return result_of(outcome).kind if outcome else ""
     return (
         "" if not isinstance(outcome, Report) else outcome.confidence if name == "confidence" else outcome.review_state
     )
@@ -63,8 +63,8 @@ class View:
 
 
 class Grid(Rows):
-    """One row for each contract, with its amendments. ✓ pass, ✗ fail, ? uncertain, ⊘ refused; the dots show the
-    confidence. A adopted, R rejected, D doubtful, O overturned. ! marks a contract with a flag."""
+    """One row for each contract, with its amendments. ✓ pass, ✗ fail, ? uncertain, ⊘ refused, → an answer; the dots
+    show the confidence. A adopted, R rejected, D doubtful, O overturned. ! marks a contract with a flag."""
 
     FIXED = 2
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -182,15 +182,23 @@ class Grid(Rows):
             return [lead, Segment(text.ljust(_CELL - 1), base + self.ink("muted"))]
         look = base + self.ink(outcome.confidence)
         # Colour is confidence, so a failure is told by its reversed mark.
-        mark = Segment(VERDICT_MARKS[outcome.verdict], look + Style(reverse=outcome.verdict == "fail"))
-        says = outcome.answer if outcome.answer and outcome.claim.endswith(("?", "？")) else _FINDINGS[outcome.finding]
+        result = result_of(outcome)
+        mark = Segment(result.mark, look + Style(reverse=result.kind == "fail"))
         state = _STATE_MARKS[outcome.review_state].ljust(1)
         return [
             lead,
             mark,
             Segment(LEVEL_MARKS[outcome.confidence] + state, look),
-            Segment(set_cell_size(one_line(says, _CELL - 6), _CELL - 6), base),
+            Segment(set_cell_size(one_line(_says(outcome), _CELL - 6), _CELL - 6), base),
         ]
+
+
+def _says(report: Report) -> str:
+    """A question's result, or else the finding or value. "Not addressed" does not fit a cell."""
+    result = result_of(report)
+    if result.of_a_question and report.finding != "not_addressed":
+        return result.title
+    return report.answer if report.answer and report.claim.endswith(("?", "？")) else _FINDINGS[report.finding]
 
 
 def _halves(name: str) -> tuple[str, str]:

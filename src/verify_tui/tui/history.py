@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
+from rich.style import Style
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,7 +15,7 @@ from textual.message import Message
 from textual.widgets import Footer, Input, Select, Static
 
 from verify_tui.charts import draw_dashboard
-from verify_tui.presentation import LEVEL_MARKS, VERDICT_MARKS, one_line
+from verify_tui.presentation import LEVEL_MARKS, VERDICT_MARKS, one_line, result_of
 from verify_tui.schema import Outcome
 from verify_tui.store import TRANSITIONS, RunSummary
 
@@ -56,18 +57,20 @@ class RunList(Rows):
     def draw(self, row: int) -> list[Segment]:
         run, here = self.runs[row], self.has_focus and row == self.cursor
         base = self.look("cursor" if here else "")
-        marks = f"{'›' if here else ' '}{VERDICT_MARKS[run.verdict]} {LEVEL_MARKS.get(run.confidence or '', '   ')} "
+        result = result_of(run.ending)
+        marks = f"{'›' if here else ' '}{result.mark} {LEVEL_MARKS.get(run.confidence or '', '   ')} "
         facts = (
             f" {set_cell_size(one_line(run.source), 20)} {run.review_state or run.verdict:<10}"
             if self.width > 60
             else ""
         )
         facts += f" {run.created[:16].replace('T', ' ')}" if self.width > 110 else ""
-        claim = set_cell_size(
-            one_line(run.claim), self.width - len(marks) - (len(facts) and 32 + 17 * (self.width > 110))
-        )
+        room = self.width - len(marks) - (len(facts) and 32 + 17 * (self.width > 110))
+        answer = f"{one_line(result.word, max(room // 3, 13))} · " if result.answer else ""
+        claim = set_cell_size(one_line(run.claim), max(room - cell_len(answer), 0))
         return [
             Segment(marks, base + self.ink(run.confidence or "muted")),
+            Segment(answer, base + Style(bold=True)),
             Segment(claim, base),
             Segment(facts, base + self.ink("muted")),
         ]

@@ -22,7 +22,7 @@ from .guards import ClosesOnce
 from .history import SavedRunScreen
 from .pickers import CheckPicker
 from .run_view import ask_where
-from .text import LEVEL_STYLES, MUTED, plain
+from .text import LEVEL_STYLES, MUTED, highlighted, plain
 
 _BAR = 12
 
@@ -110,14 +110,15 @@ class ReviewScreen(ClosesOnce[None]):
             plain(check.text if check else "The next last day for giving notice, with renewals rolled forward.", "bold")
         ]
         if isinstance(outcome, Report):
-            lines.append(
-                Content.assemble((say.badge(outcome), LEVEL_STYLES[outcome.confidence]), " ", plain(outcome.conclusion))
-            )
+            badge = (say.badge(outcome), LEVEL_STYLES[outcome.confidence])
+            lines.append(Content.assemble(badge, " ", plain(say.conclusion_after_result(outcome))))
         elif refusal := outcome or (row and row.error):
             lines.append(plain(refusal.reason))
         lines += [plain(f"! {flag}", LEVEL_STYLES["low"]) for flag in (row.flags if row else [])]
         if isinstance(outcome, Report) and outcome.evidence[0].type == "doc":
-            lines.append(plain(f"“{outcome.evidence[0].content}”", MUTED))
+            piece = outcome.evidence[0]
+            quote = say.excerpt(piece, max(self._detail.content_size.width - 2, 20) if piece.deciding else 0)
+            lines.append(Content.assemble(("“", MUTED), highlighted(quote, MUTED), ("”", MUTED)))
         self._detail.update(Content("\n").join(lines))
 
     @on(Grid.Chosen)

@@ -13,7 +13,8 @@ from textual.strip import Strip
 
 class Rows(ScrollView, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"rows--{name}" for name in ("cursor", "quote", "match", "muted", "high", "medium", "low", "bar")
+        f"rows--{name}"
+        for name in ("cursor", "quote", "context", "deciding", "match", "muted", "high", "medium", "low", "bar")
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", "Up", show=False),

@@ -36,7 +36,7 @@ from .base import app_of
 from .dialogs import Choice, Prompt
 from .evidence import EvidencePane
 from .pickers import RejectDialog, Rejection
-from .steps import StepTree, detail_of
+from .steps import StepTree, detail_of, quote_of
 from .verdict import VerdictPanel
 from .waterfall import Traces
 
@@ -109,7 +109,7 @@ class RunView(Vertical):
                 self.steps.show([*self.steps.steps, step])
                 self.verdict.say(f"Drafting step {step.number + 1}… Esc cancels.")
                 if step.number == 1 and step.evidence:
-                    self.evidence.show(step.evidence[0])
+                    self.evidence.show(quote_of(step) or step.evidence[0])
             case Finished(outcome=outcome):
                 self._show(outcome, with_evidence=True)
 
@@ -154,9 +154,9 @@ class RunView(Vertical):
     @on(StepTree.Shown)
     def _follow(self, message: StepTree.Shown) -> None:
         item = message.node.item
-        cited = [e for e in item.evidence if e.type in ("doc", "trace", "log")] if isinstance(item, Step) else []
-        if isinstance(item, Evidence) or cited:
-            self.evidence.show(item if isinstance(item, Evidence) else cited[0])
+        shown = quote_of(item) if isinstance(item, Step) else item
+        if isinstance(shown, Evidence):
+            self.evidence.show(shown)
         else:
             self.evidence.show_text(*detail_of(message.node))
         self.refresh_bindings()

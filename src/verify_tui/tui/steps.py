@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual import on
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
 
@@ -13,9 +14,11 @@ from verify_tui import presentation as say
 from verify_tui.chain import RELIABLE, level_of, needs_attention
 from verify_tui.schema import Attempt, Check, Drafted, Evidence, Step, Verification
 
-from .text import LEVEL_STYLES, MUTED, hanging
+from .text import LEVEL_STYLES, MUTED, hanging, highlighted, plain
 
 Item = Step | Drafted | Evidence | Check | Verification | Attempt | str  # a plain string is an assumption
+_Leaf = tuple[Item, Content]
+_AROUND_DECIDING = 40  # characters of a quote
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,7 @@ class Node:
     item: Item
     first: str  # the guides before its first line, and before the others
     rest: str
-    text: str
-    style: str
+    text: Content
     lines: int = 0  # the most to show
 
 
@@ -51,6 +53,7 @@ class StepTree(OptionList):
         self._draft: Drafted | None = None
         self._open: set[int] = set()
         self._nodes_shown: list[Node] = []
+        self._line_counts: list[int] = []
 
     @property
     def current(self) -> Node | None:
@@ -75,10 +78,11 @@ class StepTree(OptionList):
         citing = [
             i
             for i, node in enumerate(self._nodes_shown)
-            if isinstance(node.item, Step) and _first_quote(node.item) == ref
+            if isinstance(node.item, Step) and (quote := quote_of(node.item)) and quote.ref == ref
         ]
         with self.prevent(OptionList.OptionHighlighted):
             self.highlighted = citing[-1] if citing else self.highlighted
+        self.call_after_refresh(self.scroll_to_highlight)  # after the scrolling that followed the last draft
 
     def next_needing_attention(self) -> bool:
         waiting = [step for step in self.steps if needs_attention(step)]
@@ -102,6 +106,34 @@ class StepTree(OptionList):
         self.focus()
         self.post_message(self.Shown(self._nodes_shown[self.highlighted]))
         return True
+
+    def scroll_to_highlight(self, top: bool = False) -> None:
+        """A step that is taller than the pane is read from its first line."""
+        super().scroll_to_highlight(top or self._is_on_a_tall_step)
+
+    @property
+    def _is_on_a_tall_step(self) -> bool:
+        room = self.scrollable_content_region.height
+        return self.highlighted is not None and 0 < room < self._line_counts[self.highlighted]
+
+    def action_cursor_down(self) -> None:
+        if not self._read_on(1):
+            super().action_cursor_down()
+
+    def action_cursor_up(self) -> None:
+        if not self._read_on(-1):
+            super().action_cursor_up()
+
+    def _read_on(self, direction: int) -> bool:
+        """Scroll within a step that is taller than the pane. Otherwise the keys would skip the rest of it."""
+        room = self.scrollable_content_region.height
+        if self.highlighted is None or not self._is_on_a_tall_step:
+            return False
+        above = self.scroll_offset.y - sum(self._line_counts[: self.highlighted])
+        hidden = above if direction < 0 else self._line_counts[self.highlighted] - room - above
+        if hidden > 0:
+            self.scroll_to(y=self.scroll_offset.y + direction * min(hidden, room), animate=False, immediate=True)
+        return hidden > 0
 
     def action_open(self, wanted: bool) -> None:
         if node := self.current:
@@ -127,8 +159,10 @@ class StepTree(OptionList):
         before, scrolled = self.current, self.scroll_y
         self._nodes_shown = list(self._tree())
         width = max(self.scrollable_content_region.width, 20)
+        options = [hanging(node.first, node.rest, node.text, width, node.lines) for node in self._nodes_shown]
+        self._line_counts = [option.plain.count("\n") + 1 for option in options]
         with self.prevent(OptionList.OptionHighlighted):
-            self.set_options(hanging(n.first, n.rest, n.text, width, n.style, n.lines) for n in self._nodes_shown)
+            self.set_options(options)
             self.scroll_y = scrolled
             same_step = [index for index, node in enumerate(self._nodes_shown) if before and node.step == before.step]
             same_item = [index for index in same_step if before and self._nodes_shown[index].item == before.item]
@@ -139,7 +173,7 @@ class StepTree(OptionList):
             is_open = step.number in self._open
             text = f"{say.step_mark(step)} {step.number} [{step.confidence:.2f}] {step.claim}"
             style = LEVEL_STYLES[level_of(step.confidence)] + (" bold" if step.type == "conclusion" else "")
-            yield Node(step.number, step, "▾ " if is_open else "▸ ", "│   " if is_open else "    ", text, style)
+            yield Node(step.number, step, "▾ " if is_open else "▸ ", "│   " if is_open else "    ", plain(text, style))
             yield from _branches(step.number, list(_under(step)) if is_open else [])
         if draft := self._draft:
             yield Node(
@@ -147,46 +181,55 @@ class StepTree(OptionList):
                 draft,
                 "▾ " if draft.failed else "  ",
                 "    ",
-                f"… {draft.number} checking: {draft.draft.claim}",
-                "italic",
+                plain(f"… {draft.number} checking: {draft.draft.claim}", "italic"),
             )
             yield from _branches(draft.number, list(_attempts(draft.failed)))
 
 
-def _first_quote(step: Step) -> str | None:
-    return next((piece.ref for piece in step.evidence if piece.type in ("doc", "trace", "log")), None)
+def quote_of(step: Step) -> Evidence | None:
+    """What the evidence pane shows for a step."""
+    cited = [piece for piece in step.evidence if piece.type in ("doc", "trace", "log")]
+    return min(cited, key=lambda piece: not piece.deciding, default=None)
 
 
-def _branches(step: int, leaves: list[tuple[Item, str, str]]) -> Iterator[Node]:
-    for position, (item, text, style) in enumerate(leaves, 1):
+def _branches(step: int, leaves: list[_Leaf]) -> Iterator[Node]:
+    for position, (item, text) in enumerate(leaves, 1):
         last = position == len(leaves)
-        lines = 2 if isinstance(item, Evidence) else 0
-        yield Node(step, item, "└ " if last else "├ ", "    " if last else "│   ", text, style, lines)
+        lines = 2 if isinstance(item, Evidence) and not item.deciding else 0
+        yield Node(step, item, "└ " if last else "├ ", "    " if last else "│   ", text, lines)
 
 
-def _under(step: Step) -> Iterator[tuple[Item, str, str]]:
+def _under(step: Step) -> Iterator[_Leaf]:
     checks = [check for check in step.verification.checks if check.result != "skipped"]
     for check in checks:
         if check.result != "passed":
-            yield check, f"{say.CHECK_MARKS[check.result]} {say.check_line(check)}", LEVEL_STYLES["low"]
+            yield check, plain(f"{say.CHECK_MARKS[check.result]} {say.check_line(check)}", LEVEL_STYLES["low"])
     for assumption in step.assumptions:
         state = say.assumption_state(step, assumption)
         box, level = {"verified": ("[✓]", "high"), "refuted": ("[✗]", "low"), "unverified": ("[ ]", "medium")}[state]
-        yield assumption, f"{box} assumes: {assumption}", LEVEL_STYLES[level]
+        yield assumption, plain(f"{box} assumes: {assumption}", LEVEL_STYLES[level])
     for evidence in step.evidence:
         where = evidence.location.partition(", ")[2] or evidence.type
-        yield evidence, f"¶ {where}, {say.SIDES[evidence.supports]}: {evidence.content[:400]}", ""
-    if passed := [check.name for check in checks if check.result == "passed"]:
-        yield step.verification, f"✓ passed: {', '.join(passed)}", MUTED
+        quote = say.excerpt(evidence, len(evidence.deciding) + _AROUND_DECIDING if evidence.deciding else 400)
+        yield evidence, Content.assemble(plain(f"¶ {where}, {say.SIDES[evidence.supports]}:"), " ", highlighted(quote))
+    if summary := _checks_summary(step):
+        yield step.verification, plain(summary, MUTED)
     # A step that failed is its own last attempt, which has more to show only if it cited something that is not there.
     repeats_the_step = not step.verification.passed and "reference" not in step.verification.failed_checks
     yield from _attempts(step.attempts[:-1] if repeats_the_step else step.attempts)
 
 
-def _attempts(attempts: Sequence[Attempt]) -> Iterator[tuple[Item, str, str]]:
+def _checks_summary(step: Step) -> str:
+    """The witnesses, and the checks that passed with none on record. Those that did not pass have their own lines."""
+    unnamed = [check.name for check in step.verification.checks if check.result == "passed" and not check.witness]
+    passed = f"✓ passed: {', '.join(unnamed)}" if unnamed else ""
+    return ". ".join(filter(None, [passed, say.witness_line(step)]))
+
+
+def _attempts(attempts: Sequence[Attempt]) -> Iterator[_Leaf]:
     for number, attempt in enumerate(attempts, 1):
         checks = " and ".join(attempt.verification.failed_checks)
-        yield attempt, f"↻ attempt {number} failed {checks}: {attempt.draft.claim}", MUTED
+        yield attempt, plain(f"↻ attempt {number} failed {checks}: {attempt.draft.claim}", MUTED)
 
 
 def detail_of(node: Node) -> tuple[str, str]:
@@ -201,7 +244,8 @@ def detail_of(node: Node) -> tuple[str, str]:
         case Attempt(draft=draft, verification=verification):
             failures = [f"✗ {say.check_line(check)}" for check in verification.checks if check.result == "failed"]
             cited = [f"It cited: “{piece.content}”" for piece in draft.evidence]
-            return "A failed attempt", "\n\n".join([draft.claim, *failures, *cited])
+            proposer = [f"Proposed by {draft.proposed_by}."] if draft.proposed_by else []
+            return "A failed attempt", "\n\n".join([draft.claim, *proposer, *failures, *cited])
         case str(assumption):
             return (
                 "An assumption",
@@ -213,6 +257,9 @@ def detail_of(node: Node) -> tuple[str, str]:
         case Step() as step:
             rests = [f"It depends on step {', '.join(map(str, step.depends_on))}."] if step.depends_on else []
             return f"Step {step.number}: {step.type}", "\n\n".join(
-                filter(None, [step.claim, step.reasoning, *rests, *(e.content for e in step.evidence)])
+                filter(
+                    None,
+                    [step.claim, step.reasoning, say.witness_line(step), *rests, *(e.content for e in step.evidence)],
+                )
             )
     return "Checking", "This draft is being verified."

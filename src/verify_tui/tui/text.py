@@ -6,15 +6,20 @@ from collections.abc import Iterator
 from rich.cells import cell_len, get_character_cell_size
 from textual.content import Content
 
-from verify_tui.presentation import one_line
+from verify_tui.presentation import Quoted, one_line
 
 LEVEL_STYLES = {"high": "$text-success", "medium": "$text-warning", "low": "$text-error"}
 MUTED = "$foreground 65%"
+DECIDING = "bold underline $foreground on $warning 35%"
 _WIDE = re.compile(r"[\u1100-\u115f\u2e80-\U0001ffff\u231a-\u2bff]")
 
 
 def plain(text: str, style: str = "") -> Content:
     return Content.styled(one_line(text), style) if style else Content(one_line(text))
+
+
+def highlighted(quote: Quoted, style: str = "") -> Content:
+    return Content.assemble((quote.before, style), (quote.deciding, DECIDING), (quote.after, style))
 
 
 def wrapped(text: str, width: int) -> Iterator[tuple[int, int]]:
@@ -41,13 +46,12 @@ def _fitting(text: str, start: int, width: int) -> int:
     return start + split_word.start() if split_word else stop
 
 
-def hanging(first: str, rest: str, text: str, width: int, style: str, most: int = 0) -> Content:
+def hanging(first: str, rest: str, text: Content, width: int, most: int = 0) -> Content:
     """A paragraph with one prefix on its first line and another on the rest, cut to `most` lines if that is given."""
-    text = one_line(text)
-    lines = [text[start:end] for start, end in wrapped(text, width - cell_len(rest))] or [""]
+    lines = [text[start:end] for start, end in wrapped(text.plain, width - cell_len(rest))] or [text]
     if most and len(lines) > most:
         lines = [*lines[: most - 1], lines[most - 1][:-1] + "…"]
     prefixes = [first] + [rest] * (len(lines) - 1)
     return Content("\n").join(
-        Content.assemble((prefix, MUTED), (line, style)) for prefix, line in zip(prefixes, lines, strict=True)
+        Content.assemble((prefix, MUTED), line) for prefix, line in zip(prefixes, lines, strict=True)
     )

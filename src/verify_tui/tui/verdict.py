@@ -17,8 +17,8 @@ _BUTTONS = {"adopted": ("Adopt", "adopt"), "rejected": ("Reject", "reject"), "ov
 
 
 class VerdictPanel(Vertical):
-    """The verdict has its own mark: ✓ pass, ✗ fail, ? uncertain. Its colour and dots show the confidence. Below it
-    are any lowering with its reason, and what this run could not cover."""
+    """The verdict has its own mark: ✓ pass, ✗ fail, ? uncertain, → the answer to a question. Its colour and dots show
+    the confidence. Below it are any lowering with its reason, and what this run could not cover."""
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
@@ -54,7 +54,7 @@ class VerdictPanel(Vertical):
         self._offer(TRANSITIONS[outcome.review_state])
         stale = any(step.stale for step in outcome.reasoning_steps)
         lines = [
-            plain(outcome.conclusion),
+            plain(say.conclusion_after_result(outcome)),
             *(plain(f"! {notice}", LEVEL_STYLES["low"]) for notice in notices),
             *(
                 [plain("! An assumption was refuted. Press g to run again without it.", LEVEL_STYLES["low"])]
