@@ -268,3 +268,26 @@ def test_a_date_is_explained_by_a_start_and_a_period_and_a_wrong_one_is_not():
 @pytest.mark.parametrize(("text", "value"), [("7 1⁄2%", "7.5"), ("7⅛%", "7.125"), ("½%", "0.5"), ("4 1/16%", "4.0625")])
 def test_fractions_as_typesetters_write_them(text, value):
     assert [str(quantity.value) for quantity in find_quantities(f"Interest is {text}.")] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "in_words"),
+    [
+        ("His salary is US$1,000,000.", 1_000_000, None),
+        ("five hundred thousand pounds (£500,000)", 500_000, None),
+        ("£700 (seven hundred pounds sterling)", 700, None),
+        ("fifty thousand pounds (£500,000)", None, 50_000),
+        ("Fifty Thousand Dollars ($500,000)", None, 50_000),
+        ("USD 500,000 (in words: fifty thousand US dollars)", None, 50_000),
+        ("HK$9,000 (Say Hong Kong Dollars Nine Hundred Only)", None, 900),
+        ("EUR 4,000, in words: forty thousand euros.", None, 40_000),
+        ("人民币5000元（大写：伍万元整）", None, 50_000),
+        ("thirty (60) days", None, 30),
+    ],
+)
+def test_words_and_figures_are_one_value(text, value, in_words):
+    assert (one(text).value, one(text).in_words) == (value, in_words)
+
+
+def test_a_count_in_brackets_is_not_the_sum_again():
+    assert [str(quantity) for quantity in find_quantities("$900 (three instalments)")] == ["$900", "3"]
