@@ -2,7 +2,7 @@ import pytest
 
 from verify_tui.contracts.inquiries import split_claim
 from verify_tui.contracts.text.sentences import without_steering
-from verify_tui.contracts.values.law import narrowest, stated_in
+from verify_tui.contracts.values.law import excluded_in, narrowest, stated_in
 from verify_tui.contracts.values.law_claims import parse_law_claim
 from verify_tui.contracts.values.places import find_places
 
@@ -160,3 +160,60 @@ def test_negation_in_a_claim_about_the_law(claim, finding):
 )
 def test_a_contract_about_instructions_keeps_its_words(text):
     assert without_steering(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen", "excluded"),
+    [
+        ("The parties agree that German law shall not govern this Agreement.", [], ["Germany"]),
+        ("The laws of Ohio shall not apply to this Lease, which is governed by the laws of Utah.", ["Utah"], ["Ohio"]),
+        ("French law does not apply and Swiss law governs.", ["Switzerland"], ["France"]),
+        ("Neither Irish law nor the laws of Spain govern this Agreement.", [], ["Ireland", "Spain"]),
+        ("The application of Dutch law is expressly excluded.", [], ["Netherlands"]),
+        ("The laws of Iowa and Idaho are inapplicable to this Agreement.", [], ["Iowa", "Idaho"]),
+        ("This Agreement is not governed by the laws of the State of Maine.", [], ["Maine"]),
+        ("This Agreement is governed by Ohio law, and the Vienna Convention shall not apply.", ["Ohio"], []),
+        ("This Agreement is governed by the laws of Ohio and its conflict rules do not apply.", ["Ohio"], []),
+        ("Ohio law governs and the CISG shall not apply.", ["Ohio"], []),
+        ("The conflict of laws rules of Ohio shall not apply.", [], []),
+    ],
+)
+def test_a_law_that_is_ruled_out(text, chosen, excluded):
+    assert said(text).get("law", []) == chosen
+    assert [str(stated.place) for stated in excluded_in(text)] == excluded
+
+
+def test_a_law_may_be_ruled_out_for_one_matter_only():
+    assert not excluded_in("Ohio law shall not apply to the arbitration clause.")[0].strong
+    assert excluded_in("Ohio law shall not apply to this Agreement.")[0].strong
+
+
+@pytest.mark.parametrize(
+    ("text", "seat"),
+    [
+        ("Disputes go to arbitration seated in Mauritius. Arbitration hearings may be held in London.", ["Mauritius"]),
+        ("The seat of arbitration is Geneva, but the tribunal may hold meetings in Paris, France.", ["Geneva"]),
+        ("The seat of the arbitration and of all hearings shall be Singapore.", ["Singapore"]),
+        ("Hearings in the arbitration take place in Dubai, and its seat is London.", ["London"]),
+    ],
+)
+def test_a_place_of_hearings_is_not_the_seat(text, seat):
+    assert said(text) == {"seat": seat}
+
+
+@pytest.mark.parametrize(
+    ("law", "claimed", "finding"),
+    [
+        ("Georgia (the country)", "US law", "contradicted"),
+        ("the Republic of Georgia", "the laws of Georgia", "supported"),
+        ("Georgia. Disputes go to the courts of Tbilisi", "the laws of the State of Georgia", "contradicted"),
+        ("the State of Georgia", "US law", "supported"),
+        ("the United States of Mexico", "Mexican law", "supported"),
+        ("the United Mexican States", "US law", "contradicted"),
+        ("the Emirate of Abu Dhabi", "English law", "contradicted"),
+    ],
+)
+def test_places_that_share_a_name(law, claimed, finding):
+    places = [one.place for one in stated_in(f"This Agreement is governed by the laws of {law}.") if one.role == "law"]
+    assert places
+    assert parse_law_claim(f"This agreement is governed by {claimed}").against(places)[0] == finding

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from ..text.sentences import sentences
-from .places import Mention, Place, find_places
+from .places import Mention, Place, find_places, meant_by
 
 Role = Literal["law", "seat", "courts", "incorporation"]
 ROLE_NAMES: dict[Role, str] = {
@@ -18,7 +18,7 @@ ROLE_NAMES: dict[Role, str] = {
 }
 
 _OF = (
-    r"(?:the )?(?:(?:federal )?(?:state|commonwealth|province|republic|kingdom|territory|city|canton|district)"
+    r"(?:the )?(?:(?:federal )?(?:state|commonwealth|province|republic|kingdom|territory|city|canton|district|emirate)"
     r" of (?:the )?)?$"
 )
 _LAWS_OF = (
@@ -56,6 +56,27 @@ _EXCLUDED = (
     r"\b(?:not|never) (?:be )?(?:governed|construed|subject)\b[^.;]{0,110}|\b[Nn]othing (?:in|herein)\b[^.;]*|"
     r"不(?:包括|含|适用)[^。）]{0,20})$"
 )
+_THE_LAWS_OF = rf"(?:(?:the|any) )?(?:(?:\w+ )?laws? of {_OF[:-1]})?$"
+_RULED_OUT_BEFORE = (
+    r"(?:\b(?:(?:not|never|in no (?:event|case)[^.;]{0,40}) (?:be )?(?:governed|construed|interpreted|subject)"
+    r"(?: (?:by|or|and|in|accordance|with|under|to|construed|interpreted))+|"
+    r"(?:exclude|disclaim|waive|reject|opt out of)s?(?: the application of)?|to the exclusion of|"
+    rf"(?:(?<!or )not|neither|nor|rather than|instead of)(?: by| under)?) {_THE_LAWS_OF}|不适用$)"
+)
+_DOES_NOT_APPLY = (
+    r"(?:(?:shall|will|does|do|must|is|are) (?:not|never|in no (?:event|case|way))"
+    r"(?: be| to)? (?:appl|govern|control|used)"
+    r"|(?:do|does|wo)n[’']t (?:appl|govern)|(?:shall have|will have|has|have) no (?:application|effect|bearing)"
+    r"|(?:is|are|shall be|will be)(?: hereby| expressly| specifically)* (?:excluded|disclaimed|inapplicable))\w*"
+)
+# The law must be the subject: in "governed by Ohio law, and the CISG shall not apply" it is not.
+_RULED_OUT_AFTER = (
+    rf"(?: (?:state |substantive )?laws?)?(?: \([^()]*\))?"
+    rf"(?:,? (?:and|or|nor|including) (?:(?!govern|appl|control|shall|will)[^.;]){{0,90}}?)?,? {_DOES_NOT_APPLY}"
+)
+_OBJECT = rf"\b(?:by|with|under|to|is|be|are) {_THE_LAWS_OF}"
+_IN_PART = r"[^.;]{0,60}?\b(?:appl\w+ to|govern) (?!(?:this|the) (?:\w+ )?(?:agreement|contract|lease|deed)|these|it\b)"
+_HEARINGS = r"\b(?:hearings?|meetings?|sessions?|depositions?|deliberat\w+|meet|hear witnesses)\b"
 _ADJECTIVE = r"(?i:\w+(?:ish|ese|ian|ean)|French|German|Dutch|Greek|Swiss|Thai|Czech|American|Mexican|Israeli)"
 _JOINED = (
     r",? (?:and|or|and/or) (?:of )?(?:the )?(?:(?:federal )?laws of (?:the )?)?(?:(?:State|Province|Commonwealth)"
@@ -74,6 +95,56 @@ class Stated:
     strong: bool = True  # for a governing law: it is said to govern the agreement as a whole
 
 
+def excluded_in(text: str) -> list[Stated]:
+    """The laws that a text says do not govern. `strong` unless that is said of only some matter."""
+    found: list[Stated] = []
+    for sentence in sentences(text) if _HINT.search(text) else []:
+        last: Mention | None = None
+        for mention in find_places(sentence):
+            before, after = sentence[: mention.start][-260:], sentence[mention.end :]
+            is_listed = last and re.fullmatch(_JOINED, sentence[last.end : mention.start], re.IGNORECASE)
+            is_out = _names_law(before, after) and _is_ruled_out(before, after)
+            last = (
+                mention
+                if is_out or (is_listed and not re.match(r"(?i)(?: laws?)? (?:shall |will )?(?:govern|appl)", after))
+                else None
+            )
+            if last:
+                whole = not re.match(_IN_PART, after, re.IGNORECASE)
+                found.append(Stated("law", meant_by(mention.place, text), text.index(sentence) + mention.start, whole))
+    return found
+
+
+def _names_law(before: str, after: str) -> bool:
+    named = (
+        r"(?: (?:state|substantive|internal|and federal))? laws?\b|(?:特别行政区"
+        r"|州)?的?(?:现行|有关|相关)?法律|民法典|合同法"
+    )
+    return bool(re.search(_LAWS_OF, before, re.IGNORECASE) or re.match(named, after, re.IGNORECASE))
+
+
+def _is_ruled_out(before: str, after: str) -> bool:
+    if re.search(r"(?i)(?:conflicts?|choice)[ -]of[ -]laws?(?: \w+)? of [^.;]{0,25}$", before):
+        return False
+    is_subject = not re.search(_OBJECT, before, re.IGNORECASE) and not re.search(
+        r"(?i)(?:governed|construed)[^.;]*(?<!,)(?<!;) (?:of|and) $", before
+    )
+    return bool(
+        re.search(_RULED_OUT_BEFORE, before, re.IGNORECASE)
+        or (is_subject and re.match(_RULED_OUT_AFTER, after, re.IGNORECASE))
+        or re.match("法律不适用", after)
+    )
+
+
+def _is_for_hearings(before: str) -> bool:
+    """A tribunal may sit anywhere without moving the seat."""
+    hearings = list(re.finditer(_HEARINGS, before, re.IGNORECASE))
+    if not hearings:
+        return False
+    since = max((m.end for m in find_places(before) if m.end <= hearings[-1].start()), default=0)
+    return not re.search(r"(?i)\bseat(?:ed)?\b(?![^,;]*,)|\bplace of (?:the )?arbitration(?! hearing)", before[since:])
+
+
 @lru_cache(maxsize=4096)
 def stated_in(text: str) -> tuple[Stated, ...]:
     """What a text says about each role."""
@@ -86,7 +157,7 @@ def stated_in(text: str) -> tuple[Stated, ...]:
             )
             and re.search(r"(?i)govern(?!ment)|constru|interpret|适用|管辖", sentence)
         ) or bool(re.search(r"(?i)(?:governing|applicable|choice of) law", text[: offset + 40]))
-        found += [Stated(role, m.place, offset + m.start, strong) for role, m in _roles(sentence, text)]
+        found += [Stated(role, meant_by(m.place, text), offset + m.start, strong) for role, m in _roles(sentence, text)]
     return tuple(found)
 
 
@@ -103,6 +174,8 @@ def _roles(sentence: str, context: str) -> Iterator[tuple[Role, Mention]]:
             and re.fullmatch(_JOINED, sentence[last[1].end : mention.start], re.IGNORECASE)
         ):
             role = last[0]  # "Toronto, Ontario"; "Ontario and the laws of Canada"
+        if role == "law" and _is_ruled_out(before, after):
+            role = None
         last = (role, mention) if role else None
         if last:
             yield last
@@ -123,17 +196,13 @@ def _role(before: str, name: str, after: str, sentence: str, context: str) -> Ro
         return "incorporation"
     if ahead("[^，。]{0,8}法律[^，。]{0,6}(?:成立|注册|设立)"):
         return "incorporation"
-    names_law = behind(_LAWS_OF) or ahead(
-        r"(?: (?:state|substantive|internal|and federal))? laws?\b|"
-        r"(?:特别行政区|州)?的?(?:现行|有关|相关)?法律|民法典|合同法"
-    )
-    if names_law or ahead(
+    if _names_law(before, after) or ahead(
         r"[^.;]{0,140}\blaws (?:thereof|of (?:that|such|said|the same) (?:state|country|jurisdiction))"
     ):
         plain_before = re.sub(
             r"(?i)\([^()]*\)|,? (?:but )?(?:excluding|without|other than|not including)[^.;]*(?:conflict|choice)[^.;]*",
             "",
-            before,
+            re.split(_DOES_NOT_APPLY, before, flags=re.IGNORECASE)[-1],
         )
         chosen = re.search(_GOVERNS, sentence, re.IGNORECASE) or re.search(r"(?i)(?:governing|choice of) law", context)
         excluded = re.search(_EXCLUDED, plain_before, re.IGNORECASE) or behind(
@@ -152,7 +221,7 @@ def _role(before: str, name: str, after: str, sentence: str, context: str) -> Ro
     if (behind(_SEATED) and last_tribunal >= last_court and re.search("(?i)arbitra|仲裁", sentence)) or ahead(
         "(?:进行)?仲裁"
     ):
-        return "seat"
+        return None if _is_for_hearings(before) else "seat"
     return "courts" if in_court and re.search(r"(?i)court|venue|法院", sentence) else None
 
 

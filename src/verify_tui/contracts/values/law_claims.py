@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from verify_tui.schema import Finding
 
 from .law import Role
-from .places import Place, find_places
+from .places import GEORGIA, Place, find_places
 
 _ROLE_WORDS: dict[Role, str] = {
     "incorporation": (
@@ -38,6 +38,7 @@ class LawClaim:
     role: Role
     affirmed: tuple[Place, ...]
     denied: tuple[Place, ...]
+    names_a_state: bool = False
 
     @property
     def is_question(self) -> bool:
@@ -48,11 +49,14 @@ class LawClaim:
         assumption = ""
         findings: set[Finding] = set()
         for claimed in self.affirmed + self.denied:
+            is_affirmed = claimed in self.affirmed
+            if claimed.name == "Georgia" and not self.names_a_state and any(p.lies_in(GEORGIA) for p in places):
+                claimed = GEORGIA
             inside = [place for place in places if place.lies_in(claimed)]
             if not inside and any(claimed.lies_in(place) for place in places):
                 findings.add("not_addressed")  # the source says "United States", the claim "Texas"
                 continue
-            findings.add("supported" if bool(inside) == (claimed in self.affirmed) else "contradicted")
+            findings.add("supported" if bool(inside) == is_affirmed else "contradicted")
             if self.role == "law" and inside and claimed not in inside:
                 assumption = f"The law of {claimed} is taken to include that of {inside[0]}."
         order: tuple[Finding, ...] = ("contradicted", "not_addressed", "supported")
@@ -88,4 +92,5 @@ def parse_law_claim(claim: str) -> LawClaim | None:
         roles[0],
         tuple(place for place, denied in zip(places, denials, strict=True) if not denied),
         tuple(place for place, denied in zip(places, denials, strict=True) if denied),
+        bool(re.search(r"(?i)\bstate\b", skeleton)),
     )

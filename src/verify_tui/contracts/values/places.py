@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 
@@ -52,6 +52,9 @@ _NAMED = {
     "Turkey": "Turkish|Türkiye",
     "Czechia": "Czech|Czech Republic",
     "Cayman Islands": "Cayman",
+    "Mexico": "United States of Mexico|United Mexican States|Mexican United States|Estados Unidos Mexicanos",
+    "Brazil": "United States of Brazil",
+    "Georgia (the country)": "Georgian|Republic of Georgia|country of Georgia|Georgia country|Sakartvelo",
 }
 _MORE_NAMES = (
     "Australia:Australian|澳大利亚 Austria:Austrian Belgium:Belgian Brazil:Brazilian Canada:Canadian|加拿大 "
@@ -69,11 +72,13 @@ _CITIES = (
     "Italy:Milan,Rome;"
     "South Korea:Seoul;Germany:Frankfurt,Munich,Berlin,Hamburg;Austria:Vienna;Netherlands:Amsterdam,The Hague;"
     "Belgium:Brussels;Spain:Madrid;Ireland:Dublin;Israel:Tel Aviv;India:Mumbai,New Delhi;Taiwan:Taipei;"
-    "United Arab Emirates:Dubai;Ontario:Toronto;British Columbia:Vancouver;Quebec:Montreal;New South Wales:Sydney;"
+    "United Arab Emirates:Dubai,Abu Dhabi,Sharjah;Georgia (the country):Tbilisi,Batumi,Kutaisi;Mexico:Mexico City;"
+    "Ontario:Toronto;British Columbia:Vancouver;Quebec:Montreal;New South Wales:Sydney;"
     "New York:Manhattan;California:San Francisco,Los Angeles,San Diego,San Jose,Santa Clara;Illinois:Chicago;"
     "Massachusetts:Boston;Texas:Houston,Dallas,Austin;Florida:Miami,Orlando,Tampa;Washington:Seattle;Georgia:Atlanta;"
     "Delaware:Wilmington;Nevada:Las Vegas;Colorado:Denver;Pennsylvania:Philadelphia,Pittsburgh;New Jersey:Newark"
 )
+GEORGIA = Place("Georgia (the country)")
 _TOKEN = re.compile(r"[A-Za-zÀ-ÿ]+|[\u4e00-\u9fff]")
 _LONGEST_NAME = 9
 # What follows "Hong Kong" in its full name is not a second place.
@@ -142,9 +147,18 @@ def find_places(text: str) -> tuple[Mention, ...]:
             if place and (_is_code(text, tokens[index]) if coded or word == "us" else True):
                 end = tokens[index if coded else index + length - 1].end()
                 region = _REGION_OF.match(text, end) if place.name in ("Hong Kong", "Macau", "Taiwan") else None
+                end += text.count("(", tokens[index].start(), end) and text.startswith(")", end)
                 found.append(Mention(place, tokens[index].start(), region.end() if region else end))
                 break
-    return tuple(found)
+    return tuple(replace(mention, place=meant_by(mention.place, text)) for mention in found)
+
+
+def meant_by(place: Place, text: str) -> Place:
+    """Georgia is the state, unless the text around it points to the country."""
+    if place.name != "Georgia" or re.search(r"(?i:state of georgia|atlanta|county)|\bU\.?S\.?A?\b|United States", text):
+        return place
+    abroad = r"(?i)tbilisi|batumi|kutaisi|\bgeorgian\b|\blari\b|(?:republic|country|code|government) of georgia"
+    return GEORGIA if re.search(rf"{abroad}|georgia\W+(?:the |a )?(?:sovereign )?country", text) else place
 
 
 def _is_code(text: str, token: re.Match[str]) -> bool:
