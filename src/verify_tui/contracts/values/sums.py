@@ -10,8 +10,14 @@ from ..text.clauses import Clause
 from ..text.sentences import sentences
 from ..text.words import stems
 from .arithmetic import magnitude
+from .choices import open_ended, worked_choices
 from .derivation import Derivation
+from .named import PERIODS, amounts_called
 from .quantities import Quantity, find_quantities
+from .shares import find_shares, shares_in
+from .totals import TOTALS, sum_asked_for
+
+__all__ = ["TOTALS", "derive_amounts", "open_ended", "sum_asked_for", "total_asked_for"]
 
 _PER = (
     r"(?: \([^()]{1,30}\))?(?:, [^,.;]{1,25},)? ?(?:per |an? |for each |/ ?|each\b)(?:one )?(?:net |metric )?"
@@ -19,19 +25,15 @@ _PER = (
 )
 _WHOLE_PRICE = r"(?i)(?:total |aggregate )?(?:contract|purchase|order|total) (?:price|value|amount|sum)|合同总?[价金]"
 _BUYS = r"(?i)\b(?:purchases?|buys?|sells?|orders?|supply|deliver|quantity)\b[^.;]{0,45}$"
-TOTALS = r"(?i)\b(?:total\w*|altogether|combined|together|in all|adds? up|comes? to|sum|whole|entire|overall)\b|总|合计"
-_PERIODS = {
-    "month": r"monthly|(?:per|a|each|every) month|每月|月租",
-    "year": r"annual\w*|yearly|(?:per|a|each|every) (?:year|annum)|每年|年租",
-}
 _Stated = tuple[Quantity, Clause]
 
 
 def derive_amounts(clause: Clause, contract: Sequence[Clause], claim: str, term: _Stated | None) -> list[Derivation]:
     """What can be worked out about one clause. `term` is the length of the contract, if that is known."""
     found = [
-        *_percentages(clause, contract),
-        *_months_of(clause, contract),
+        *worked_choices(clause, contract),
+        *shares_in(clause, contract),
+        *_shares_of_total(clause, contract),
         *_multiples(clause),
         *_claimed_units(clause, claim),
         *_over_time(clause, claim, term),
@@ -96,73 +98,24 @@ def _total_price(contract: Sequence[Clause]) -> Derivation | None:
     return _product("The total contract price", [counts[0][0], price], [counts[0][1], priced])
 
 
-def _amount_called(name: str, contract: Sequence[Clause]) -> _Stated | None:
-    """The one amount that the contract gives this name."""
-    called = re.escape(name)
-    found = [
-        (amount, clause)
-        for clause in contract
-        if name.lower() in clause.body.lower()
-        for amount in _of_kind(clause.body, "amount")
-        if re.search(
-            rf"{called}[\"”]?(?:[^.;,，%\d]{{0,45}}(?:\b(?:is|of|be|means)|:) ?|[为是：]?)$",
-            clause.body[: amount.start],
-            re.IGNORECASE,
-        )
-        or re.match(rf"[^.;(]{{0,25}}\((?:the )?[\"“]{called}", clause.body[amount.end :], re.IGNORECASE)
-    ]
-    return found[0] if len({amount.value for amount, _ in found}) == 1 else None
-
-
-def _percentages(clause: Clause, contract: Sequence[Clause]) -> Iterator[Derivation]:
-    text = clause.body
-    for share in _of_kind(text, "percentage"):
-        english = re.match(
-            r" of (?:the )?((?:[A-Z][a-z]+ ?){1,4}|(?:[a-z]+ ){0,2}(?:price|fees?|rent|value|sum|amount))",
-            text[share.end :],
-        )
-        chinese = re.search(r"(年租金|月租金|合同总?[价金][款额]?|总价款?)的?$", text[: share.start])
-        if not (base := english or chinese):
-            continue
-        name = base[1].strip()
-        words = text[share.start : share.end + base.end()].strip() if english else text[base.start() : share.end]
-        if stated := _amount_called(name, contract):
-            yield _product(words, [share, stated[0]], [clause, stated[1]], words)
-        elif re.fullmatch(_WHOLE_PRICE, name) and (total := _total_price(contract)):
-            yield _product(words, [share, *find_quantities(total.working)], [clause, *total.sources], words)
+def _shares_of_total(clause: Clause, contract: Sequence[Clause]) -> Iterator[Derivation]:
+    """A percentage of a contract price that is itself left to be worked out."""
+    for share in find_shares(clause.body):
+        is_unstated = re.fullmatch(_WHOLE_PRICE, share.name) and not amounts_called(share.name, contract)
+        if is_unstated and share.factor.kind == "percentage" and (total := _total_price(contract)):
+            factors = [share.factor, *find_quantities(total.working)]
+            yield _product(share.words, factors, [clause, *total.sources], share.words)
 
 
 def _recurring(clause: Clause, unit: str) -> list[Quantity]:
     """The amounts in a clause that are paid each month, or each year."""
-    text, words = clause.body, _PERIODS[unit]
+    text, words = clause.body, PERIODS[unit]
     return [
         amount
         for amount in _of_kind(text, "amount")
         if re.match(rf"(?: \([^()]{{1,30}}\))? (?:{words})", text[amount.end :], re.IGNORECASE)
         or re.search(rf"(?:{words})[^.;,，\d]{{0,30}}$", text[: amount.start], re.IGNORECASE)
     ]
-
-
-def _months_of(clause: Clause, contract: Sequence[Clause]) -> Iterator[Derivation]:
-    text = clause.body
-    for months in _of_kind(text, "period"):
-        thing = re.match(
-            r"[’']?s?(?: of)?(?: the)? (?:[a-z]+ )??(rent|fee|salary|charge)s?|的?(租金|工资|服务费)",
-            text[months.end :],
-            re.IGNORECASE,
-        )
-        if months.unit != "month" or not thing:
-            continue
-        words, name = text[months.start : months.end + thing.end()], (thing[1] or thing[2]).lower()
-        for unit, divisor in (("month", ""), ("year", " ÷ 12")):
-            rates = [(rate, c) for c in contract if name in c.text.lower() for rate in _recurring(c, unit)]
-            if len({rate.value for rate, _ in rates}) == 1:
-                whole = _product(words, [months, rates[0][0]], [clause, rates[0][1]])
-                result = Quantity(
-                    "amount", round(magnitude(whole.result) / (12 if divisor else 1), 2), whole.result.unit
-                )
-                yield Derivation(words, result, whole.working + divisor, whole.sources, stands_for=words)
-                break
 
 
 def _multiples(clause: Clause) -> Iterator[Derivation]:
@@ -197,9 +150,9 @@ def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Der
             if stated and re.search(TOTALS, claim):  # the claim says over how long
                 times = magnitude(stated) * (12 if stated.unit == "year" else 1) / months_each
                 yield _product(f"The total over {stated}", [Quantity("period", times, unit), rate], [clause])
-            elif unit == "month" and re.search(rf"{_PERIODS['year']}|first[- ]year", claim, re.IGNORECASE):
+            elif unit == "month" and re.search(rf"{PERIODS['year']}|first[- ]year", claim, re.IGNORECASE):
                 yield _product("The annual amount", [Quantity("count", Decimal(12)), rate], [clause])
-            elif unit == "year" and re.search(_PERIODS["month"], claim, re.IGNORECASE):
+            elif unit == "year" and re.search(PERIODS["month"], claim, re.IGNORECASE):
                 monthly = Quantity("amount", round(magnitude(rate) / 12, 2), rate.unit)
                 yield Derivation("The monthly amount", monthly, f"{rate} ÷ 12", (clause,))
             elif term and term[0].value and term[0].unit in ("month", "year") and re.search(TOTALS, claim):
