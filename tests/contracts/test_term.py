@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.source.parties import find_parties
 from verify_tui.contracts.source.term import day_of, find_term
 from verify_tui.documents import document_from_text, read_document
 
@@ -138,3 +139,59 @@ def test_the_deadline_is_the_next_one(as_of):
     deadline = day(term(RENEWING).next_deadline(as_of))
     assert 0 <= (deadline - as_of).days <= 366
     assert deadline + timedelta(days=60) == date(deadline.year, 3, 31)
+
+
+@pytest.mark.parametrize(
+    ("ends", "end"),
+    [
+        ("ends on the earlier of 31 December 2029 and 18 months after its start", date(2026, 9, 30)),
+        ("ends on the later of 31 December 2029 and 18 months after its start", date(2029, 12, 31)),
+        ("expires on the first to occur of (a) the third anniversary of that date or (b) 1 May 2027", date(2027, 5, 1)),
+        ("continues for two years or until 30 June 2026, whichever is later", date(2027, 3, 31)),
+        ("continues until 30 June 2030 or, if earlier, one year from 1 May 2026", date(2027, 4, 30)),
+        ("ends on the later of 1 May 2027 and six months after the last delivery", None),
+    ],
+)
+def test_the_earlier_or_later_of_a_date_and_a_period(ends, end):
+    assert day(term(f"This Agreement starts on 1 April 2025 and {ends}.").end_date()) == end
+
+
+def test_an_event_that_may_end_it_sooner_is_an_assumption():
+    end = term("This Agreement ends on the earlier of 1 May 2027 and 30 days after the last delivery.").end_date()
+    assert day(end) == date(2027, 5, 1)
+    assert "the last delivery" in end.assumptions[0]
+
+
+@pytest.mark.parametrize(
+    "unless",
+    [
+        "Acme gives Birch notice at least 30 days before the end of the term or Birch does so at least 90 days before",
+        "ended by notice of 30 days in the case of Acme and 90 days in the case of Birch",
+        "either party gives 30 days' notice (or, for Birch, 90 days)",
+        "Acme gives 30 days' notice to Birch. Birch may prevent a renewal by giving 90 days' notice",
+        "a party gives 30 days' notice.\n\n3. Despite clause 2, Birch must give 90 days' notice of non-renewal",
+    ],
+)
+def test_each_party_has_its_own_deadline(unless):
+    found = term(f"{RENEWING.partition('unless')[0]}unless {unless}.")
+    acme, birch = find_parties(OPENING)
+    deadlines = [found.next_deadline(date(2026, 1, 1), party) for party in (acme, birch, None)]
+    assert list(map(day, deadlines)) == [date(2027, 3, 1), date(2026, 12, 31), date(2026, 12, 31)]
+    assert not deadlines[0].assumptions
+    assert deadlines[2].assumptions[0].startswith("The notice is given by Birch")
+
+
+@pytest.mark.parametrize(
+    ("later", "days"),
+    [
+        ("Notwithstanding clause 2, notice of non-renewal must be given at least 180 days before the term ends.", 180),
+        ("Despite Section 2, the notice period is 120 days.", 120),
+        ("Notice not to renew must be 90 days instead of 60 days.", 90),
+        ("Notwithstanding clause 2, either party may terminate for breach on 10 days' notice.", 60),
+        ("Notwithstanding clause 3, the notice period is 10 days.", 60),
+    ],
+)
+def test_a_later_clause_may_override_the_notice_period(later, days):
+    found = term(f"{RENEWING}\n\nSCHEDULE 1\n\n1. {later}")
+    assert found.notice.quantity.value == days
+    assert day(found.next_deadline(date(2026, 1, 1))) == date(2027, 3, 31) - timedelta(days)

@@ -13,7 +13,10 @@ from ..values.dates import NO_YEAR, spell
 from ..values.derivation import Derivation
 from ..values.quantities import Quantity, find_quantities
 from .edits import Edit, find_edits
-from .term_reading import Fact, Stated, read_stated
+from .notices import Notice, longest, superseded
+from .parties import Party, our_party
+from .term_reading import EitherEnd, Stated, read_stated
+from .term_sentences import Fact
 
 __all__ = ["Fact", "Term", "day_of", "find_term"]
 
@@ -36,6 +39,8 @@ class Term:
     perpetual: Clause | None = None
     extensions: tuple[Fact, ...] = ()  # periods that amendments add to the term
     renewals: int | None = None  # how often it can renew, if there is a limit
+    either_end: EitherEnd | None = None  # in place of `length` and `end`
+    notices: tuple[Notice, ...] = ()  # who must give how much; `notice` is the longest
 
     def end_date(self) -> Derivation | None:
         """The last day of the term, before any renewal."""
@@ -48,38 +53,61 @@ class Term:
             end = replace(end, result=_as_quantity(last + _DAY + step - _DAY), working=working, sources=sources)
         return end
 
-    def next_deadline(self, as_of: date) -> Derivation | None:
-        """The next last day for giving notice, on or after `as_of`."""
+    def notice_for(self, party: Party | None) -> Fact | None:
+        """The period that this party must give: its own, or else the one for either party."""
+        if not party:
+            return None
+        own = [one for one in self.notices if one.giver and our_party([one.giver], [party.name])]
+        return next((one.period for one in (*own, *self.notices) if one in own or not one.giver), None)
+
+    def next_deadline(self, as_of: date, party: Party | None = None) -> Derivation | None:
+        """The next last day for `party` to give notice, on or after `as_of`. Without one, the earliest of anyone's."""
+        own = self.notice_for(party)
+        if own or not self.notices:
+            return self._deadline(as_of, own or self.notice)
+        found = [(deadline, notice) for notice in self.notices if (deadline := self._deadline(as_of, notice.period))]
+        if not found:
+            return None
+        deadline, notice = min(found, key=lambda pair: pair[0].result.dates)
+        others = [f"{other.who} must give {other.period.quantity}" for other in self.notices if other is not notice]
+        if not others and not party:
+            return deadline
+        whose = f"The notice is given by {notice.who}{''.join(f'; {other}' for other in others)}."
+        return replace(deadline, assumptions=(*deadline.assumptions, whose))
+
+    def _deadline(self, as_of: date, notice: Fact | None) -> Derivation | None:
         end = self.end_date()
         first = end and day_of(end.result)
-        if not (end and first and self.notice):
+        if not (end and first and notice):
             return None
         step = _step(self.renewal.quantity) if self.renewal and self.automatic else None
         last, renewals = first, 0
-        while (deadline := _before(last, self.notice.quantity)) and deadline < as_of:
+        while (deadline := _before(last, notice.quantity)) and deadline < as_of:
             renewals += 1
             if not step or renewals == self.renewals or last.year > date.max.year - 2 * MAX_YEARS:
                 return None
             last = first + _DAY + step * renewals - _DAY  # from the first end, so that short months do not add up
         if not deadline:
             return None
-        working, sources, assumptions = spell(last), [*end.sources, self.notice.clause], [*end.assumptions]
+        working, sources, assumptions = spell(last), [*end.sources, notice.clause], [*end.assumptions]
         if renewals and self.renewal:
             working += f" ({spell(first)} + {renewals} × {self.renewal.quantity})"
             sources.append(self.renewal.clause)
             assumptions.append("No notice was given by an earlier deadline, so the contract has renewed.")
-        if self.notice.quantity.unit == "business day":
+        if notice.quantity.unit == "business day":
             assumptions.append(_NO_HOLIDAYS)
         return Derivation(
             f"The last day for notice {'of non-renewal' if self.automatic else 'to renew'}",
             _as_quantity(deadline),
-            f"{working} − {self.notice.quantity}",
+            f"{working} − {notice.quantity}",
             _once(*sources),
             tuple(assumptions),
         )
 
     def _first_end(self) -> Derivation | None:
         what = "The end of the initial term" if self.renewal or self.automatic else "The end of the term"
+        if self.either_end:
+            return self._either_end(self.either_end, what)
         if self.end and (last := day_of(self.end.quantity)):
             return Derivation(what, _as_quantity(last), self.end.quantity.text, (self.end.clause,))
         start = self.start or self.made
@@ -90,6 +118,20 @@ class Term:
         assumptions = () if self.start else (f"The term began on {spell(first)}, the day the contract was made.",)
         working = f"{spell(first)} + {self.length.quantity}"
         return Derivation(what, _as_quantity(last), working, _once(self.length.clause, start.clause), assumptions)
+
+    def _either_end(self, either: EitherEnd, what: str) -> Derivation | None:
+        day = day_of(either.day.quantity)
+        counted = Term(self.made, either.runs_from or self.start, either.period).end_date()
+        last = counted and day_of(counted.result)
+        if not day or (either.takes_later and not last):
+            return None
+        if not (counted and last):
+            origin = either.runs_from.quantity.text if either.runs_from else "its start"
+            assumption = f"The term does not end sooner, {either.period.quantity} after {origin}."
+            return Derivation(what, _as_quantity(day), either.day.quantity.text, (either.day.clause,), (assumption,))
+        which, chosen = ("later", max(day, last)) if either.takes_later else ("earlier", min(day, last))
+        working = f"the {which} of {spell(day)} and {counted.working}"
+        return replace(counted, what=what, result=_as_quantity(chosen), working=working)
 
 
 def find_term(clauses: Sequence[Clause]) -> Term:
@@ -112,13 +154,26 @@ def day_of(quantity: Quantity) -> date | None:
 def _edited(term: Term, amendment: list[Clause]) -> Term:
     """Follows orders that name a clause and need not say what it is about: "14.2 is deleted"."""
     facts = {name: getattr(term, name) for name in ("start", "length", "end", "renewal", "notice")}
+    notices, either_end = term.notices, term.either_end
     for clause in amendment:
         for edit in find_edits(clause.body):
+            if either_end and edit.kind != "added to" and edit.names(either_end.day.clause.passage.label):
+                either_end = None
+            notices = tuple(
+                replace(notice, period=period)
+                for notice in notices
+                if (period := _after(edit, notice.period, clause) if _names(edit, notice.period) else notice.period)
+            )
             for name, fact in facts.items():
-                if fact and edit.names(fact.home or fact.clause.passage.label):
+                if fact and _names(edit, fact):
                     facts[name] = _after(edit, fact, clause) if name != "start" or edit.swaps else fact
     ended = term.renewal and not facts["renewal"]
-    return replace(term, **facts, automatic=term.automatic and not ended)
+    facts["notice"] = longest(notices) or facts["notice"]
+    return replace(term, **facts, automatic=term.automatic and not ended, notices=notices, either_end=either_end)
+
+
+def _names(edit: Edit, fact: Fact) -> bool:
+    return edit.names(fact.home or fact.clause.passage.label)
 
 
 def _after(edit: Edit, fact: Fact, clause: Clause) -> Fact | None:
@@ -135,13 +190,15 @@ def _after(edit: Edit, fact: Fact, clause: Clause) -> Fact | None:
 
 
 def _restated(term: Term, new: Stated) -> Term:
-    if new.length or new.end or new.perpetual:
+    if new.length or new.end or new.perpetual or new.either_end:
         term = replace(term, length=new.length, end=new.end, perpetual=new.perpetual, extensions=())
-        term = replace(term, start=new.start or term.start)
+        term = replace(term, start=new.start or term.start, either_end=new.either_end)
+    notices = superseded(term.notices, new.notices) if new.notices or not new.notice else ()
     return replace(
         term,
+        notices=notices,
         renewal=new.renewal or term.renewal,
-        notice=new.notice or term.notice,
+        notice=longest(notices) or new.notice or term.notice,
         automatic=new.automatic or (term.automatic and not new.renewal),
         renewals=new.renewals if new.renewal else term.renewals,
         extensions=term.extensions + new.extensions,

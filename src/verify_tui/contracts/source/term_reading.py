@@ -1,27 +1,28 @@
 """Reading what one document says about its dates, term and renewal."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from decimal import Decimal
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from ..text.clauses import Clause
-from ..text.sentences import sentences
-from ..values.quantities import Quantity, find_quantities
+from ..values.quantities import Quantity
 from . import term_wording as words
 from .edits import find_edits
+from .notices import Notice, longest, read_notices
+from .term_sentences import Fact, Sentence, recurrences, sentences_with
 
 _HEAD = 1_500  # characters in which a bare "Dated ..." is the contract's own date
 _FRONT_MATTER = 30_000  # a cover page and a table of contents may come before the first sentence
-_LONGEST_SENTENCE = 1_500
 
 
 @dataclass(frozen=True)
-class Fact:
-    quantity: Quantity
-    clause: Clause
-    home: str = field(default="", compare=False)  # the label of the agreement's clause, if an amendment edited it
+class EitherEnd:
+    """A term that ends on the earlier, or the later, of a date and the end of a period."""
+
+    day: Fact
+    period: Fact
+    runs_from: Fact | None  # None for the start of the term
+    takes_later: bool
 
 
 @dataclass
@@ -38,68 +39,14 @@ class Stated:
     perpetual: Clause | None = None
     extensions: tuple[Fact, ...] = ()
     renewals: int | None = None
-
-
-@dataclass(frozen=True)
-class _Sentence:
-    text: str
-    clause: Clause
-
-    @cached_property
-    def quantities(self) -> list[Quantity]:
-        found = [
-            Quantity("date", None, text=m[0], start=m.start(), end=m.end())
-            for m in words.BLANK_DATE.finditer(self.text)
-        ]
-        for quantity in [*_anniversaries(self.text), *find_quantities(self.text), *_recurrences(self.text)]:
-            if quantity.kind == "period" and self.text.startswith(" anniversary", quantity.end):
-                quantity = replace(quantity, text=f"{quantity.text} anniversary")
-            free = all(quantity.end <= other.start or other.end <= quantity.start for other in found)
-            if free and quantity.kind in ("date", "period"):
-                found.append(quantity)
-        return sorted(found, key=lambda quantity: quantity.start)
-
-    @cached_property
-    def skeleton(self) -> str:
-        text = self.text
-        for index, quantity in reversed(list(enumerate(self.quantities))):
-            text = f"{text[: quantity.start]}<{quantity.kind[0].upper()}{index}>{text[quantity.end :]}"
-        return text
-
-    def fact(self, match: re.Match[str]) -> Fact:
-        return Fact(self.quantities[int(match["value"])], self.clause)
-
-    def find(self, forms: list[re.Pattern[str]], start: int = 0, end: int = 100_000) -> Fact | None:
-        match = next((match for form in forms if (match := form.search(self.skeleton, start, end))), None)
-        return self.fact(match) if match else None
-
-
-def _anniversaries(text: str) -> Iterator[Quantity]:
-    for match in words.ANNIVERSARY.finditer(text):
-        years = words.ORDINALS.index(match["word"].lower()) + 1 if match["word"] else match["figure"]
-        yield Quantity("period", Decimal(years) if years else None, "year", (), match[0], *match.span())
-
-
-def _recurrences(text: str) -> Iterator[Quantity]:
-    for match in words.RECURS.finditer(text):
-        yield Quantity(
-            "period", Decimal(1), "month" if "month" in match[0].lower() else "year", (), match[0], *match.span()
-        )
-
-
-def _sentences(clauses: Sequence[Clause], hint: str | re.Pattern[str]) -> Iterator[_Sentence]:
-    for clause in clauses:
-        for text in sentences(clause.body) if re.search(hint, clause.quote) else ():
-            if re.search(hint, text):
-                # A superscript often comes out of a PDF as "20t h".
-                text = re.sub(r"(?<=\d)(t h|s t|n d|r d)\b", lambda match: match[0][::2], text[:_LONGEST_SENTENCE])
-                yield _Sentence(re.sub(r" -{3,}(?= )", "", text), clause)
+    either_end: EitherEnd | None = None
+    notices: tuple[Notice, ...] = ()
 
 
 def read_stated(clauses: Sequence[Clause], amending: bool = False) -> Stated:
     """Of an amendment, only what it says about the agreement: its own dates are not the agreement's."""
     stated = Stated() if amending else read_dates(clauses)
-    for sentence in _sentences(clauses, words.HINT):
+    for sentence in sentences_with(clauses, words.HINT):
         if not words.HAS_VALUE.search(sentence.text) or re.search(r"(?i)whereas|鉴于", sentence.text):
             continue
         if amending:
@@ -113,15 +60,18 @@ def read_stated(clauses: Sequence[Clause], amending: bool = False) -> Stated:
                 if not stated.end and (extension := sentence.find(words.EXTENDED)):
                     stated.extensions += (extension,)
                 continue
-        if not stated.end and (not stated.length or stated.length.clause is sentence.clause):
+        if not (stated.end or stated.either_end) and (not stated.length or stated.length.clause is sentence.clause):
             _read_term(sentence, clauses, stated)
         _read_renewal(sentence, stated)
-    if not (stated.end or stated.length or stated.perpetual):
+    if not (stated.end or stated.length or stated.perpetual or stated.either_end):
         stated.end = _defined("(?:Expiration|Expiry|End|Termination) Date", clauses)
+    if stated.renewal or stated.notice:
+        stated.notices = read_notices(clauses, stated.notice, (stated.length, stated.renewal))
+        stated.notice = longest(stated.notices) or stated.notice
     return stated
 
 
-def _without_old_words(sentence: _Sentence) -> _Sentence:
+def _without_old_words(sentence: Sentence) -> Sentence:
     text = sentence.text
     for edit in find_edits(text):
         for old, _ in edit.swaps:
@@ -132,7 +82,7 @@ def _without_old_words(sentence: _Sentence) -> _Sentence:
 def read_dates(clauses: Sequence[Clause]) -> Stated:
     """The day that a document was made and the day that it takes effect."""
     made = headed = effective = None
-    for sentence in _sentences(
+    for sentence in sentences_with(
         [one for one in clauses if one.passage.start < _FRONT_MATTER], r"(?:19|20)\d\d|__|\d/\d\d"
     ):
         if sentence.clause.passage.start < _HEAD:
@@ -143,14 +93,14 @@ def read_dates(clauses: Sequence[Clause]) -> Stated:
         if made:
             break
     signed = (
-        sentence.find(words.SIGNED) for sentence in _sentences(clauses, "IN WITNESS|In [Ww]itness|签[订署约]|订立")
+        sentence.find(words.SIGNED) for sentence in sentences_with(clauses, "IN WITNESS|In [Ww]itness|签[订署约]|订立")
     )
     made = made or next(filter(None, signed), None) or headed
     start = _defined("Effective Date", clauses, made) or effective or _defined("Commencement Date", clauses, made)
     return Stated(made=made, start=start)
 
 
-def _own(sentence: _Sentence, forms: list[re.Pattern[str]]) -> Fact | None:
+def _own(sentence: Sentence, forms: list[re.Pattern[str]]) -> Fact | None:
     """The first date in one of these forms that is not the date of another contract."""
     for form in forms:
         for match in form.finditer(sentence.skeleton):
@@ -174,13 +124,15 @@ def _defined(name: str, clauses: Sequence[Clause], made: Fact | None = None) -> 
         rf"(?i){name}[\"”]? (?:shall )?(?:means?|is|be) {words.OWN_DATE}|date (?:hereof|first [a-z ]{{5,16}}) \("
         rf"(?:the )?[\"“]{name}"
     )
-    for sentence in _sentences(clauses, rf"(?i){name}(?:[,.]? ?[\"”):]| (?:of this \w+ )?(?:shall|will|means|is)\b)"):
+    for sentence in sentences_with(
+        clauses, rf"(?i){name}(?:[,.]? ?[\"”):]| (?:of this \w+ )?(?:shall|will|means|is)\b)"
+    ):
         if fact := sentence.find(forms) or (made if re.search(own, sentence.skeleton) else None):
             return fact
     return None
 
 
-def _read_term(sentence: _Sentence, clauses: Sequence[Clause], stated: Stated) -> None:
+def _read_term(sentence: Sentence, clauses: Sequence[Clause], stated: Stated) -> None:
     if not re.search(rf"(?i){words.SUBJECT}|期", sentence.text):
         return
     text = sentence.skeleton
@@ -190,6 +142,10 @@ def _read_term(sentence: _Sentence, clauses: Sequence[Clause], stated: Stated) -
     if not subject or re.search(r"(?i)\bif\b|in the event", text[: subject.start()]):
         return
     start = subject.end("between") if subject["between"] is not None else subject.start()
+    if either := _either_end(sentence, start, clauses, stated):
+        stated.either_end, stated.length, stated.perpetual = either, None, None
+        stated.start = sentence.find(words.STARTS_ON, start) or stated.start
+        return
     stop = words.BREAKS_OFF.search(text, start)
     end = stop.start() if stop else len(text)
     length, stated.end = sentence.find(words.LENGTH, start, end), sentence.find(words.END, start, end)
@@ -208,7 +164,34 @@ def _read_term(sentence: _Sentence, clauses: Sequence[Clause], stated: Stated) -
         stated.perpetual = stated.perpetual or sentence.clause
 
 
-def _read_renewal(sentence: _Sentence, stated: Stated) -> None:
+def _either_end(sentence: Sentence, start: int, clauses: Sequence[Clause], stated: Stated) -> EitherEnd | None:
+    text = sentence.skeleton
+    choice = words.EARLIER_OR_LATER.search(text, start)
+    if not choice or re.search(
+        r"(?i)renew|surviv|(?:commenc|begin|start|effective)\w* (?:up)?on $", text[start : choice.start()]
+    ):
+        return None
+    arms = text[choice.end() if choice["leads"] else start :]
+    arms = re.split(r"(?i)\b(?:unless|provided|renew|thereafter)", arms)[0]
+    period = re.search(rf"(?i){words.PERIOD}(?!['’]?s?['’]? (?:\w+ ){{0,2}}notice)(?:{words.COUNTED_FROM})?", arms)
+    days = list(re.finditer(words.DATE, words.STARTS_ON[0].sub("", arms.replace(period[0], "")))) if period else []
+    if not period or len(days) != 1:
+        return None
+    origin = (period["origin"] or "").strip()
+    runs_from = None
+    if dated := re.fullmatch(words.DATE, origin):
+        runs_from = sentence.fact(dated)
+    elif re.fullmatch(words.OWN_DATE + ".*", origin, re.IGNORECASE) and stated.made:
+        runs_from = stated.made
+    elif origin and not re.fullmatch(words.ITS_START, origin):
+        unknown = Fact(Quantity("date", None, text=re.sub(r"<\w+>", "…", origin)), sentence.clause)
+        runs_from = _defined(re.escape(origin.removeprefix("the ")), clauses, stated.made) or unknown
+    return EitherEnd(
+        sentence.fact(days[0]), sentence.fact(period), runs_from, bool(re.search("(?i)la[ts]|long", choice[0]))
+    )
+
+
+def _read_renewal(sentence: Sentence, stated: Stated) -> None:
     text = sentence.text
     follows = stated.renewal and stated.renewal.clause is sentence.clause
     if (
@@ -219,7 +202,7 @@ def _read_renewal(sentence: _Sentence, stated: Stated) -> None:
         return
     automatic = bool(words.AUTOMATIC.search(text)) and not re.search(words.BY_AGREEMENT, text)
     if not stated.renewal and (automatic or re.search(words.OPTION, text)) and re.search(words.OF_THE_CONTRACT, text):
-        recurring = (Fact(quantity, sentence.clause) for quantity in _recurrences(text))
+        recurring = (Fact(quantity, sentence.clause) for quantity in recurrences(text))
         renewal = next(recurring, None) or sentence.find(words.RENEWAL)
         if renewal and not (stated.length and renewal.quantity is stated.length.quantity):
             stated.renewal, stated.automatic, stated.renewals = renewal, automatic, _times(sentence)
@@ -235,7 +218,7 @@ def _read_renewal(sentence: _Sentence, stated: Stated) -> None:
             stated.notice = sentence.find(words.NOTICE_BEFORE_END)
 
 
-def _times(sentence: _Sentence) -> int | None:
+def _times(sentence: Sentence) -> int | None:
     """How often it can renew, if there is a limit."""
     if limit := words.RENEWS_TIMES.search(sentence.skeleton):
         count = words.COUNTS.get(limit["count"].lower()) or int(limit["count"])

@@ -112,6 +112,19 @@ FROM = forms(
     rf"(?:from|:) {DATE}(?=,? (?:to|through|until))",
     rf"[自从](?:{DATE}|(?P<event>[^，。]{{2,20}}?)起)",
 )
+EARLIER_OR_LATER = re.compile(
+    r"(?i)(?P<leads>the (?:earlier|earliest|sooner|first|later|latest|last)(?: to (?:occur|happen))? of\b)"
+    r"|whichever (?:\w+ ){1,3}?(?:earlier|earliest|sooner|first|later|latest|last|longer|shorter)\b"
+    r"|\bif (?:earlier|sooner|later),(?=.*<[DP])"
+)
+COUNTED_FROM = (
+    r"(?: anniversary)?,? (?:from|after|following|of) (?P<origin>(?:(?! (?:and|or|whichever)\b)[^,.;(]){3,60})"
+)
+ITS_START = re.compile(
+    r"(?i)(?:its|the|that|such) (?:start|commencement|beginning|date|(?:start|effective|commencement) date)"
+    r"(?: of (?:this|the) (?:agreement|contract|lease|term))?|it (?:starts|begins|commences)"
+)
+STARTS_ON = forms(rf"\b(?:(?:commenc|begin|start)\w*|effective|takes? effect|(?<!> )(?=from)) ?{ON}*{DATE}")
 PERPETUAL = re.compile(
     r"(?i)\b(?:in perpetuity|perpetual(?:ly)?\b(?!,| licen)|indefinite|(?<!unless and )(?<!or )until "
     r"(?:it is |otherwise )?terminated)|长期有效|无固定期限"
@@ -162,6 +175,9 @@ NOTICE_BEFORE_END = forms(
 NOTICE = forms(
     rf"{PERIOD}['’]?s?['’]?(?: (?:prior|advance|written))* (?:notice|notification)",
     rf"\bnotice (?:period )?(?:of|is|to) (?:at least |not less than )?{PERIOD}",
+)
+NOTICE_PERIOD = forms(
+    rf"\b(?:notice period|period of notice|notice)\b[^<;]{{0,80}}\b(?:is|be|to|requires?) (?:at least )?{PERIOD}"
 )
 OTHER_RENEWAL = re.compile(
     r"(?i)insur|refusal|\bpolic(?:y|ies)\b|\bprices?\b[^.]{0,40}(?:increas|adjust)|\b(?:increase|adjust)"
