@@ -23,7 +23,7 @@ _MONTHS = [
     "november",
     "december",
 ]
-_ORDINALS = [
+ORDINALS = [
     "first",
     "second",
     "third",
@@ -45,10 +45,10 @@ _ORDINALS = [
     "nineteenth",
     "twentieth",
 ]
-_ORDINALS += [f"twenty-{word}" for word in _ORDINALS[:9]] + ["thirtieth", "thirty-first"]
+ORDINALS += [f"twenty-{word}" for word in ORDINALS[:9]] + ["thirtieth", "thirty-first"]
 _MONTH = "(?P<month>" + "|".join([*_MONTHS, "sept", *(name[:3] for name in _MONTHS)]) + r")\b\.?"
 # Text from a PDF may have a space inside a raised ending: "20t h".
-_DAY = rf"(?P<day>[0-3]?\d(?!\d)|{'|'.join(reversed(_ORDINALS))})(?: ?(?:s ?t|n ?d|r ?d|t ?h)\b)?"
+_DAY = rf"(?P<day>[0-3]?\d(?!\d)|{'|'.join(reversed(ORDINALS))})(?: ?(?:s ?t|n ?d|r ?d|t ?h)\b)?"
 _YEAR = r"(?P<year>(?:19|20|21)\d\d)(?!\d|,\d{3})"
 _ZH = rf"\d{{1,4}}|{IN_CHINESE}"
 NO_YEAR = 4  # stands in where a day and month recur every year; a leap year, so that 29 February exists
@@ -108,8 +108,8 @@ def _range(year: int, month: int | None, day: int | None) -> tuple[DateRange, ..
 
 
 def _number(text: str) -> int:
-    if text in _ORDINALS:
-        return _ORDINALS.index(text) + 1
+    if text in ORDINALS:
+        return ORDINALS.index(text) + 1
     for number, name in enumerate(_MONTHS, 1):
         if name.startswith(text):
             return number
