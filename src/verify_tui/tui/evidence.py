@@ -75,7 +75,8 @@ class EvidencePane(Vertical):
         self._switch("detail", evidence_title(evidence))
         self._detail.update(highlighted(quote))
         above = len(list(wrapped(quote.before, self.content_size.width - 3))) if quote.deciding else 0
-        self.query_one("#detail").scroll_to(y=max(above - 2, 0), animate=False)
+        # Only once the text is laid out beside its scrollbar can the pane scroll that far.
+        self.call_after_refresh(self.query_one("#detail").scroll_to, y=max(above - 2, 0), animate=False)
 
     def show_text(self, title: str, text: str) -> None:
         self._switch("detail", title)
