@@ -57,6 +57,8 @@ def test_a_share_of_a_named_amount(stated, share, expected):
         ("The fee is $90 per hour.", "The credit is 10% of the fee."),
         ("The base salary is $[***].", "The bonus is 10% of base salary."),
         ("Cover is five times base salary up to a maximum of $1,000,000.", "The bonus is 10% of base salary."),
+        ("The allowance is in the amount of $350,000.", "The Tenant bears 50% of the amount."),
+        ("The price is $900.", "The credit is 10% of the price of any faulty part."),
         (FEES, "The refund is 50% of the fees paid."),
         (FEES, "The cap is the greater of $100,000 and the insurance proceeds."),
         (FEES, "The cap is the greater of €100,000 and the fees paid in the last 12 months."),

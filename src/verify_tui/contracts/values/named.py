@@ -23,6 +23,7 @@ _NEUTRAL = (
     r"the|an?|his|her|its|your|their|our|my|such|\w+['’]s|then|current|then-current|applicable|gross|initial|starting"
     r"|total|aggregate|full|annual\w*|yearly|monthly|quarterly|weekly|worth|fixed"
 )
+_NAMES_NOTHING = r"(?:amount|value|sum|cost|number|balance|payment|time|day)s?"
 _BASE = r"base|basic"
 _ENDS_NAME = (
     r"a|an|the|and|or|of|in|on|at|to|for|from|by|with|within|as|if|is|are|was|were|be|shall|will|may|must|would|per|plus"
@@ -97,7 +98,7 @@ def amount_called(name: str, contract: Sequence[Clause]) -> Named | None:
 def amounts_called(name: str, contract: Sequence[Clause]) -> list[Named]:
     core = core_of(name)
     plain = [word for word in core if not re.fullmatch(_BASE, word)]
-    if not plain:
+    if not plain or re.fullmatch(_NAMES_NOTHING, " ".join(plain)):
         return []
     between = rf" (?:(?:{_NEUTRAL}) )?"
     called = between.join(re.escape(word.removesuffix("s")) + "s?" for word in plain)

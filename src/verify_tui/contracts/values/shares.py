@@ -21,7 +21,7 @@ _CHINESE = r"年租金|月租金|合同总?[价金][款额]?|总价款?"
 # Only some of the amount is meant, or the sum goes on.
 _NARROWED = (
     r"(?i) (?:actually |then |so )?(?:paid|received|earned|accrued|invoiced|remaining"
-    r"|outstanding|owing|refunded|multiplied)\b"
+    r"|outstanding|owing|refunded|multiplied|of(?= (?:the|any|all|such|each) ))\b"
 )
 _PAYMENTS = r"(?i)(?:rent|fee|salary|charge|pay|wage|remuneration|compensation|retainer|premium)s?$"
 _LOOKS_BACK = (
