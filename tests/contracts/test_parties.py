@@ -108,3 +108,61 @@ def test_spellings_of_one_company_share_a_key():
 def test_no_label_is_given_twice(words):
     labels = [label for party in find_parties(" ".join(words)) for label in party.labels]
     assert len(labels) == len(set(labels))
+
+
+LETTER = """3 May 2026
+Birch Partners LLC
+1 High Street
+Ladies and Gentlemen:
+You have asked for papers about Acme, Inc. (the "Company") so as to weigh up a deal between you and the Company.
+"""
+SIGNED = """
+The parties have signed this Agreement by their officers.
+ACME, INC. BIRCH PARTNERS LLC
+By Cedar Agents Ltd, as agent
+By: /s/ Jane Roe By: /s/ John Doe
+Title: President Title: Director of Oak Holdings Inc.
+"""
+
+
+def names(text):
+    return {party.name.lower() for party in find_parties(text) if party.is_named}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LETTER,
+        LETTER + SIGNED,
+        f"NON-DISCLOSURE AGREEMENT\n1. Each party shall keep the other's papers secret.{SIGNED}",
+        f'This Agreement is between Acme, Inc. ("Acme") and the undersigned ("Recipient").{SIGNED}',
+        "KEY TERMS\nProvider\tAcme, Inc.\nCustomer Name\tBirch Partners LLC\nFee\t$5",
+        "The parties to this Agreement are Acme, Inc. (hereinafter Acme) and Birch Partners LLC (hereinafter Birch).",
+        "This Agreement is between Acme, Inc. Suite 4, Leeds and Birch Partners LLC P.O. Box 7, York.",
+        "This Agreement is by and between Acme, Inc. and Birch Partners LLC.\n1. In talks between the Parties, each "
+        'Party (a "Recipient") shall be discreet.',
+    ],
+)
+def test_parties_wherever_they_are_named(text):
+    assert names(text) == {"acme, inc.", "birch partners llc"}
+
+
+def test_the_one_who_signs_takes_the_blank_label():
+    text = f'This Agreement is between Acme, Inc. ("Acme") and the undersigned ("Recipient").{SIGNED}'
+    assert read(text)[1] == ("BIRCH PARTNERS LLC", "Recipient")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Ms. Jane Roe\n4 Mill Lane\nDear Ms. Roe:\nAcme, Inc. (the "Company") offers you a post.',
+        'Acme, Inc. (the "Company") will show its plans.\nEMPLOYEE\n/s/ Jane Roe\nJane Roe',
+    ],
+)
+def test_a_person_is_a_party(text):
+    assert names(text) == {"acme, inc.", "jane roe"}
+
+
+def test_a_blank_form_names_nobody_else():
+    form = 'This Agreement is between Acme, Inc. ("Acme") and ____ ("Vendor").\nAcme, Inc.\nBy: ____\n'
+    assert names(form + "PARTICIPANT COMPANY\nBy: ____\nCompany: Postal Address") == {"acme, inc."}

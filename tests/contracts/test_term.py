@@ -195,3 +195,30 @@ def test_a_later_clause_may_override_the_notice_period(later, days):
     found = term(f"{RENEWING}\n\nSCHEDULE 1\n\n1. {later}")
     assert found.notice.quantity.value == days
     assert day(found.next_deadline(date(2026, 1, 1))) == date(2027, 3, 31) - timedelta(days)
+
+
+SIGNATURES = (
+    "\n\n1. Each party shall be discreet.\n\nBy: /s/ A. Roe\nDate: 2 May 2026\nBy: /s/ B. Doe\nDate: 4 May 2026"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "assumed"),
+    [
+        (OPENING + "1. This Agreement shall commence on 1 April 2025.", date(2025, 4, 1), ""),
+        (OPENING + '1. "Effective Date" means 12:01 a.m. Eastern Time on April 2, 2025.', date(2025, 4, 2), ""),
+        ("KEY TERMS\n\nStart Date\t3 April 2025" + SIGNATURES, date(2025, 4, 3), ""),
+        (OPENING + SIGNATURES, date(2025, 3, 15), "the day it was made"),
+        ("Exhibit 4\n\n9 June 2025 Birch LLC\n\nDear Sirs,\n\nPlease keep this secret.", date(2025, 6, 9), "letter"),
+        ("NDA\n\nEmployee: Jane Roe\n\nDate: 7 July 2025" + SIGNATURES, date(2025, 7, 7), "head"),
+        ("This Agreement is between Acme Ltd and Birch LLC." + SIGNATURES, date(2026, 5, 4), "last signature"),
+        ("This Agreement is made on the ___ day of May, 2025 between Acme Ltd and Birch LLC.", None, ""),
+        (OPENING + '1. "Effective Date" means the date on which the merger closes.', None, ""),
+        ("WHEREAS the parties made a loan agreement dated 1 May 2020, they agree to be discreet.", None, ""),
+    ],
+)
+def test_the_effective_date(text, expected, assumed):
+    found = find_term(Contract(document_from_text(text, "a.txt")).clauses)
+    assert (found.effective and day_of(found.effective.quantity)) == expected
+    assert assumed in found.effective_assumption
+    assert bool(assumed) == bool(found.effective_assumption)

@@ -5,17 +5,19 @@ import re
 SUFFIX = (
     r"(?i:Inc|Incorporated|Corp|Corporation|P?L\.?L\.?C|L\.?L\.?P|L\.?P|Ltd|Limited|P\.?L\.?C|GmbH|AG|S\.?A\.?S?"
     r"|S\.?p\.?A|"
-    r"B\.?V|N\.? ?[VA]|Pty|Pte|Pvt|Co|Company|A/S|AB|K\.?K|S\.?r\.?l|Ltda|Sdn|Bhd)\b(?<!, CO)\.?"
+    r"B\.?V|N\.? ?[VA]|Pty|Pte|Pvt|Co|Company|A/S|AB|K\.?K|S\.?r\.?l|Ltda|Sdn|Bhd"
+    r"|National Association|FSB|SARL|Oyj?|ApS|ULC)\b(?<!, CO)\.?"
 )
 DESCRIBES = (
     r"(?i:an? (?!&)|as\b|this\b|having\b|with\b|whose\b|located\b|here(?:in)?after\b|d/?b/?a\b|and\b|of the \w+ part)"
 )
 WORD = (
     rf"(?!{DESCRIBES}|(?<=[.CD] )OF )(?:[A-ZÀ-Þ\d][\w&'’!/+-]*(?:\.\w+)*\.?|[a-z]{{1,4}}-?[A-Z][\w.-]*|[a-z]+\.com"
-    r"|[a-z][\w.]+(?=(?: [A-Z]\w+)?,? (?i:inc|llc)\b))"
+    r"|\b(?!(?:with|of|to|by|for|from|in|on|at|the|or|about|between|\w+ing"
+    r"|\w+ed) )[a-z][\w.]+(?=(?: [A-Z]\w+)?,? (?i:inc|llc)\b))"
 )
 LINK = (
-    r"(?: (?:(?<!Ltd. )(?<!Inc. )(?<!Ltd )(?<!LLC )(?<!Limited )of(?! \d)|de|do|the|for|van|von|&"
+    r"(?: (?:(?<!Ltd. )(?<!Inc. )(?<!Ltd )(?<!LLC )(?<!Limited )of(?! \d)|de|do|the|for|van|von|&|/"
     r"|\((?!Reg|No)[A-Z][A-Za-z. ]{1,20}\)(?= [A-Z])))*"
 )
 NAME = rf"{WORD}(?:{LINK} (?!\d{{3}}){WORD}| ?,? {SUFFIX}){{0,9}}"
@@ -41,9 +43,10 @@ NOT_A_NAME = re.compile(
     r"parties|party|witnesseth|january|february|march|july|september|october|november|december)(?: |$)|[\d.]+$)+"
 )
 INTRODUCES = re.compile(
-    r"(?im)\b(?:b ?e ?t ?w ?e ?e ?n|among(?:st)?)\b(?! the parties (?:on|below))"
+    r"(?im)\b(?:b ?e ?t ?w ?e ?e ?n|among(?:st)?)\b(?! the parties(?: (?:on|below|and)\b|[,.]))"
     r"(?: the (?:following |undersigned )?parties)?"
     r"|^(?:the )?parties(?=:|\n(?!\d+\.\d)| \(1\))|\b(?:made|into) by\b(?! and)"
+    r"|\bparties (?:to this \w+|hereto) are\b|\bundersigned(?=:\n\(?1[.)])"
 )
 RECITALS = re.compile(
     r"(?i)\b(?:whereas|recitals?|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|now,? therefore|table of contents|background)\b"
@@ -68,6 +71,7 @@ ROLE = (
     r"Party [A-D]|(?:Disclosing|Receiving) Party|Buyer|Seller|Purchaser|Supplier|Vendor|Customer|Client"
     r"|Licens(?:or|ee)|"
     r"Landlord|Tenant|Less(?:or|ee)|Employe[re]|Contractor|Consultant|Distributor|Discloser|Recipient|Lender|Borrower"
+    r"|Provider|Guarantor|Investor|Franchis(?:or|ee)|Reseller|Manufacturer|Executive|Sublessee|Subtenant"
 )
 LIKE_A_ROLE = re.compile(
     r"(?i)(?:[eo]rs?|ees?|[ae]nts?|ist|ary|ive|al|ian|ate|co|company|corporation|bank|fund|trust|group|agency|firm"
@@ -77,11 +81,30 @@ LIKE_A_ROLE = re.compile(
 )
 DESCRIPTION = r"(?: ?,? (?:an?|with|having|located|whose)\b(?:(?! and [A-Z_\[]| and (?:the|you))[^()\n;]){0,200}?)?,? ?"
 ANYWHERE = [
-    rf"(?m)^(?:\S{{1,4}} )?(?:The )?(?P<label>(?i:{ROLE}))(?: ?\((?P<role>[\w ]{{3,20}})\))?[:：]\s?(?P<name>{NAME})"
-    r"(?![\w ]{0,12}:)",
+    rf"(?m)(?:^|(?<=\t))(?:\S{{1,4}} )?(?:The )?(?P<label>(?i:{ROLE}|Bank|Company|Owner))(?i:(?: full| legal)* name)?"
+    rf"(?: ?\((?P<role>[\w ]{{3,20}})\))?(?:[:：]\s?|\t)(?P<name>{NAME}(?: (?:and|AND) {NAME}(?<=[a-zA-Z.]))?)"
+    r"(?![\w.]|(?: No\.?| Name)?:)",
     rf"[\"“](?P<label>{ROLE}|Company|[Ww]e)[,.]?[\"”][^.;\n]{{0,40}}? (?:means?|refers? to) (?P<name>{NAME})(?<!\bthe)",
     rf"(?P<name>{NAME}(?:(?<!\.) and {NAME})??)(?P<description>{DESCRIPTION})(?P<bracket>{BRACKETS})",
 ]
+AN_ENTITY = (
+    r"an? (?:[\w-]+ ){0,4}?(?i:corporation|company|partnership|LLC|bank|association|individual(?= resid|,| \())\b"
+)
+INSTITUTION = re.compile(
+    r"(?i)\w (?:Bank|University|Institute|Foundation|Association)\b|^(?:University|Bank|City|County) of \w"
+)
+ADDRESS_AFTER = re.compile(
+    rf"( {SUFFIX}) (?:P\. ?O\.|(?i:unit|suite|room|floor|attn|attention|address)\b|\d|of [A-Z]\w+ \d).*"
+)
+GREETING = re.compile(r"\b(?:Dear|DEAR) [A-Z]|\bLadies\s(?:and|&)\s[Gg]entlemen|\bGentlemen[:,]")
+PERSON_LINE = r"(?m)^(?:(?:Mr|Mrs|Ms|Dr)\.? )?((?:[A-Z][a-z]*\.? ){1,2}[A-Z][a-z]+)(?=,|$| c/o)"
+# A name made only of these is a form's caption, such as "Authorised Representative" or "Company A".
+_CAPTION_WORD = (
+    rf"(?:{ROLE}|{SUFFIX}|bank|the|of|and|an?|[A-D]|x+|y+|abc|xyz|participa\w+|president|director|signature|legal|authori[sz]ed"
+    r"|representative|postal|address|block|letters|entit(?:y|ies)|proprietary|rights|other|second|first|party|individual"
+    r"|your|our|full|organi[sz]ation|business|undersigned|counterparty|prospect|title|date)(?:['’]?s)?"
+)
+PLACEHOLDER = re.compile(rf"(?i)(?:{_CAPTION_WORD}(?:,? |$))+")
 COMMON = frozenset(
     [
         "the",

@@ -41,6 +41,8 @@ class Term:
     renewals: int | None = None  # how often it can renew, if there is a limit
     either_end: EitherEnd | None = None  # in place of `length` and `end`
     notices: tuple[Notice, ...] = ()  # who must give how much; `notice` is the longest
+    effective: Fact | None = None  # always a known day
+    effective_assumption: str = ""  # empty where the contract itself says that it takes effect then
 
     def end_date(self) -> Derivation | None:
         """The last day of the term, before any renewal."""

@@ -8,6 +8,7 @@ from ..text.clauses import Clause
 from ..values.quantities import Quantity
 from . import term_wording as words
 from .edits import find_edits
+from .effective import find_effective
 from .notices import Notice, longest, read_notices
 from .term_sentences import Fact, Sentence, recurrences, sentences_with
 
@@ -41,11 +42,14 @@ class Stated:
     renewals: int | None = None
     either_end: EitherEnd | None = None
     notices: tuple[Notice, ...] = ()
+    effective: Fact | None = None
+    effective_assumption: str = ""
 
 
 def read_stated(clauses: Sequence[Clause], amending: bool = False) -> Stated:
     """Of an amendment, only what it says about the agreement: its own dates are not the agreement's."""
     stated = Stated() if amending else read_dates(clauses)
+    takes_effect = stated.start
     for sentence in sentences_with(clauses, words.HINT):
         if not words.HAS_VALUE.search(sentence.text) or re.search(r"(?i)whereas|鉴于", sentence.text):
             continue
@@ -65,6 +69,10 @@ def read_stated(clauses: Sequence[Clause], amending: bool = False) -> Stated:
         _read_renewal(sentence, stated)
     if not (stated.end or stated.length or stated.perpetual or stated.either_end):
         stated.end = _defined("(?:Expiration|Expiry|End|Termination) Date", clauses)
+    if clauses and not amending:
+        stated.effective, stated.effective_assumption = find_effective(
+            clauses, (takes_effect, stated.start), stated.made
+        )
     if stated.renewal or stated.notice:
         stated.notices = read_notices(clauses, stated.notice, (stated.length, stated.renewal))
         stated.notice = longest(stated.notices) or stated.notice

@@ -19,7 +19,7 @@ ANNIVERSARY = re.compile(
     rf"(?i)(?:\b(?P<word>{'|'.join(ORDINALS)})|\b(?P<figure>\d\d?) ?(?:st|nd|rd|th)|{BLANK})"
     r"(?: ?\(\d\d? ?\w\w\))? (?:year |annual )?anniversary"
 )
-DATE, PERIOD = r"(?:the |this )?<D(?P<value>\d+)>", r"<P(?P<value>\d+)>"
+DATE, PERIOD = r"(?:this the |the |this )?<D(?P<value>\d+)>", r"<P(?P<value>\d+)>"
 ANY_PERIOD = r"<P\d+>"
 ON = r"(?:(?:as of|as at|as from|on|from|upon|at|with effect from|on and from|as|of)[ :]+)"
 CONTRACT = r"(?:agreement|contract|lease|amendment|addendum|licen[sc]e|nda|deed)"

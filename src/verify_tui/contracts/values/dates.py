@@ -56,11 +56,12 @@ NO_YEAR = 4  # stands in where a day and month recur every year; a leap year, so
 _FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
-        rf"\b{_DAY}(?: day)?(?: of)?[ -]{_MONTH} ?[,-]? ?{_YEAR}",
-        rf"\b{_MONTH} {_DAY} ?,? ?{_YEAR}",
+        rf"(?:\b|(?<=this)|(?<=the)){_DAY}['’]?(?: day)?(?: of)?[ -]{_MONTH} ?[,-]? ?{_YEAR}",
+        rf"\b{_MONTH} (?:- |the )?{_DAY} ?,? ?{_YEAR}",
         rf"(?<![\d.]){_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
         rf"(?<![\d./])(?P<either>\d\d?)(?P<mark>[-/.])(?P<other>\d\d?)(?P=mark){_YEAR}",
         r"(?<![\d./])(?P<either>\d\d?)/(?P<other>\d\d?)/(?P<year>\d\d)(?![\d/])",
+        r"(?<![\w./-])(?P<either>\d\d?)-(?P<other>\d\d?)-(?P<year>\d\d)(?![\w/-]| ?%| (?:day|split|basis))",
         rf"(?P<year>\d{{4}}|[二一][〇零九○].{{2}}) ?年 ?(?P<month>{_ZH}) ?月(?: ?(?P<day>{_ZH}) ?[日号號])?",
         rf"\b{_MONTH}(?: of|,)? {_YEAR}",
         rf"\b{_MONTH} {_DAY}(?![.,]\d| ?%| (?:day|month|year|week))",
