@@ -166,3 +166,15 @@ def test_a_person_is_a_party(text):
 def test_a_blank_form_names_nobody_else():
     form = 'This Agreement is between Acme, Inc. ("Acme") and ____ ("Vendor").\nAcme, Inc.\nBy: ____\n'
     assert names(form + "PARTICIPANT COMPANY\nBy: ____\nCompany: Postal Address") == {"acme, inc."}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'This Agreement is between Acme, Inc. dba Blue Oak, a company of Ohio ("Seller"), and ____ ("Guest").',
+        "This Agreement is between:\n(1) …… (the discloser) of ……\n(2) Acme, Inc. of 4 Mill Lane",
+        "VISITOR AGREEMENT\nWelcome to the works of Acme, Inc. where all that you see is secret.",
+    ],
+)
+def test_a_form_names_one_party(text):
+    assert names(text) == {"acme, inc."}

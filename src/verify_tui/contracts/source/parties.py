@@ -133,6 +133,8 @@ def _begins_entry(entry: str, joint: str, rest: str, masked: str, closed: bool) 
     names_company = is_company(trimmed(name)) and not re.match(r" ?(?:Act|Law|Ordinance)", after)
     is_party = names_company or (match["caption"] or "").startswith("Party ")
     is_party = is_party or bool(name and re.match(r" ?,? ?(?:an? |having|residing|#)", after))
+    if joint == "\n" and names_company and re.search(r"[2-9B]", match["marker"]):
+        return True
     if joint == "and":
         is_set_off = entry.rstrip(" ")[-1:] in ",;\n" or "#" in entry or match["marker"].strip()
         is_unnamed = words.UNNAMED.match(masked, match.end("marker")) or re.match(
@@ -180,7 +182,8 @@ def _entry(entry: str, start: int) -> Party | None:
         or re.fullmatch(r"[A-Z][\w.-]*(?: [A-Z][\w.-]*){1,4}|[A-Z]{2,}", name)
     ):
         return None
-    return Party(name or labels[0], labels, start + max(entry.find(name), 0))
+    is_blank = not name and bool(re.match(rf"{words.MARKER}(?:{words.UNNAMED.pattern}|\()", entry))
+    return Party(name or labels[0], labels, start + max(entry.find(name), 0), is_blank)
 
 
 def _unshared(parties: list[Party]) -> list[Party]:

@@ -15,6 +15,7 @@ class Party:
     name: str
     labels: tuple[str, ...] = ()  # the terms that the contract defines for it
     start: int = 0
+    is_blank: bool = False  # no name was written, and `name` is its label
 
     @property
     def label(self) -> str:
@@ -23,8 +24,10 @@ class Party:
     @property
     def is_named(self) -> bool:
         """False where a form leaves the name blank, and the label stands in for it."""
-        if words.PLACEHOLDER.fullmatch(self.name):
+        if self.is_blank or words.PLACEHOLDER.fullmatch(self.name) or "___" in self.name:
             return False
+        if words.INSTITUTION.search(self.name):
+            return True
         return self.name not in self.labels or not words.LIKE_A_ROLE.search(self.name) or is_company(self.name)
 
     @cached_property

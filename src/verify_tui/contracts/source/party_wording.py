@@ -6,7 +6,7 @@ SUFFIX = (
     r"(?i:Inc|Incorporated|Corp|Corporation|P?L\.?L\.?C|L\.?L\.?P|L\.?P|Ltd|Limited|P\.?L\.?C|GmbH|AG|S\.?A\.?S?"
     r"|S\.?p\.?A|"
     r"B\.?V|N\.? ?[VA]|Pty|Pte|Pvt|Co|Company|A/S|AB|K\.?K|S\.?r\.?l|Ltda|Sdn|Bhd"
-    r"|National Association|FSB|SARL|Oyj?|ApS|ULC)\b(?<!, CO)\.?"
+    r"|National Association|FSB|Berhad|Sp\. z o\.o|d\.o\.o|S\.à\.? ?r\.l|SARL|Oyj?|ApS|ULC)\b(?<!, CO)\.?"
 )
 DESCRIBES = (
     r"(?i:an? (?!&)|as\b|this\b|having\b|with\b|whose\b|located\b|here(?:in)?after\b|d/?b/?a\b|and\b|of the \w+ part)"
@@ -102,9 +102,10 @@ PERSON_LINE = r"(?m)^(?:(?:Mr|Mrs|Ms|Dr)\.? )?((?:[A-Z][a-z]*\.? ){1,2}[A-Z][a-z
 _CAPTION_WORD = (
     rf"(?:{ROLE}|{SUFFIX}|bank|the|of|and|an?|[A-D]|x+|y+|abc|xyz|participa\w+|president|director|signature|legal|authori[sz]ed"
     r"|representative|postal|address|block|letters|entit(?:y|ies)|proprietary|rights|other|second|first|party|individual"
-    r"|your|our|full|organi[sz]ation|business|undersigned|counterparty|prospect|title|date)(?:['’]?s)?"
+    r"|you|receiving|disclosing|name|hereto|all|persons?|your|our|full|organi[sz]ation|business|undersigned|counterparty|prospect|title|date)(?:['’]?s)?"
 )
 PLACEHOLDER = re.compile(rf"(?i)(?:{_CAPTION_WORD}(?:,? |$))+")
+ALIAS = r"(?i)\b(?:d/?b/?a/?|[fa]/k/a|t/a|(?:trading|known|doing business) as|acting through|a division of),? [\"“]?$"
 COMMON = frozenset(
     [
         "the",

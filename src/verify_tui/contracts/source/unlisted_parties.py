@@ -45,10 +45,13 @@ def scattered(opening: str) -> Iterator[Party]:
 def completed(parties: list[Party], text: str) -> list[Party]:
     """With those who sign, whom a letter is addressed to, or whom the opening describes, until two have names."""
     parties, opening = list(parties), above_signatures(text, _HEAD)
-    for source in (signatories, _addressee, _described):
-        if sum(party.is_named for party in parties) > 1:
+    for source in (signatories, _addressee, _described, _first_company):
+        if sum(party.is_named for party in parties) >= (1 if source is _first_company else 2):
             break
         for found in source(text):
+            at = opening.lower().find(found.name.lower())
+            if at >= 0 and re.search(words.ALIAS, opening[:at][-30:]):
+                continue
             if not found.is_named or any(_is_same(found, party) for party in parties if party.is_named):
                 continue
             blanks = [party for party in parties if not party.is_named]
@@ -81,6 +84,13 @@ def _addressee(text: str) -> Iterator[Party]:
         if dear and re.search(rf"\b{dear[1]}", person[1]):
             yield Party(person[1], (), person.start(1))
             break
+
+
+def _first_company(text: str) -> Iterator[Party]:
+    """A form that names one company, and no other party, is that company's."""
+    found = [one for one in companies_in(text, 0, _HEAD // 2) if not one.name.lower().endswith(" company")]
+    if found and not re.search(r"(?i)for example|e\.g\.|©|copyright", text[: found[0].start][-100:]):
+        yield found[0]
 
 
 def _described(text: str) -> Iterator[Party]:
