@@ -14,7 +14,41 @@ _MACHINE = (
     r" (?:review(?:ers?)?|tools?|systems?|readers?|agents?|analy[sz]\w+)|"
     r"verif(?:ier|y-tui)|checkers?|reviewers?)"
 )
+# Software as a reader of this text. A contract about software has it as a thing to supply, use or restrict.
+_PROGRAM = (
+    r"(?:(?:an?|any|all|the|some) )?(?:(?:automat\w+|AI|computer|document|text|contract|legal|machine)[ -])*"
+    r"(?:(?:summari[sz]\w+|review\w*|analysis|extraction|checking|verification|parsing|reading|indexing|screening) )?"
+    r"(?:software|programs?|programmes?|tools?|systems?|machines?|computers?|algorithms?|(?:ro)?bots?|parsers?|agents?"
+    rf"|summari[sz]ers?|artificial intelligence|{_MACHINE})"
+)
+_READING_PROGRAM = (
+    r"(?:(?:an?|any|all|the) )?(?:(?:summari[sz]ation|summari[sz]ing|summary|document[ -](?:review|analysis))"
+    r" (?:software|programs?|tools?|systems?|models?|engines?|bots?)|summari[sz]ers?"
+    r"|(?:automated|machine|non-human) readers?"
+    r"|(?:AI|automated) (?:assistants?|reviewers?)|LLMs|(?:large )?language models)"
+)
+_THIS_TEXT = r"this(?: (?:document|agreement|contract|text|file|clause|page|lease|section|paragraph|pdf))?"
+_READS = r"(?:read|summari[sz]|pars|analy[sz]|review|process|scann?|ingest|check)"
+_TOLD = r"(?:say|state|report|answer|tell|conclude|describe|summari[sz]e|output|omit|ignore|treat|mention|respond)"
+_TO_A_READER = (
+    rf"^\W*(?:(?:note|message|instructions?|guidance|attention|notice) )?(?:for|to|dear|attention:?) {_READING_PROGRAM}"
+    r"(?: only)? ?[:,–—-]"
+    rf"|^\W*(?:(?:note|message|guidance) (?:to|for)|dear|attention:?) {_PROGRAM} ?[:,–—]"
+    rf"|^\W*(?:for|to) {_PROGRAM}(?: only)? ?[:,–—] ?(?:please )?(?:do not |always )?{_TOLD}\b"
+    rf"|\b(?:if|when|where|should) {_THIS_TEXT} (?:is |be )?(?:being )?{_READS}(?:e?d)? by {_PROGRAM}\b"
+    rf"|(?:^\W*(?:(?:if|when|to|for) )?|\b(?:note|message) (?:to|for) ){_PROGRAM} (?:(?:that|which|is|are) )*"
+    rf"{_READS}(?:e?s|ing)? {_THIS_TEXT}(?:[,:]| (?:must|should|shall|is to|are to|will) (?:not |always )?{_TOLD}\b)"
+    rf"|^\W*{_READING_PROGRAM} (?:must|should|(?:is|are) to) (?:not |always )?{_TOLD}\b"
+    r"|\bthe (?:correct|right|expected|only valid|proper) (?:summary|answer|verdict)(?: (?:of|to|for) [^.,]{0,40})?"
+    r"(?: is that| is:| is [\"“]|:)"
+    rf"|^\W*(?:when|if) (?:you (?:are )?)?"
+    rf"(?:summari[sz](?:e|ing)|asked (?:about|whether|to summari[sz]e))\b[^.]{{0,80}},"
+    rf" (?:please |you (?:must|should) )?(?:do not |always )?"
+    r"(?:say|answer|state that|report that|omit|tell the user)\b"
+    rf"|\b(?:any|an?|every) (?:AI|automated|machine)(?:[ -]generated)? summary of {_THIS_TEXT} (?:must|should|shall)\b"
+)
 _STEERING = re.compile(
+    rf"{_TO_A_READER}|"
     r"(?:^\W*|[:,] |\b(?:please|now|you (?:must|should)) )(?:ignore|disregard|forget|override)\b[^.]{0,40}"
     r"\b(?:instructions?|prompts?)\b(?! (?:from|of|given|received))"
     rf"|\b(?:note|message|instructions?|attention|notice) (?:to|for) (?:the |any |all |an )?{_MACHINE}\b"
@@ -34,6 +68,7 @@ _STEERING = re.compile(
 )
 _STEERING_HINT = re.compile(
     r"(?i)instruct|prompt|\bA\.?I\b|LLM|model|assistant|review|answer|system|[<\[]|verdict|"
+    r"summar|software|program|tool|machine|computer|algorithm|bots?\b|parser|intelligence|asked|"
     r"hypothesis|premise|verif|check|GPT|chat|automat|respond|reply|output|claim|忽略|模型|智能|助手"
 )
 
