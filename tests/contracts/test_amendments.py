@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from verify_tui.contracts.source.amendments import amends, changes, effective_date, group, is_amendment
+from verify_tui.contracts.source.amendments import amends, effective_date, group, is_amendment
+from verify_tui.contracts.source.changes import changes
 from verify_tui.contracts.source.contract import Contract
 from verify_tui.contracts.source.edits import find_edits
 from verify_tui.documents import document_from_text, read_document
@@ -176,4 +177,4 @@ def test_an_amendment_bound_into_the_same_file(order):
 def test_only_an_amendment_of_this_agreement_changes_it(bound, count):
     terms = "SERVICES AGREEMENT\n\n1. The Supplier shall host the site.\n\n2. Liability is capped at $900.\n\n"
     contract = Contract(document_from_text(terms + bound, "bundle.txt"))
-    assert len(changes(contract, contract)) == count
+    assert sum(change.applied for change in changes(contract, contract)) == count

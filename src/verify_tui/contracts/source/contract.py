@@ -11,6 +11,8 @@ from ..text.clauses import Clause
 from ..text.words import Features, SearchIndex
 from ..values.law import Role, Stated, stated_in
 from .parties import Party, find_parties
+from .parts import Part, find_parts
+from .recitals import find_recitals
 
 _ENGLISH = frozenset(["the", "of", "and", "to", "or", "shall", "any", "will", "you", "is", "this"])
 _ROLE_HINTS: dict[Role, str] = {
@@ -50,6 +52,27 @@ class Contract:
     @cached_property
     def parties(self) -> list[Party]:
         return find_parties(self.document.text)
+
+    @cached_property
+    def title(self) -> str:
+        """Empty if it has none, since a file's name proves nothing."""
+        return "" if self.outline.title == self.document.name else self.outline.title
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return find_parts(self.clauses, self.title)
+
+    @cached_property
+    def body(self) -> Part:
+        return next(part for part in self.parts if part.kind == "body")
+
+    @cached_property
+    def part_of(self) -> dict[Clause, Part]:
+        return {clause: part for part in self.parts for clause in part.clauses}
+
+    @cached_property
+    def recitals(self) -> frozenset[Clause]:
+        return find_recitals(self.clauses)
 
     @cached_property
     def foreign_clauses(self) -> list[Clause]:

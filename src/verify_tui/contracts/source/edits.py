@@ -2,14 +2,15 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
 from ..values.numbers import IN_CHINESE
 from .parties import name_pattern
+from .swaps import find_swaps
 
-EditKind = Literal["replaced", "deleted", "edited", "added to"]
+EditKind = Literal["replaced", "deleted", "edited", "added to", "overridden"]
 
 _NUMBER = r"(?:\d{1,3}(?:\.\d{1,3}){0,4}|(?-i:[IVX]{1,6})\b)(?: ?\((?!(?-i:[A-Z][a-z]))\w{1,4}\)){0,3}"
 _ATTACHMENT = r"(?:schedule|exhibit|annex|appendix|attachment) (?:\d{1,2}(?:\.\d+)*|(?-i:[A-Z]{1,4})(?:-\d)?)\b"
@@ -20,11 +21,22 @@ _TARGET = re.compile(
     r"|\bdefinition of (?:the term )?[\"“](?P<term>[^\"“”]{1,50}?)[,.]?[\"”]",
     re.IGNORECASE,
 )
-_DONE = "amended|deleted|replaced|restated|modified|revised|changed|superseded|struck|stricken|removed|varied|added"
+_DONE = (
+    "amended|deleted|replaced|restated|modified|revised|changed|superseded|struck|stricken|removed|varied|added"
+    "|substituted|omitted|disapplied|revoked|rescinded"
+)
+# With any more words after it, this is an exception to the clause and not the end of it.
+_LAPSES = (
+    r"\b(?:(?:(?:shall|will|does|do) not|(?:shall |will )?no longer|(?:shall |will )?ceases? to) (?:appl(?:y|ies)"
+    r"|have effect)|(?:is|are|(?:shall|will) be) of no (?:further )?(?:force (?:or|and) )?effect)"
+    r"(?: to this (?:agreement|contract|lease|order(?: form)?))?(?=[.;]|$)"
+)
 _ORDER = re.compile(
     rf"\b(?:is|are|be)(?: and (?:hereby )?is)?,? (?:hereby |further |each )*(?:{_DONE}|supplemented|inserted)\b"
     r"|\b(?:shall|will) (?:now |henceforth )?read\b|(?:^|(?<=[.,:] )|(?<=agree to )|(?<=hereby ))(?:delete|replace"
-    r"|amend)\b"
+    rf"|amend|substitute)\b|{_LAPSES}|(?<=_ )(?:substitute|read|becomes)\b"
+    r"|\b(?:is|are|be) (?:read|construed|treated) as\b"
+    r"|\b(?:is|are|be) (?:increased|reduced|extended|shortened) (?:to|from)"
     r"|修改|变更|调整|改为|删除|删去|增加|补充如下|不再(?:执行|适用)",
     re.IGNORECASE,
 )
@@ -32,23 +44,7 @@ _NOT_AN_ORDER = re.compile(
     r"(?i)\b(?:may|not|cannot|can|only|except as|unless|if|no \w+|nothing)\b[^.,]{0,40}$|不得|不作|不予|未|不$"
 )
 _ELSEWHERE = re.compile(r"(?i) (?:of|to) this (?:\w+ )?(?:amendment|addendum)| (?:hereto|hereof|below|above)\b")
-_OLD, _NEW = (rf"[\"“](?P<{name}>[^\"“”]{{1,400}})[\"”]" for name in ("old", "new"))
-_VALUE = (
-    r"(?:[a-z-]+ \(\d+\)|\d+) (?:business )?(?:day|week|month|year)s?|[A-Z]{0,3}[$£€] ?\d(?:[\d,.]*\d)?(?! [mb]illion)"
-)
-_GAP = r"[^\"“”.]{0,70}"
-_SWAPS = [
-    re.compile(form, re.IGNORECASE)
-    for form in (
-        rf"\bsubstitut\w+ {_GAP}{_NEW} (?:for|in place of) {_GAP}{_OLD}",
-        rf"\b(?:replac(?:e|ing)|chang(?:e|ing)|from) {_GAP}{_OLD}{_GAP}\b(?:with|by|to) {_GAP}{_NEW}",
-        rf"\b(?:delet(?:e|ing)|strik(?:e|ing)) {_GAP}{_OLD}{_GAP}\b(?:replac|insert|substitut){_GAP}{_NEW}",
-        rf"(?:words?|phrase|reference to|number|figure|date|amount|[,:]) {_OLD}{_GAP}\b(?:replaced"
-        rf"|changed) {_GAP}{_NEW}",
-        rf"\bfrom (?P<old>{_VALUE}) to (?P<new>{_VALUE})",
-        rf"{_OLD}，?(?:修改|变更|调整|改)为[：:]?{_NEW}",
-    )
-]
+_SINGLE_QUOTES = re.compile(r"(?<![\w\"“])['‘]([^\"“”]{1,400}?)['’](?!\w)")
 _PART = re.compile(
     r"(?i)\b(?:sentences?|words?|phrase|line|reference|proviso|table|bullet|row|in part|to the extent)\b"
     r"|\b(?:first|second|third|fourth|last|final) paragraph|中的|中关于"
@@ -56,7 +52,10 @@ _PART = re.compile(
 _ADDS = re.compile(
     r"(?i)\b(?:add(?:ed|ing|ition)?|insert(?:ed|ing)?|supplemented|append\w*|to include)\b|增加|补充如下"
 )
-_DELETES = re.compile(r"(?i)\b(?:delet\w+|struck|stricken|removed)\b|删除|删去|不再(?:执行|适用)")
+_DELETES = re.compile(
+    rf"(?i)\b(?:delet\w+|struck|stricken|removed|omitted|disapplied|revoked|rescinded)\b|{_LAPSES}"
+    r"|删除|删去|不再(?:执行|适用)"
+)
 _REPLACES = re.compile(
     r"(?i)replac|restated|substitut|supersede|in (?:its|their) place|in lieu|\bread\b|amended in its entirety"
     r"|(?:修改|变更|调整|改)(?:为|如下)[：:“]"
@@ -89,6 +88,14 @@ _OPENS = re.compile(
 _BEFORE_VERB = re.compile(rf"(?i){_TAIL} (?:(?:shall|will|hereby|is to) )*|(?:的?(?:约定|内容)|现|予以|全部|整体)*")
 _ACTS_ON = re.compile(r"(?i)(?:\b(?:delet|replac|amend|remov|strik|restat)(?:e|ing) (?:the )?|删[除去](?:原?合同)?)$")
 _AFTER_OBJECT = re.compile(rf"(?i){_TAIL}(?: (?:and|with|to read|as follows)\b.*|[.;:。；：]? ?)")
+_THROUGHOUT = re.compile(
+    r"(?i)\b(?:throughout|wherever|everywhere|(?:all|each|every|any) (?:references?|occurrences?|instances?|place)"
+    r"|references)\b"
+)
+_OVERRIDES = re.compile(
+    r"(?i)\b(?:notwithstanding|despite|regardless of|instead of|in place of|in lieu of|(?:by way of )?derogation from)"
+    r"(?: [\w ]{0,50}? (?:in|of|under))? $"
+)
 _WITHIN = re.compile(r"(?i)(?: ?\([^()]*\))? (?:of|in|to) ")
 _ACTS_ON_PART = re.compile(
     r"(?i)\b(?:by|to) (?:delet|replac|remov|strik|restat)(?:e|ing) (?!it\b|them\b|in (?:its|their) entirety"
@@ -106,6 +113,8 @@ class Edit:
     wording: str = ""  # the new text, if it is set out
     swaps: tuple[tuple[str, str], ...] = ()  # old words and new words
     term: str = ""  # the defined term, if it is a definition that changes
+    everywhere: bool = False  # the words change wherever they stand
+    words: str = field(default="", compare=False)  # the order, as written
 
     def names(self, label: str) -> bool:
         """Whether the clause with this label is one that it names, or stands under one."""
@@ -128,7 +137,8 @@ class Edit:
 
 def find_edits(text: str) -> list[Edit]:
     """The orders in one clause. Each runs from the start of its sentence to the start of the next order's."""
-    unquoted = re.sub(r"“[^“”]*(?:“[^“”]*”[^“”]*)*”|\"[^\"]*\"", lambda quote: "_" * len(quote[0]), text)
+    written, text = text, _SINGLE_QUOTES.sub(r"“\1”", text)
+    unquoted = _unquoted(text)
     sentences = [0, *(stop.end() for stop in _SENTENCE.finditer(unquoted))]
     starts: list[int] = []
     previous = 0
@@ -143,8 +153,28 @@ def find_edits(text: str) -> list[Edit]:
         start = max(start, order.start() - _LONGEST_SUBJECT)
         if not _NOT_AN_ORDER.search(unquoted[start : order.start()]):
             starts.append(start)
-    spans = zip(starts, [*starts[1:], len(text)], strict=False)
-    return [edit for start, end in spans if (edit := _edit(text[start:end].strip(), unquoted[start:end].strip()))]
+    edits = []
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+        if edit := _edit(text[start:end].strip(), unquoted[start:end].strip()):
+            stop = None if edit.kind == "replaced" else _SENTENCE.search(unquoted, start, end)
+            edits.append(replace(edit, words=written[start : stop.end() if stop else end].strip()))
+    return edits
+
+
+def find_overrides(text: str) -> list[Edit]:
+    """Clauses that a text sets aside without rewording them: "Notwithstanding clause 2, the fee is $5"."""
+    found = []
+    for target in _TARGET.finditer(text):
+        lead = _OVERRIDES.search(text, max(target.start() - 80, 0), target.start())
+        if lead and not target["term"] and not _ELSEWHERE.match(text, target.end()):
+            owner = re.match(r" of (?:the|this)(?: [A-Z]\w+)+", text[target.end() :])
+            end = target.end() + (owner.end() if owner else 0)
+            found.append(Edit(_labels(target), "overridden", words=text[lead.start() : end]))
+    return found
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"“[^“”]*(?:“[^“”]*”[^“”]*)*”|\"[^\"]*\"", lambda quote: "_" * len(quote[0]), text)
 
 
 def _acted_on(order: str, targets: list[re.Match[str]]) -> tuple[list[re.Match[str]], bool]:
@@ -183,6 +213,12 @@ def _edit(text: str, unquoted: str) -> Edit | None:
         and not _STAYS.match(order, target.end())
         and not _MENTIONED.search(order[: target.start()])
     ]
+    # New wording that is set out in full may itself speak of a rise "from $5 to $6".
+    swaps = () if order.endswith(":") and re.search("(?i)to read|entirety", order) else find_swaps(text)
+    if swaps and not targets:
+        overridden = tuple(label for one in find_overrides(text[: len(order)]) for label in one.labels)
+        everywhere = bool(_THROUGHOUT.search(order))
+        return Edit(overridden, "edited", swaps=swaps, everywhere=everywhere) if overridden or everywhere else None
     if not targets or re.search(r"(?i)\bnew (?:sub-?)?(?:section|clause|article)", order[: targets[0].start()]):
         return None
     if defined := next((target for target in targets if target["term"]), None):
@@ -193,10 +229,8 @@ def _edit(text: str, unquoted: str) -> Edit | None:
     is_object = _ACTS_ON.search(order[: (defined or acted_on[0]).start()])
     is_whole = is_whole and bool(is_object or not _ACTS_ON_PART.search(order))
     labels = tuple(label for target in acted_on for label in _labels(target))
-    swaps = {match.start("old"): (match["old"], match["new"]) for form in _SWAPS for match in form.finditer(text)}
     if swaps:
-        pairs = tuple((old.rstrip(",."), new.rstrip(",.")) for old, new in swaps.values())
-        return Edit(labels, "edited", swaps=pairs, term=term)
+        return Edit(labels, "edited", swaps=swaps, term=term)
     deletes, replaces = _DELETES.search(order), _REPLACES.search(order)
     if _ADDS.search(order) and not deletes and not re.search("(?i)replac", order):
         return Edit(labels, "added to", term=term)
