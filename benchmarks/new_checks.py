@@ -17,11 +17,14 @@ from common import ROOT, print_table, scratch_workspace, share
 from huggingface_hub import snapshot_download
 
 sys.path.append(str(ROOT / "models" / "training"))
-from calibrate import fit
+from calibrate import chain, first
+from fitting import fit
 from labelled import Labelled, records
 
-from verify_tui.contracts.inquiries.learned import LearnedInquiry
+from verify_tui.contracts.assertions import Holds
+from verify_tui.contracts.plans import Ask
 from verify_tui.contracts.playbooks import PlaybookCheck
+from verify_tui.contracts.verify.findings import testimony
 from verify_tui.inference import STARTERS, Library, catalogue
 from verify_tui.inference.convert import convert, fastest_format
 from verify_tui.inference.library import sha256_of
@@ -75,10 +78,13 @@ def main(data, adapter, *flags):
                 cases = [
                     (workspace.case([c.clauses[0].document]), c.record["labels"]) for c in train[100 : 100 + CALIBRATED]
                 ]
-                inquiries = [
-                    (LearnedInquiry(case, c), labels[c.id]["finding"]) for case, labels in cases for c in checks
+                heard = [
+                    (testimony(case, holds), labels[check.id]["finding"])
+                    for case, labels in cases
+                    for check in checks
+                    if (holds := first(Holds, chain(workspace, case.afresh(), Ask(check.text, check))[0]))
                 ]
-                fit("project", [(inquiry.signals, finding) for inquiry, finding in inquiries if inquiry.checker])
+                fit("project", [(one.signals, finding) for one, finding in heard if one.kind == "project"])
                 return
             playbook = Path(folder) / "new.yaml"
             playbook.write_text(json.dumps({"checks": [{"id": c.id, "statement": c.text} for c in checks]}))

@@ -63,60 +63,56 @@ def planted_by_code(step, others):
             yield "irrelevant quote (code)", step | {"evidence": random.choice(others)}
 
 
-def main(data, name="held_out", *flags):
+def audits(workspace, data, name):
+    """Each chain with its document: whole and sound, and then cut off at each fault, with that fault's kind."""
     random.seed(0)
     with lzma.open(Path(data) / "commercial" / "dev.jsonl.xz", "rt", encoding="utf-8") as file:
         texts = {f"commercial/{record['file']}": " ".join(record["text"].split()) for record in map(json.loads, file)}
     chains = lines_of(ROOT / "benchmarks" / "chains" / f"{name}.jsonl")
     for chain in chains:
         chain["steps"] = [with_quotes(step, texts[chain["file"]]) for step in chain["steps"]]
+    for chain in chains:
+        steps, document = chain["steps"], workspace.sources.open(Path(data) / chain["file"])
+        yield document, steps, None
+        beside = (other for other in chains if other["file"] == chain["file"] and other is not chain)
+        others = [step["evidence"] for other in beside for step in other["steps"] if step["evidence"]]
+        by_code = [
+            (number, kind, broken)
+            for number, step in enumerate(steps, 1)
+            for kind, broken in planted_by_code(step, others)
+            if broken != step
+        ]
+        written = [
+            (fault["step"], fault["kind"], with_quotes(fault["replacement"], texts[chain["file"]]))
+            for fault in chain["faults"]
+        ]
+        for number, kind, broken in written + random.sample(by_code, min(len(written), len(by_code))):
+            yield document, [*steps[: number - 1], broken], kind
+
+
+def audit(workspace, document, steps):
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "steps.json").write_text(json.dumps(steps))
+        return workspace.audit(Path(folder) / "steps.json", [document]).result().reasoning_steps
+
+
+def report(what, step):
+    checks = [
+        f"{c.name} {c.result} {c.probability:.2f}: {c.detail}" for c in step.verification.checks if c.probability < 1
+    ]
+    print(f"\n{what}: [{step.type}] {step.claim}\n  {checks}\n  {[piece.content for piece in step.evidence]}")
+
+
+def main(data, name="held_out", *flags):
     caught, failed, unsure = defaultdict(list), [], []
-    with scratch_workspace() as workspace, tempfile.TemporaryDirectory() as folder:
-
-        def audit(chain, steps):
-            (Path(folder) / "steps.json").write_text(json.dumps(steps))
-            return workspace.audit(Path(folder) / "steps.json", [Path(data) / chain["file"]]).result().reasoning_steps
-
-        def report(what, step):
-            if "--errors" in flags:
-                checks = [
-                    f"{c.name} {c.result} {c.probability:.2f}: {c.detail}"
-                    for c in step.verification.checks
-                    if c.probability < 1
-                ]
-                print(
-                    f"\n{what}: [{step.type}] {step.claim}\n  {checks}\n  {[piece.content for piece in step.evidence]}"
-                )
-
-        for chain in chains:
-            steps = chain["steps"]
-            for step in audit(chain, steps):
-                failed.append(not step.verification.passed)
-                unsure.append(any(check.result == "unchecked" for check in step.verification.checks))
-                if failed[-1]:
-                    report("SOUND STEP FAILED", step)
-            others = [
-                s["evidence"]
-                for c in chains
-                if c["file"] == chain["file"] and c is not chain
-                for s in c["steps"]
-                if s["evidence"]
-            ]
-            by_code = [
-                (n, kind, broken)
-                for n, step in enumerate(steps, 1)
-                for kind, broken in planted_by_code(step, others)
-                if broken != step
-            ]
-            written = [
-                (fault["step"], fault["kind"], with_quotes(fault["replacement"], texts[chain["file"]]))
-                for fault in chain["faults"]
-            ]
-            for number, kind, broken in written + random.sample(by_code, min(len(written), len(by_code))):
-                step = audit(chain, [*steps[: number - 1], broken])[-1]
-                caught[kind].append(not step.verification.passed)
-                if step.verification.passed:
-                    report(f"MISSED {kind}", step)
+    with scratch_workspace() as workspace:
+        for document, written, kind in audits(workspace, data, name):
+            settled = audit(workspace, document, written)
+            for step in settled[-1:] if kind else settled:
+                (caught[kind] if kind else failed).append(not step.verification.passed)
+                unsure += [] if kind else [any(check.result == "unchecked" for check in step.verification.checks)]
+                if "--errors" in flags and step.verification.passed == bool(kind):
+                    report(f"MISSED {kind}" if kind else "SOUND STEP FAILED", step)
     totals = {
         "all": [mark for marks in caught.values() for mark in marks],
         "all in free prose": [mark for kind, marks in caught.items() if "(code)" not in kind for mark in marks],

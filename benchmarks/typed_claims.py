@@ -1,59 +1,108 @@
-"""Verdicts on typed claims about real contracts.
+"""Verdicts on typed claims and questions.
 
-    python benchmarks/typed_claims.py DATA [tuning|held_out] [--errors]
+    python benchmarks/typed_claims.py DATA SET... [--errors]
 
-The claims are model-labelled. held_out.jsonl was written before any tuning; docs/measurements.md has its blind score.
+A SET is the name of a file in claims/. All are model-labelled; docs/measurements.md says which were scored blind.
 """
 
+import json
+import lzma
 import sys
 from collections import defaultdict
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from common import ROOT, lines_of, print_table, scratch_workspace, share
 
-from verify_tui.contracts.text.words import keywords
+from verify_tui.contracts.text.words import keywords, stems
 from verify_tui.contracts.values.comparison import same
 from verify_tui.contracts.values.places import find_places
 from verify_tui.contracts.values.quantities import find_quantities
 from verify_tui.presentation import verdict_of
 
 
-def is_right(row, outcome):
-    if verdict_of(outcome) != row["verdict"]:
-        return False
+@cache
+def other_texts(data):
+    with lzma.open(Path(data) / "other" / "contracts.jsonl.xz", "rt", encoding="utf-8") as file:
+        return [json.loads(line)["text"] for line in file]
+
+
+def labelled(workspace, data, *names):
+    """Each row with its document. A text file holds its own pages, each followed by its questions."""
+    opened = cache(workspace.sources.from_text)
+    for path in (next((ROOT / "benchmarks" / "claims").glob(f"{name}.*")) for name in names):
+        for row in lines_of(path) if path.suffix == ".jsonl" else ():
+            if "file" in row:
+                yield row, workspace.sources.open(Path(data) / row["file"])
+                continue
+            text = row.get("text") or other_texts(data)[row["contract"]]
+            if "exception" in row:  # planted far from the rule, so that the claim no longer holds
+                text = f"{text[: row['at']]} {row['exception']}{text[row['at'] :]}"
+                row |= {"verdict": "fail", "kind": "planted exception"}
+            words = {"words": text[slice(*row["deciding"])]} if row.get("deciding") else {}
+            yield row | words, opened(text, f"contract-{row.get('contract', 'short')}")
+        for line in path.read_text(encoding="utf-8").splitlines() if path.suffix == ".txt" else ():
+            if line.startswith("> "):
+                page = opened(line[2:].replace("\\n", "\n\n"), "terms")
+            elif line[:2] in ("S|", "C|"):
+                yield {"claim": line[2:], "verdict": "pass" if line[0] == "S" else "fail", "kind": path.stem}, page
+
+
+def overlaps(given, wanted):
+    """Whether half of the wanted words stand in the given ones, in their order."""
+    ours, theirs = (set(pairwise(words)) for words in (stems(given), stems(wanted)))
+    return len(ours & theirs) >= len(theirs) / 2
+
+
+def has_item(given, wanted):
+    return len(keywords(given) & keywords(wanted)) >= max(len(keywords(wanted)) / 2, 1)
+
+
+def is_the_answer(row, answer):
     if "answer" not in row:
-        return True
-    wanted, given = find_quantities(row["answer"]), find_quantities(outcome.answer or "")
+        return False
+    if row["kind"] == "list":  # three quarters of its items, and not twice as many as it has
+        wanted = row["answer"].split("; ")
+        return sum(has_item(answer, one) for one in wanted) >= 0.75 * len(wanted) and answer.count("; ") < 2 * len(
+            wanted
+        )
+    wanted, given = find_quantities(row["answer"]), find_quantities(answer)
     if wanted and given:
-        return any(same(wanted[0], quantity) for quantity in given)
-    ours, theirs = (
-        keywords(text) | {m.place for m in find_places(text)} for text in (outcome.answer or "", row["answer"])
-    )
-    return bool(ours & theirs)
+        return any(
+            same(one, other) or (one.value and one.value == other.value) for one in wanted[:2] for other in given
+        )
+    ours, theirs = (keywords(text) | {m.place for m in find_places(text)} for text in (answer, row["answer"]))
+    return bool(ours & theirs) and len(ours & theirs) >= min(len(ours), len(theirs)) / 2
 
 
-def main(data, name="held_out", *flags):
-    by_kind, by_level, opposite = defaultdict(list), defaultdict(list), []
+def main(data, *arguments):
+    by_kind, by_level, wrong, deciding, found = defaultdict(list), defaultdict(list), [], [], []
     with scratch_workspace() as workspace:
-        for row in lines_of(ROOT / "benchmarks" / "claims" / f"{name}.jsonl"):
+        for row, document in labelled(workspace, data, *(name for name in arguments if name[0] != "-")):
             workspace.party = [row["party"]] if "party" in row else []
-            outcome = workspace.check(row["claim"], [Path(data) / row["file"]]).result()
-            right, level = is_right(row, outcome), getattr(outcome, "confidence", "refused")
+            outcome = workspace.check(row["claim"], [document]).result()
+            verdict, level = verdict_of(outcome), getattr(outcome, "confidence", "refused")
+            right = verdict == row["verdict"] and ("answer" not in row or is_the_answer(row, outcome.answer or ""))
             by_kind[row["kind"]].append(right)
-            by_level[level].append(right)
-            opposite.append({verdict_of(outcome), row["verdict"]} == {"pass", "fail"})
-            if not right and "--errors" in flags:
-                print(f"\n{row['file']} [{row['verdict']}] {row['claim']} {row.get('answer', '')}")
-                print(f"  {verdict_of(outcome)} {level}: {getattr(outcome, 'conclusion', None) or outcome.reason}")
-                for piece in getattr(outcome, "evidence", [])[:2]:
-                    print(f"  > {piece.content[:420]!r}")
+            wrong.append(not right and verdict in ("pass", "fail"))
+            if verdict in ("pass", "fail"):
+                by_level[level].append(right)
+            if right and "words" in row:
+                sided = [piece.deciding for piece in outcome.evidence if piece.supports != "neutral" and piece.deciding]
+                deciding.append(any(overlaps(words, row["words"]) for words in sided[:1]))
+            if "exception" in row:
+                found.append(any(row["exception"][:60] in piece.content for piece in getattr(outcome, "evidence", ())))
+            if not right and "--errors" in arguments:
+                print(f"\n{document.name} [{row['verdict']}] {row['claim']} {row.get('answer', '')}")
+                print(f"  {verdict} {level}: {getattr(outcome, 'conclusion', None) or outcome.reason}")
     everything = [mark for marks in by_kind.values() for mark in marks]
-    print_table(
-        ("Kind", "Right"), [("all", share(everything)), *((kind, share(marks)) for kind, marks in by_kind.items())]
-    )
+    print_table(("Kind", "Right"), [("all", share(everything)), *((kind, share(own)) for kind, own in by_kind.items())])
     levels = [(level, f"{len(marks) / len(everything):.1%}", share(marks)) for level, marks in sorted(by_level.items())]
-    print_table(("Confidence", "Of all results", "Right"), levels)
-    print(f"\nOpposite verdicts: {share(opposite)}")
+    print_table(("Confidence of a pass or a fail", "Of all results", "Right"), levels)
+    print(f"\nWrong, not uncertain: {share(wrong)}.")
+    print(f"The first deciding words of a right result are right: {share(deciding)}.")
+    print(f"A planted exception is among the evidence: {share(found)}.")
 
 
 if __name__ == "__main__":

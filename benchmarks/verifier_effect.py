@@ -10,8 +10,8 @@ from pathlib import Path
 from common import ROOT, lines_of, print_table, scratch_workspace
 
 from verify_tui.chain import skipped
-from verify_tui.contracts.drafters import for_claim
-from verify_tui.contracts.grounds import ContractGrounds
+from verify_tui.contracts.plans import Ask, drafters_for
+from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.presentation import verdict_of
 
 
@@ -41,7 +41,7 @@ def main(data, reasoner="", count=None):
                     [workspace.sources.open(Path(data) / row["file"])], [row["party"]] if "party" in row else []
                 )
                 work = workspace.contract_work(
-                    row["claim"], case, for_claim(case, row["claim"], model), grounds(case, row["claim"])
+                    row["claim"], case, drafters_for(case, Ask(row["claim"]), model), grounds(case, row["claim"])
                 )
                 outcome = workspace.start(lambda work=work: work).result()
                 verdict = verdict_of(outcome)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from verify_tui.inference import STARTERS, Library
+from verify_tui.inference import SECOND_READER, STARTERS, Library
 from verify_tui.paths import models_folder
 from verify_tui.schema import ModelError
 from verify_tui.workspace import Workspace
@@ -54,7 +54,7 @@ def pulled(*names):
 
 @pytest.fixture
 def real_models(private_home, monkeypatch):
-    library = pulled(*STARTERS)
+    library = pulled(*STARTERS, SECOND_READER)
     monkeypatch.setenv("VERIFY_TUI_MODELS", str(library.folder))
     return library
 

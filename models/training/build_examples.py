@@ -1,23 +1,21 @@
 """Build the examples that the checker and the ranker are tuned on.
 
     python models/training/build_examples.py DATA SCRATCH      # after train_precedents.py
-    python models/training/build_examples.py DATA SCRATCH --second-reader
 
-Writes SCRATCH/checker.jsonl.xz and SCRATCH/ranker.jsonl.xz, or SCRATCH/second_reader.jsonl.xz.
-models/README.md describes each kind of example.
+Writes SCRATCH/checker.jsonl.xz and SCRATCH/ranker.jsonl.xz. models/README.md describes each kind of example.
 """
 
-import argparse
 import csv
 import json
 import lzma
 import pickle
 import random
 import re
+import sys
 from collections import defaultdict
 from pathlib import Path
 
-from labelled import FOLDERS, Labelled, finding_of, records
+from labelled import FOLDERS
 
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.playbooks.precedents.learning import FOLDS
@@ -60,7 +58,6 @@ ROLES = [
     "Owner",
 ]
 HELD_OUT_EVERY = 11  # of the contracts with claims on the whole, these are kept for calibration
-OTHER_HELD_OUT = {13, 33, 48, 57}  # lines of other/contracts.jsonl.xz that are scored and not trained on
 rng = random.Random(0)
 
 
@@ -188,9 +185,26 @@ def claim_examples(contract, rows, checker, ranker, held):
             ranker.append({"claim": claim, "positives": positives, "negatives": negatives, **more})
 
 
+def text_of(name):
+    return lzma.decompress((EXAMPLES / f"{name}.txt.xz").read_bytes()).decode()
+
+
+def blocks_of(name):
+    """Each is a text, and then its labelled claims."""
+    return [block.strip().split("\n") for block in re.split(r"(?m)^> ", text_of(name))[1:]]
+
+
+def exception_blocks():
+    """Each as its lines by their letter: a Rule, Exceptions, the same Topic, another rule's eXception, and claims."""
+    for block in text_of("exceptions").strip().split("\n\n"):
+        lines = defaultdict(list)
+        for letter, line in (line.split("|", 1) for line in block.strip().split("\n")):
+            lines[letter].append(line)
+        yield lines
+
+
 def written_examples(name, checker, ranker):
-    with lzma.open(EXAMPLES / f"{name}.txt.xz", "rt", encoding="utf-8") as file:
-        blocks = [block.strip().split("\n") for block in re.split(r"(?m)^> ", file.read())[1:]]
+    blocks = blocks_of(name)
     index = SearchIndex([stems(block[0]) for block in blocks])
     for number, (text, *lines) in enumerate(blocks):
         more = {"valid": True} if number % 25 == 0 else {}
@@ -245,73 +259,6 @@ def value_examples(check, contract, text, more):
         yield answer(text, check.text, NO_ANSWER, **more)
 
 
-def evidence_examples(name, contract):
-    """A playbook's checks against their labelled passage, or the nearest one. This needs no word model."""
-    index = SearchIndex([clause.words for clause in contract.clauses])
-    for check in load_playbook(name).checks:
-        finding, own = finding_of(contract.record["labels"][check.id]), contract.evidence(check.id)
-        if check.value:
-            continue
-        if len(own) == 1:
-            yield read(contract.clauses[own[0]].text, check.text, TARGETS[finding], group=name)
-        elif finding == "not_addressed" and rng.random() < 0.15:
-            scores = list(index.scores(dict.fromkeys(keywords(check.text), 1.0)))
-            yield read(contract.clauses[scores.index(max(scores))].text, check.text, "maybe", group=name)
-
-
-def excerpts(text, spans):
-    return [" ".join(text[slice(*map(int, span.split("-")))].split()) for span in spans.split()]
-
-
-def shortened(parts, claim, deciding, length):
-    """The deciding sentences, each part's nearest to the claim, and then the next nearest that fit the length."""
-    found = [(number, sentence) for number, part in enumerate(parts) for sentence in sentences(part)]
-    scores = SearchIndex([stems(sentence) for _, sentence in found]).scores(dict.fromkeys(keywords(claim), 1.0))
-    order = sorted(range(len(found)), key=lambda i: -scores[i])
-    kept = {i for i in order if any(words in found[i][1] for words in deciding)}
-    if not all(any(words in found[i][1] for i in kept) for words in deciding):  # they run over a sentence's end
-        return " ".join(parts)
-    kept |= {next(i for i in order if found[i][0] == number) for number in range(len(parts))}
-    for i in order:
-        if sum(len(found[j][1]) for j in kept | {i}) <= length:
-            kept.add(i)
-    return " ".join(found[i][1] for i in sorted(kept))
-
-
-def other_examples(data):
-    """Most are shortened, as tokens are what training on a CPU pays for. Held-out ones never are."""
-    with lzma.open(data / "other" / "contracts.jsonl.xz", "rt", encoding="utf-8") as file:
-        lines = list(file)
-    for row in (*rows_of("other_a"), *rows_of("other_b")):
-        number, claim, target = int(row["contract"]), row["claim"], TARGETS[row["label"]]
-        source = json.loads(lines[number])["text"]
-        parts = excerpts(source, row["spans"])
-        text, held = " ".join(parts), number in OTHER_HELD_OUT
-        # Drawn by the claim, so that an example stays the same when rows are added.
-        if not held and random.Random(claim).random() < 0.9:
-            length = 650 if row["kind"] in ("sum", "table", "precedence") else 380
-            text = shortened(parts, claim, excerpts(source, row["deciding"] or ""), length)
-        yield read(text, claim, target, group="other", valid=held, tests=row["kind"])
-
-
-def second_reader_examples(data):
-    """Short readings only, and from a sample of the contracts: a CPU gets through a few thousand."""
-    found = []
-    rows, whole = rows_by_contract("claims"), rows_by_contract("whole_contracts")
-    for name in FOLDERS:
-        for number, contract in enumerate(map(Labelled, records(data, name, "train"))):
-            if number % 4 == 1 and number % 25 and contract.clauses:
-                claim_examples(contract, rows[name, number], found, [], held=False)
-                whole_contract_examples(contract, whole[name, number], found, [])
-                found += [*echoes(contract), *evidence_examples(name, contract)]
-    found = [example for example in found if len(example["prompt"]) < 650 and not example.get("valid")]
-    for name in ("terms", "steps"):
-        written = []
-        written_examples(name, written, [])
-        found += [example | {"group": name} for example in written]
-    return [example for example in (*found, *other_examples(data)) if example["kind"] == "read"]
-
-
 def rows_of(name):
     with lzma.open(EXAMPLES / f"{name}.tsv.xz", "rt", encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
@@ -351,12 +298,4 @@ def main(data, scratch):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("scratch", type=Path)
-    parser.add_argument("--second-reader", action="store_true")
-    options = parser.parse_args()
-    if options.second_reader:
-        write(options.scratch, "second_reader", second_reader_examples(options.data))
-    else:
-        main(options.data, options.scratch)
+    main(*map(Path, sys.argv[1:]))

@@ -1,103 +1,196 @@
-"""Fit the weights that turn several readings into one probability, and write models/shipped/calibration.json.
+"""Fit the weights that turn the witnesses' readings into probabilities, and write models/shipped/calibration.json.
 
     python models/training/calibrate.py playbooks SCRATCH HELD_OUT.json    # from train_checker.py --hold-out 0
-    python models/training/calibrate.py statement DATA                     # runs the installed models
+    python models/training/calibrate.py KIND DATA      # claims, prose, values, provisions, chinese or doubtful
 
-Each is fitted on contracts that neither the checker nor the word models were trained on.
+Each runs the app's own chains on labelled examples that the models were not trained on.
 """
 
 import json
 import pickle
 import sys
-import tempfile
 from pathlib import Path
 
-import numpy as np
-from build_examples import HELD_OUT_EVERY, rows_by_contract
-from labelled import FOLDERS, records
-from scipy.optimize import minimize
-from scipy.special import log_softmax
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+import planted_faults
+import playbooks as playbook_scores
+import typed_claims
+from build_examples import blocks_of
+from build_provisions import is_held_out, provision_rows
+from common import scratch_workspace
+from fitting import fit, fit_likelihood
+from labelled import FOLDERS, finding_of, records
 
-from verify_tui.chain import CannotDraft
-from verify_tui.contracts.inquiries import inquire, split_claim
-from verify_tui.contracts.inquiries.statement import StatementInquiry
+from verify_tui.contracts.assertions import Answers, Holds, Lists, NoAnswer, NothingElse, Says
+from verify_tui.contracts.plans import Ask, drafters_for, steps
 from verify_tui.contracts.playbooks import load_playbook
-from verify_tui.contracts.playbooks.precedents.learning import FINDINGS
-from verify_tui.contracts.witnesses.calibration import logs, with_biases
-from verify_tui.paths import shipped
-from verify_tui.workspace import Workspace
+from verify_tui.contracts.text.words import keywords
+from verify_tui.contracts.verify import ContractGrounds, findings, readings
+from verify_tui.contracts.verify.prose import Prose
+from verify_tui.contracts.witnesses import chinese as by_code
+from verify_tui.contracts.witnesses.calibration import logs
+from verify_tui.contracts.witnesses.excerpts import focus_at
+from verify_tui.contracts.witnesses.provisions import provisions_in
+from verify_tui.inference.prompts import WORD
+from verify_tui.schema import Drafted, Report
+from verify_tui.workspace.run import perform
 
-TUNING_CLAIMS = Path(__file__).parents[2] / "benchmarks" / "claims" / "tuning.jsonl"
-RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "statement": 0.985, "project": 0.95}
+FINDINGS = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
+VALUE_CONTRACTS = 50
+VALUE_CHECKS = ("parties", "agreement-date", "effective-date", "renewal-term", "governing-law")
 
 
-def fit(kind, examples):
-    """Multinomial logistic regression with one weight for each signal. `examples` holds (signals, finding)."""
-    names = list(with_biases(examples[0][0]))
-    signals = np.array([[with_biases(given)[name] for name in names] for given, _ in examples], float)
-    right = np.array([FINDINGS.index(finding) for _, finding in examples])
+def without(name, examples):
+    return [({key: value for key, value in given.items() if key != name}, label) for given, label in examples]
 
-    def log_odds(weights):
-        return log_softmax(np.einsum("s,esf->ef", weights, signals), axis=1)
 
-    def loss(weights):
-        return -log_odds(weights)[np.arange(len(right)), right].sum() + 0.5 * weights @ weights
+def chain(workspace, case, ask):
+    """Every assertion that a plan made, failed drafts too, and the outcome."""
+    work = workspace.contract_work(ask.text, case, drafters_for(case, ask), ContractGrounds(case, ask.text))
+    events = list(perform(work, workspace.cancelled))
+    return [event.draft.assertion for event in events if isinstance(event, Drafted)], events[-1].outcome
 
-    weights = minimize(loss, np.full(len(names), 0.3)).x
-    probabilities = np.exp(log_odds(weights))
-    correct, best = probabilities.argmax(1) == right, probabilities.max(1)
-    high = next((t for t in np.arange(0.85, 0.995, 0.005) if correct[best >= t].mean() >= RIGHT_WHEN_HIGH[kind]), 0.995)
-    print(
-        f"{kind}: {correct.mean():.1%} of {len(right)} right; {(best >= high).mean():.1%} reach {high:.3f}, "
-        "which is high"
-    )
-    path = shipped("calibration.json")
-    own = dict(zip(names, weights.round(3).tolist(), strict=True)) | {"high from": round(float(high), 3)}
-    fitted = json.loads(path.read_bytes()) | {kind: own}
-    path.write_text(json.dumps(fitted, indent=1) + "\n")
+
+def first(kind, assertions):
+    return next((one for one in assertions if isinstance(one, kind)), None)
 
 
 def playbooks(scratch, held_out):
-    readings = {row["id"]: row["reading"] for row in json.loads(held_out.read_bytes()) if row["id"]}
+    held = {row["id"]: row["reading"] for row in json.loads(held_out.read_bytes()) if row["id"]}
     for name, kind in (("nda", "finding"), ("commercial", "clause")):
         _, unseen = pickle.loads((scratch / f"{name}-unseen.pickle").read_bytes())
         examples = [
-            ({"checker": logs(readings[key]), "precedents": logs(words)}, label.finding)
+            ({"checker": logs(held[key]), "precedents": logs(words)}, label.finding)
             for check in load_playbook(name).checks
             for number, (_, words, label) in enumerate(unseen[check.id])
-            if (key := f"{check.id}/{number}") in readings
+            if (key := f"{check.id}/{number}") in held
         ]
         fit(kind, examples)
 
 
-def labelled_claims(workspace, data):
-    """The tuning claims, and those on the training contracts that were kept out of training."""
-    findings = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
-    for row in map(json.loads, TUNING_CLAIMS.read_text(encoding="utf-8").splitlines()):
-        yield workspace.sources.open(data / row["file"]), row.get("party"), row["claim"], findings[row["verdict"]]
-    texts = {name: records(data, name, "train") for name in FOLDERS}
-    for (name, number), rows in rows_by_contract("whole_contracts").items():
-        if number % HELD_OUT_EVERY == 0:
-            document = workspace.sources.from_text(texts[name][number]["text"], f"{name}-{number}")
-            yield from (
-                (document, None, row["claim"], FINDINGS["SCN".index(row["label"])])
-                for row in rows
-                if row["label"] != "A"
-            )
+def claims(data):
+    statements, answers, silences, items, searches = [], [], [], [], []
+    with scratch_workspace() as workspace:
+        for row, document in typed_claims.labelled(workspace, data, "other_tuning", "terms_of_service"):
+            case = workspace.case([document], [row["party"]] if "party" in row else [])
+            said, outcome = chain(workspace, case, Ask(row["claim"]))
+            holds, search, listed = (first(kind, said) for kind in (Holds, NothingElse, Lists))
+            if holds and holds.basis.kind == "statement" and not getattr(outcome, "parts", []) and "answer" not in row:
+                statements.append((findings.testimony(case, holds).signals, FINDINGS[row["verdict"]]))
+            if holds and search and (words := row.get("words")):
+                is_read = any(typed_claims.overlaps(clause.body, words) for clause in search.read)
+                # A search fails its purpose only where what it passed over changes the result.
+                searches.append((search.clues, is_read or holds.finding == FINDINGS[row["verdict"]]))
+            for answer in (one for one in said if isinstance(one, Answers)):
+                answers.append((readings.answer_clues(case, answer), typed_claims.is_the_answer(row, answer.answer)))
+            silences += [(one.clues, row["verdict"] == "uncertain") for one in said if isinstance(one, NoAnswer)]
+            if listed and "answer" in row:
+                marks = [
+                    any(typed_claims.has_item(text, one) for one in row["answer"].split("; "))
+                    for text, _, _ in listed.items
+                ]
+                items += zip(readings.item_clues(case, listed), marks, strict=True)
+    fit("statement", statements)
+    fit("statement, one reader", without("second reader", statements))
+    fit_likelihood("answer", answers)
+    fit_likelihood("answer, one reader", without("second reader", answers))
+    for kind, examples in (("no answer", silences), ("item", items), ("search", searches)):
+        fit_likelihood(kind, examples)
 
 
-def statement(data):
+def prose(data):
+    """The steps that code's own checks leave to the readers."""
     examples = []
-    with tempfile.TemporaryDirectory() as scratch, Workspace(Path(scratch) / "scratch.db") as workspace:
-        for document, party, claim, finding in labelled_claims(workspace, data):
-            try:
-                inquiry = inquire(workspace.case([document], [party] if party else []), claim)
-            except CannotDraft:
+    with scratch_workspace() as workspace:
+        for document, written, kind in planted_faults.audits(workspace, data, "tuning"):
+            settled = planted_faults.audit(workspace, document, written)
+            for step in settled[-1:] if kind else settled:
+                own = Prose(workspace.case([document]), step, settled[: step.number - 1])
+                by_code = any(
+                    c.result == "failed" and (c.name == "reference" or c.witness == "code")
+                    for c in step.verification.checks
+                )
+                if not by_code and (own.quoted or own.parents) and "checker" in own.clues:
+                    examples.append((own.clues, not kind))
+    fit_likelihood("prose", examples)
+    fit_likelihood("prose, one reader", without("second reader", examples))
+
+
+def values(data):
+    examples = {"law": [], "term": []}
+    with scratch_workspace() as workspace:
+        for record in records(data, "commercial", "train")[:VALUE_CONTRACTS]:
+            case = workspace.case([workspace.sources.from_text(record["text"], "contract")])
+            for check in load_playbook("commercial").only(VALUE_CHECKS).checks:
+                label = record["labels"][check.id]
+                if not label["answer"]:  # the labels leave many true values out
+                    continue
+                said, outcome = chain(workspace, case, Ask(check.text, check))
+                if (says := first(Says, said)) and says.kind in examples and isinstance(outcome, Report):
+                    given = {"check": check.id, "answer": outcome.answer or says.statement}
+                    is_right = playbook_scores.value_is_right(given, label)
+                    examples[says.kind].append((readings.statement_clues(case, says), is_right))
+    for kind, own in examples.items():
+        fit_likelihood(kind, own)
+
+
+def provisions(data):
+    """On the sentences that were kept out of the provision reader's training."""
+    examples, counts = [], {"found": 0, "labelled": 0, "right": 0}
+    with scratch_workspace() as workspace:
+        for row, text, stretches in provision_rows(data):
+            words = [word[0] for stretch in stretches for word in WORD.finditer(text, *stretch)]
+            if row["set"] == "written" or not is_held_out(" ".join(words)):
                 continue
-            if isinstance(inquiry, StatementInquiry) and len(split_claim(claim)) == 1 and inquiry.alone:
-                examples.append((inquiry.signals, finding))
-    fit("statement", examples)
+            sentence = " ".join(" ".join(text[start:end] for start, end in stretches).split())
+            case = workspace.case([workspace.sources.from_text(f"{text[:3000]}\n\n{sentence}", "contract")])
+            labelled = [
+                (
+                    one["kind"],
+                    *(keywords(text[slice(*one[part])]) if one[part] else set() for part in ("party", "action")),
+                )
+                for one in row["provisions"]
+            ]
+            counts["labelled"] += len(labelled)
+            for stated in provisions_in(case.models, sentence):
+                party, action = keywords(stated.party.text if stated.party else ""), keywords(stated.action.text)
+                is_right = any(
+                    kind == stated.kind and (party & who or party == who) and action & act
+                    for kind, who, act in labelled
+                )
+                counts["found"] += 1
+                counts["right"] += bool(is_right)
+                if draft := steps.restatement(case, focus_at(case.clauses[-1], sentence), stated):
+                    examples.append((readings.statement_clues(case, draft.assertion), bool(is_right)))
+    print(f"provisions, by party and kind: {counts}")
+    fit_likelihood("provision", examples)
+
+
+def chinese(data):
+    examples, own = [], by_code.likelihood
+    for text, *lines in blocks_of("chinese"):
+        for label, claim in (line.split("|", 1) for line in lines):
+            asked = []
+            by_code.likelihood = lambda kind, clues, asked=asked: asked.append(clues) or own(kind, clues)
+            if (judgement := by_code.judge_by_code(claim, text)) and asked:
+                examples.append((asked[-1], judgement.reading.finding == list(FINDINGS.values())["SCN".index(label)]))
+    fit_likelihood("Chinese", examples)
+
+
+def doubtful(data):
+    """On the even-numbered dev contracts, as the checker has seen every training contract."""
+    for name, kind in (("nda", "doubtful finding"), ("commercial", "doubtful clause")):
+        examples = []
+        with scratch_workspace() as workspace:
+            for record in records(data, name, "dev")[::2]:
+                case = workspace.case([workspace.sources.open(data / FOLDERS[name] / record["file"])])
+                for check in (check for check in load_playbook(name).checks if not check.value):
+                    holds = first(Holds, chain(workspace, case.afresh(), Ask(check.text, check))[0])
+                    if holds and (heard := findings.testimony(case, holds)).kind == kind:
+                        examples.append((heard.signals, finding_of(record["labels"][check.id])))
+        fit(kind, examples)
 
 
 if __name__ == "__main__":
-    {"playbooks": playbooks, "statement": statement}[sys.argv[1]](*map(Path, sys.argv[2:]))
+    kinds = {one.__name__: one for one in (playbooks, claims, prose, values, provisions, chinese, doubtful)}
+    kinds[sys.argv[1]](*map(Path, sys.argv[2:]))

@@ -1,4 +1,4 @@
-"""Shortcuts for tuning a large T5 to give one label, on a CPU that has no bfloat16 instructions."""
+"""Shortcuts for tuning a large T5 to give one label, on a CPU."""
 
 import random
 
@@ -55,6 +55,13 @@ def quantise(encoder):
             matrices = Matrix(weight), Matrix(weight.T) if hasattr(layer, "factors") else None
             layer.forward = lambda inputs, matrices=matrices: Product.apply(inputs, *matrices)
             layer.weight.data = torch.empty(0)
+
+
+def halve(model):
+    """Where the CPU has bfloat16 instructions: keep the frozen weights so, or each pass would cast them again."""
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear) and layer is not model.lm_head:
+            layer.weight.data = layer.weight.data.bfloat16()
 
 
 def cross_attention(attention, hidden, encoded, padding):

@@ -69,13 +69,18 @@ def batches(examples, tokens):
 def train(model, tuned, epochs, loss_of, rate, after_epoch):
     """`epochs` holds each epoch's batches. The rate warms up, then falls to zero."""
     total = sum(map(len, epochs))
-    optimiser = torch.optim.AdamW(tuned.values(), rate, weight_decay=0.01, fused=DEVICE == "cuda")
+    new, factors = (
+        [one for name, one in tuned.items() if name.startswith("head.") == is_new] for is_new in (True, False)
+    )
+    groups = [{"params": factors}, {"params": new, "lr": 8 * rate}]  # an output layer starts from nothing
+    optimiser = torch.optim.AdamW(groups, rate, weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 60, 1 - step / total))
+    is_halved = any(weight.dtype == torch.bfloat16 for weight in model.parameters())
     started = time.time()
     for number, epoch in enumerate(epochs, 1):
         model.train()
         for step, batch in enumerate(random.sample(epoch, len(epoch))):
-            with torch.autocast(DEVICE, torch.bfloat16):
+            with torch.autocast(DEVICE, torch.bfloat16, enabled=is_halved):
                 loss = loss_of(batch)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(tuned.values(), 1.0)
@@ -88,7 +93,7 @@ def train(model, tuned, epochs, loss_of, rate, after_epoch):
                     flush=True,
                 )
         model.eval()
-        with torch.no_grad(), torch.autocast(DEVICE, torch.bfloat16):
+        with torch.no_grad(), torch.autocast(DEVICE, torch.bfloat16, enabled=is_halved):
             after_epoch()
 
 

@@ -25,9 +25,10 @@ parser.add_argument("--upper", type=int, help="tune only this many upper encoder
 parser.add_argument("--minutes", type=float, help="train by the clock, not by epochs; 0 only scores")
 parser.add_argument("--final-rate", type=float, default=0, help="the rate when the minutes are up")
 parser.add_argument("--no-score", action="store_true", help="do not score the held-out examples after the minutes")
-parser.add_argument("--int8", action="store_true", help="use the shortcuts in cpu.py: labels only, with --minutes")
+parser.add_argument("--int8", action="store_true", help="for a CPU without bfloat16 instructions; needs --minutes")
 options = parser.parse_args()
-if options.int8 and (options.minutes is None or DEVICE != "cpu"):
+takes_shortcuts = options.minutes is not None and DEVICE == "cpu"  # those in cpu.py, which serve labels only
+if options.int8 and not takes_shortcuts:
     parser.error("--int8 needs --minutes, and runs only on a CPU")
 random.seed(0)
 torch.manual_seed(0)
@@ -50,10 +51,12 @@ def rank_of(name):
 tuned = attach(model, rank_of, options.start, dtype=torch.float32 if options.int8 else torch.bfloat16)
 if options.int8:
     cpu.quantise(model.encoder)
+elif takes_shortcuts:
+    cpu.halve(model)
 LABELS = ["yes", "no", "maybe"]
 label_ids = torch.tensor([tokenizer(label).input_ids[0] for label in LABELS], device=DEVICE)
 
-examples = [example for example in examples_in(options.examples) if example["kind"] == "read" or not options.int8]
+examples = [example for example in examples_in(options.examples) if example["kind"] == "read" or not takes_shortcuts]
 for example, ids in zip(examples, tokenizer([example["prompt"] for example in examples]).input_ids, strict=True):
     example.update(ids=ids, size=len(ids))
 examples = [example for example in examples if example["size"] <= 640]
@@ -74,7 +77,7 @@ def labelled(logits, batch):
 def run(batch):
     """Log probabilities of the three labels, or the logits and targets of an answer."""
     rows = [example["ids"] for example in batch]
-    if options.int8:
+    if takes_shortcuts:
         return labelled(cpu.first_logits(model, cpu.encode(model, rows), label_ids), batch)
     ids = padded(rows)
     inputs = {"input_ids": ids, "attention_mask": ids != 0, "use_cache": False}
@@ -97,10 +100,10 @@ def loss_of(batch):
 
 
 def backward(batch):
-    if options.int8:
-        rows = [example["ids"] for example in batch]
-        return cpu.backward(model, rows, label_ids, lambda logits: label_losses(*labelled(logits, batch)))
-    with torch.autocast(DEVICE, torch.bfloat16):
+    with torch.autocast(DEVICE, torch.bfloat16, enabled=not options.int8):
+        if takes_shortcuts:
+            rows = [example["ids"] for example in batch]
+            return cpu.backward(model, rows, label_ids, lambda logits: label_losses(*labelled(logits, batch)))
         losses = label_losses(*run(batch))
     losses.mean().backward()
     return losses.detach()

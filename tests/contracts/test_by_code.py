@@ -1,4 +1,4 @@
-"""What code decides with no model: routing, Chinese, quotes and amendments."""
+"""What code decides with no model: Chinese, quotes and amendments."""
 
 from datetime import date
 
@@ -6,31 +6,14 @@ import pytest
 from scripted import run
 
 from verify_tui.contracts.case import Case
-from verify_tui.contracts.drafters import for_claim
-from verify_tui.contracts.grounds import ContractGrounds
-from verify_tui.contracts.inquiries.balance import judgement_asked
-from verify_tui.contracts.inquiries.term import depends_on_today
+from verify_tui.contracts.plans import Ask, drafters_for
+from verify_tui.contracts.plans.term import depends_on_today
 from verify_tui.contracts.source.contract import Contract
 from verify_tui.contracts.text.quotes import find_quote
+from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.contracts.witnesses.chinese import judge_by_code
 from verify_tui.documents import document_from_text
 from verify_tui.schema.rulings import statement_key
-
-
-@pytest.mark.parametrize(
-    ("claim", "asked"),
-    [
-        ("Is the breach clause unfavourable to us?", "against"),
-        ("Does the termination clause favour the Buyer?", "for"),
-        ("Is clause 8 one-sided?", "uneven"),
-        ("The termination clause is not fair", "even"),
-        ("The termination clause lets the Supplier terminate for bad debt", None),
-        ("The indemnity clause covers claims against us", None),
-        ("There is a fair use clause", None),
-    ],
-)
-def test_only_a_judgement_of_a_clause_is_weighed(claim, asked):
-    assert judgement_asked(claim) == asked
 
 
 @pytest.mark.parametrize(
@@ -120,8 +103,8 @@ def replacing(law):
         ([amendment(1, replacing("Texas"), starts="1 January 2030")], "Texas", "medium"),
     ],
 )
-def test_the_law_is_that_of_the_latest_amendment(later, law, confidence):
+def test_the_law_is_that_of_the_latest_amendment(with_models, later, law, confidence):
     contracts = [Contract(document_from_text(text, f"{at}.txt")) for at, text in enumerate([AGREEMENT, *later])]
-    case = Case(contracts, models=None, as_of=date(2025, 1, 1))
-    report, _ = run(*for_claim(case, "Which law governs?"), grounds=ContractGrounds(case))
+    case = Case(contracts, with_models.models, as_of=date(2025, 1, 1))
+    report, _ = run(*drafters_for(case, Ask("Which law governs?")), grounds=ContractGrounds(case))
     assert (report.verdict, report.answer, report.confidence) == ("pass", law, confidence)

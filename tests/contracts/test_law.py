@@ -1,6 +1,6 @@
 import pytest
 
-from verify_tui.contracts.inquiries import split_claim
+from verify_tui.contracts.plans.parts import split_claim
 from verify_tui.contracts.text.sentences import without_steering
 from verify_tui.contracts.values.law import excluded_in, narrowest, stated_in
 from verify_tui.contracts.values.law_claims import parse_law_claim

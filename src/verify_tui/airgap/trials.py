@@ -24,6 +24,11 @@ def _ranks(models: Models, path: Path) -> bool:
     return related > unrelated
 
 
+def _tags(models: Models, path: Path) -> bool:
+    tagged = models.tag(_CLAUSE)
+    return tagged is not None and {"party", "prohibition"} <= {word.role for word in tagged.words}
+
+
 def _replies(models: Models, path: Path) -> bool:
     return models.generate(path, [{"role": "user", "content": "Say yes."}], 'root ::= "yes"') == "yes"
 
@@ -32,5 +37,6 @@ TRIALS: dict[str, Callable[[Models, Path], bool]] = {
     "checker": _reads,
     "second reader": _reads,
     "ranker": _ranks,
+    "provision reader": _tags,
     "reasoner": _replies,
 }

@@ -1,13 +1,14 @@
 """The engine, the verifier and the confidence rules. They know nothing of contracts or traces."""
 
-from .confidence import FAILED, RELIABLE, is_reliable, level_of, needs_attention
-from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter
+from .confidence import BELOW_HIGH, FAILED, RELIABLE, is_reliable, level_of, needs_attention
+from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter, Proposal, Revisable
 from .engine import MAX_STEPS, run_chains
 from .refuted import without_assuming
 from .report import build_report, with_marks
 from .verifier import Grounds, failed, passed, skipped, unchecked, verify
 
 __all__ = [
+    "BELOW_HIGH",
     "FAILED",
     "MAX_STEPS",
     "RELIABLE",
@@ -16,6 +17,8 @@ __all__ = [
     "Grounds",
     "Plan",
     "PlannedDrafter",
+    "Proposal",
+    "Revisable",
     "build_report",
     "failed",
     "is_reliable",

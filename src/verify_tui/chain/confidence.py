@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from verify_tui.schema import Evidence, Level, Step, Verification
+from verify_tui.schema import Draft, Evidence, Level, Step, Verification
 
 FAILED = 0.3
 ASSUMED = 0.8
+BELOW_HIGH = 0.8  # the most for a step that no second witness tested, or on which witnesses disagree
 RELIABLE = 0.7
 DECIDED = 0.5
 LEVELS: tuple[Level, ...] = ("low", "medium", "high")
@@ -16,6 +17,14 @@ def own_confidence(verification: Verification, evidence: Iterable[Evidence]) -> 
     if not verification.passed:
         return FAILED
     return round(min([check.probability for check in verification.checks] + [e.credibility for e in evidence]), 3)
+
+
+def is_witnessed(draft: Draft, verification: Verification) -> bool:
+    """Whether a witness other than its proposer tested what the step says."""
+    testers = {
+        name for check in verification.checks if check.result == "passed" for name in check.witness.split(" and ")
+    }
+    return not draft.proposed_by or bool(testers - {"", draft.proposed_by})
 
 
 def settle(step: Step, earlier: Sequence[Step]) -> Step:

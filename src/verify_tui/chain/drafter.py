@@ -1,7 +1,7 @@
 """What the engine asks of anything that proposes steps."""
 
-from collections.abc import Generator, Iterator, Sequence
-from typing import Protocol
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from verify_tui.schema import Attempt, Draft, Step
 
@@ -20,9 +20,17 @@ class Drafter(Protocol):
         """Another try at a step that failed, or None if it has nothing better."""
 
 
+class Revisable(NamedTuple):
+    """A draft, and how to draft it again in the light of a failure."""
+
+    draft: Draft
+    revise: Callable[[Attempt], Draft | None]
+
+
 # A plan yields each draft and is sent the settled step. It may yield an iterator of drafts instead, best first:
 # the next one is taken when the one before it fails.
-Plan = Generator[Draft | Iterator[Draft], Step, None]
+Proposal = Draft | Iterator[Draft] | Revisable
+Plan = Generator[Proposal, Step, None]
 
 
 class PlannedDrafter:
@@ -31,15 +39,19 @@ class PlannedDrafter:
     def __init__(self, claim: str, plan: Plan) -> None:
         self.claim = claim
         self._plan = plan
-        self._alternatives: Iterator[Draft] = iter(())
+        self._revise: Callable[[Attempt], Draft | None] = lambda failure: None
 
     def draft(self, steps: Sequence[Step]) -> Draft | None:
         try:
             proposal = self._plan.send(steps[-1]) if steps else next(self._plan)
         except StopIteration:
             return None
-        self._alternatives = iter([proposal]) if isinstance(proposal, Draft) else proposal
-        return next(self._alternatives, None)
+        if isinstance(proposal, Revisable):
+            self._revise = proposal.revise
+            return proposal.draft
+        alternatives = iter([proposal]) if isinstance(proposal, Draft) else proposal
+        self._revise = lambda failure: next(alternatives, None)
+        return next(alternatives, None)
 
     def redraft(self, steps: Sequence[Step], failure: Attempt) -> Draft | None:
-        return next(self._alternatives, None)
+        return self._revise(failure)

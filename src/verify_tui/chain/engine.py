@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 
 from verify_tui.schema import Attempt, Draft, Drafted, Outcome, Question, Refusal, Step, Verified
 
-from .confidence import own_confidence, settle
+from .confidence import BELOW_HIGH, is_witnessed, own_confidence, settle
 from .drafter import CannotDraft, Drafter
 from .report import build_report
 from .verifier import Grounds, verify
@@ -66,6 +66,8 @@ def _settle_step(
             break
         draft = another
     confidence = own_confidence(verification, evidence)
+    if not is_witnessed(draft, verification):
+        confidence = min(confidence, BELOW_HIGH)
     step = Step(
         **{**dict(draft), "evidence": evidence},
         number=number,

@@ -45,7 +45,7 @@ def unchecked(name: CheckName, detail: str) -> Check:
 
 
 def verify(draft: Draft, earlier: Sequence[Step], grounds: Grounds) -> tuple[Verification, list[Evidence]]:
-    """Run the five checks. Also returns the evidence that really stands in the source."""
+    """Run the five checks. Also returns the evidence that really stands in the source, and what the checks found."""
     real = [evidence for evidence in draft.evidence if _stands(evidence, earlier, grounds)]
     reference = _check_reference(draft, real)
     broken_link = _check_links(draft, earlier)
@@ -60,13 +60,14 @@ def verify(draft: Draft, earlier: Sequence[Step], grounds: Grounds) -> tuple[Ver
         _check_basis(sound) or grounds.check_sufficiency(sound, earlier),
     ]
     failures = [check.name for check in checks if check.result == "failed"]
-    return Verification(passed=not failures, checks=checks, failed_checks=failures), real
+    found = [piece for check in checks for piece in check.found]
+    return Verification(passed=not failures, checks=checks, failed_checks=failures), real + found
 
 
 def _stands(evidence: Evidence, earlier: Sequence[Step], grounds: Grounds) -> bool:
     if evidence.type == "step":
         return any(evidence.ref == f"step:{step.number}" and evidence.content == step.claim for step in earlier)
-    return grounds.content_at(evidence.ref) == evidence.content
+    return grounds.content_at(evidence.ref) == evidence.content and evidence.deciding in evidence.content
 
 
 def _check_reference(draft: Draft, real: list[Evidence]) -> Check:

@@ -1,47 +1,41 @@
-"""What a planned step says, in a form that the verifier can test. A step without one of these is read as prose."""
+"""What a step says, as plain data that the verifier can test. A step without one of these is read as prose."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
-from verify_tui.inference import Reading
 from verify_tui.schema import Finding
 
 from .text.clauses import Clause
 from .values.comparison import Comparison
 from .values.derivation import Derivation
-
-
-class Weighed(Protocol):
-    """A claim held against the whole source."""
-
-    claim: str
-    method: str
-
-    @property
-    def reading(self) -> Reading | None:
-        """Calibrated. None if the source could not be read."""
-
-    def opposing(self, finding: Finding) -> list[Clause]:
-        """The clauses, anywhere in the source, that speak against this finding."""
+from .values.law_claims import LawClaim
+from .values.places import Place
+from .witnesses.basis import Basis
+from .witnesses.calibration import Clues
+from .witnesses.excerpts import Focus
 
 
 @dataclass(frozen=True)
-class Bears:
-    """The cited clause bears on the claim."""
+class Quotes:
+    """These words stand in the cited text, and that text has not been replaced."""
 
-    claim: str
-
-
-@dataclass(frozen=True)
-class Cites:
-    """The step puts evidence on the table and asserts nothing beyond it."""
+    words: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Qualifies:
-    """The cited clauses include every exception to this one."""
+class IsParty:
+    name: str
+    label: str
 
-    clause: Clause
+
+@dataclass(frozen=True)
+class Says:
+    """The passages say this. `kind` names the fitted weights that join the proposer's clues to the test's."""
+
+    statement: str
+    passages: tuple[Focus, ...]
+    kind: str
+    clues: Clues
+    least: float = 0.3  # it fails under this. A step with a plainer wording to fall back on asks for more
 
 
 @dataclass(frozen=True)
@@ -51,29 +45,73 @@ class Calculates:
 
 
 @dataclass(frozen=True)
+class Holds:
+    """On the basis's passages, the claim has this finding."""
+
+    claim: str
+    finding: Finding
+    basis: Basis
+    may_be_high: bool = True
+    least: float = 0.0
+    turned: bool = False  # the run's claim is the opposite of this one
+
+
+@dataclass(frozen=True)
 class Answers:
-    """The answer stands in the cited evidence."""
-
+    question: str
     answer: str
+    passage: Focus
+    clues: Clues
+    worked: tuple[Derivation, ...] = ()
 
 
 @dataclass(frozen=True)
-class Finds:
-    inquiry: Weighed
-    finding: Finding
+class NoAnswer:
+    clues: Clues
 
 
 @dataclass(frozen=True)
-class Searched:
-    """Every clause that speaks against the finding is cited."""
+class Lists:
+    """Each item answers the question."""
 
-    inquiry: Weighed
+    question: str
+    items: tuple[tuple[str, Focus, float], ...]  # each with its place and the ranker's score
+
+
+@dataclass(frozen=True)
+class NothingElse:
+    """No passage but those that were read speaks against the finding."""
+
+    claim: str
     finding: Finding
+    read: tuple[Clause, ...]
+    clues: Clues
+    turned: bool = False
 
 
 @dataclass(frozen=True)
 class Follows:
-    """The conclusion repeats the finding of a step that it depends on."""
+    """The conclusion has the finding of a step that it depends on."""
+
+
+@dataclass(frozen=True)
+class Locates:
+    """The conclusion holds the places that an earlier step found against those that the claim names."""
+
+    claimed: LawClaim
+    places: tuple[Place, ...]
+
+
+@dataclass(frozen=True)
+class Judges:
+    """The conclusion is a legal judgement on these earlier steps, and rests on its assumptions."""
+
+    steps: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Nothing could be read against the claim."""
 
 
 @dataclass(frozen=True)

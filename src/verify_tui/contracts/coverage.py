@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from verify_tui.chain import passed
 from verify_tui.inference import readable, unspellable
-from verify_tui.schema import Check, Draft
+from verify_tui.schema import Check, Draft, Finding, Side
 
 from .case import Case
 from .source import amendments
@@ -17,6 +17,11 @@ _NAMED = 6
 def listed(items: Sequence[object]) -> str:
     shown = [str(item) for item in items[:_NAMED]] + ([f"{len(items) - _NAMED} more"] if len(items) > _NAMED else [])
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def side_of(finding: Finding, turned: bool = False) -> Side:
+    """The side that evidence for this finding takes. `turned` is for a run whose claim is the opposite one."""
+    return "neutral" if finding == "undecided" else "pass" if (finding == "supported") != turned else "fail"
 
 
 def _gaps(case: Case) -> list[str]:
@@ -72,6 +77,7 @@ def limitations(case: Case) -> list[str]:
         if amendments.is_amendment(agreement):
             found.append(f"{agreement.document.name} amends an agreement that was not supplied.")
         for amendment in later:
-            found.append(f"{agreement.document.name} was read as amended by {amendment.document.name}.")
+            how = "together with" if amendments.order_name(amendment) else "as amended by"
+            found.append(f"{agreement.document.name} was read {how} {amendment.document.name}.")
     names = listed([contract.document.name for contract in case.contracts])
     return [*found, f"Only the {len(case.clauses):,} passages of {names} were considered, and no statute or case law."]

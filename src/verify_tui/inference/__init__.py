@@ -2,7 +2,7 @@
 
 from .catalogue import SECOND_READER, STARTERS, Entry, catalogue
 from .library import Library, PullProgress
-from .models import Models, Reading, readable
+from .models import Models, Reading, Word, readable
 from .spelling import unspellable
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Models",
     "PullProgress",
     "Reading",
+    "Word",
     "catalogue",
     "readable",
     "unspellable",

@@ -6,7 +6,7 @@ from functools import cache
 
 from verify_tui.paths import shipped
 
-STARTERS = ("checker", "ranker")  # no contract is checked without them
+STARTERS = ("checker", "ranker", "provisions")  # no contract is checked without them
 SECOND_READER = "second-reader"  # pulled by default, but runs go on without it
 
 

@@ -139,7 +139,8 @@ def _describe_bert(writer: gguf.GGUFWriter, config: Config) -> None:
     _describe_layers(writer, config)
     writer.add_layer_norm_eps(config["layer_norm_eps"])
     writer.add_causal_attention(False)
-    writer.add_classifier_output_labels(list(config["id2label"].values()))
+    if "id2label" in config:
+        writer.add_classifier_output_labels(list(config["id2label"].values()))
     writer.add_token_type_count(config["type_vocab_size"])
 
 

@@ -1,4 +1,4 @@
-"""The three model roles as plain calls, with their results remembered and their usage counted."""
+"""The model roles as plain calls, with their results remembered and their usage counted."""
 
 import re
 import threading
@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from verify_tui.schema import Finding, Usage
 
+from .catalogue import SECOND_READER
 from .library import Library
 from .process import WorkerProcess
+from .prompts import HEADS, WORD
 from .spelling import spelt_out
 
 _CACHED_RESULTS = 50_000
@@ -32,10 +34,22 @@ class Reading(NamedTuple):
     def of(self, finding: Finding) -> float:
         return float(getattr(self, finding, 0.0))
 
-    def at_most(self, ceiling: float) -> "Reading":
-        """The same finding, no surer than the ceiling. What it loses is shared by the other two."""
-        excess = max(max(self) - ceiling, 0.0)
-        return Reading(*(share - excess if share == max(self) else share + excess / 2 for share in self))
+
+class Word(NamedTuple):
+    """A word as the provision reader labels it. An empty label is none."""
+
+    start: int
+    end: int
+    role: str
+    frame: str
+    figure: str
+    certainty: float  # of its role
+
+
+class Tagged(NamedTuple):
+    words: list[Word]
+    intent: str  # if the text is something that a user typed
+    certainty: float  # of that
 
 
 def readable(text: str) -> bool:
@@ -54,11 +68,36 @@ class Models:
     def preload(self) -> None:
         """Load the starter models in the background, if they are there."""
         if not self.library.lacking():
-            self.process.preload({role: str(self.library.path(role)) for role in ("ranker", "checker")})
+            self.process.preload({role: str(self.library.path(role)) for role in ("provisions", "ranker", "checker")})
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading | None]:
         """The checker's reading of each (text, claim). None where it cannot read them, or they are too long."""
         return [result and Reading(*result) for result in self._ask("checker", "run", pairs)]
+
+    @property
+    def has_second_reader(self) -> bool:
+        return self.library.has(SECOND_READER)
+
+    def read_again(self, text: str, claim: str) -> Reading | None:
+        """The second reader's reading. None also if it is not installed."""
+        [result] = self._ask(SECOND_READER, "run", [(text, claim)]) if self.has_second_reader else [None]
+        return Reading(*result) if result else None
+
+    def tag(self, text: str) -> Tagged | None:
+        [labels] = self._ask("provisions", "tag", [(text,)])
+        if not labels:
+            return None
+        rows = zip(WORD.finditer(text), labels["role"], labels["frame"], labels["figure"], strict=False)
+        words = [
+            Word(*word.span(), HEADS["role"][role], HEADS["frame"][frame], HEADS["figure"][figure], certainty)
+            for word, (role, certainty), (frame, _), (figure, _) in rows
+        ]
+        [(intent, certainty)] = labels["intent"]
+        return Tagged(words, HEADS["intent"][intent], certainty)
+
+    def excepts(self, rule: str, sentences: Sequence[str]) -> list[float]:
+        """The probability that each sentence makes an exception to the rule."""
+        return [score or 0.0 for score in self._ask("provisions", "run", [(rule, other) for other in sentences])]
 
     def answer(self, text: str, question: str) -> tuple[str, float] | None:
         """The checker's short answer and its probability, or None if it finds none. Look for it in the text."""
@@ -73,12 +112,12 @@ class Models:
         """One reply of a chat model under a GBNF grammar: greedy for seed 0, else sampled."""
         return str(self._call("reasoner", reasoner, "run", messages=messages, grammar=grammar, seed=seed))
 
-    def _ask(self, role: str, method: str, pairs: Sequence[tuple[str, str]]) -> list[Any]:
+    def _ask(self, role: str, method: str, pairs: Sequence[tuple[str, ...]]) -> list[Any]:
         if len(self._results) > _CACHED_RESULTS:
             self._results.clear()
         new = [p for p in dict.fromkeys(pairs) if (role, method, *p) not in self._results and all(map(readable, p))]
         if new:
-            shown = [tuple(map(spelt_out, pair)) for pair in new] if role == "checker" else new
+            shown = [tuple(map(spelt_out, pair)) for pair in new] if role in ("checker", SECOND_READER) else new
             results = self._call(role, self.library.require(role), method, pairs=shown)
             self._results.update({(role, method, *pair): result for pair, result in zip(new, results, strict=True)})
         return [self._results.get((role, method, *pair)) for pair in pairs]

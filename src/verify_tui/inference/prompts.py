@@ -1,4 +1,6 @@
-"""How the checker is asked. Training and inference must agree on this to the letter."""
+"""How the tuned models are asked. Training and inference must agree on this to the letter."""
+
+import re
 
 LABELS = ("yes", "no", "maybe")  # supported, contradicted, not addressed
 NO_ANSWER = "none"
@@ -11,3 +13,18 @@ def checker_prompt(text: str, claim: str) -> str:
 
 def answer_prompt(text: str, question: str) -> str:
     return f"Text: {text} Question: {question} Answer from the text, or none"
+
+
+# The provision reader gives each word one label from each of the first three groups. A whole text gets the others.
+HEADS = {
+    "role": ("", "party", "duty", "right", "prohibition", "no_duty", "no_right", "topic"),
+    "frame": ("", "condition", "exception", "time"),
+    "figure": ("", "case"),
+    "intent": (
+        *("claim", "value", "list", "show", "absent", "safe", "risky", "risks"),
+        *("against", "for", "uneven", "even", "cannot"),
+    ),
+    "pair": ("", "exception"),
+}
+MAX_TAGGED_TOKENS = 256
+WORD = re.compile(r"\w+|[^\w\s]")

@@ -18,11 +18,26 @@ from .reports import (
 )
 from .rulings import AssumptionMark, Precedent, Ruling
 from .sources import Document, Passage, Source
-from .steps import Attempt, Check, CheckName, Draft, Evidence, Finding, Side, Step, StepType, Verification
+from .steps import (
+    MAX_DECIDING,
+    Asks,
+    Attempt,
+    Check,
+    CheckName,
+    Draft,
+    Evidence,
+    Finding,
+    Side,
+    Step,
+    StepType,
+    Verification,
+)
 from .telemetry import RECORDS, Aspect, LeftOut, LogRecord, PlainSpan, Span, SpanEvent, Telemetry, distinct_spans
 
 __all__ = [
+    "MAX_DECIDING",
     "RECORDS",
+    "Asks",
     "Aspect",
     "AssumptionMark",
     "Attempt",

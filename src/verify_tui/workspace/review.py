@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify_tui.contracts.case import Case
-from verify_tui.contracts.drafters import for_check
-from verify_tui.contracts.grounds import ContractGrounds
-from verify_tui.contracts.inquiries.term import depends_on_today
+from verify_tui.contracts.plans import Ask, drafters_for
+from verify_tui.contracts.plans.term import depends_on_today
 from verify_tui.contracts.playbooks import Playbook, PlaybookCheck
 from verify_tui.contracts.playbooks.precedents import Precedents
 from verify_tui.contracts.source import amendments
 from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.schema import Cancelled, Document, InputError, Outcome, Progress, Refusal, SourceId
 
 from .gathering import Gathered
@@ -174,7 +174,7 @@ class Review:
             *(["amends a missing agreement"] if amendments.is_amendment(agreement) else []),
             *(["unread pages"] if any(document.unread_pages for document in row.documents) else []),
         ]
-        deadline = case.term.next_deadline(case.as_of)
+        deadline = case.term.next_deadline(case.as_of, case.ours(agreement))
         row.deadline = deadline.result.dates[0][0] if deadline else None
 
     def _side(self, case: Case) -> str | None:
@@ -187,7 +187,7 @@ class Review:
         work = workspace.contract_work(
             check.text,
             case,
-            for_check(case, check),
+            drafters_for(case, Ask(check.text, check)),
             ContractGrounds(case, check.text),
             mode="review",
             check=check.id,

@@ -99,7 +99,7 @@ class Workspace:
     def warm_up(self) -> None:
         """Load the models and the contract code ahead of the first claim."""
         self.models.preload()
-        import_module("verify_tui.contracts.drafters")
+        import_module("verify_tui.contracts.plans")
 
     def add_sources(self, paths: Sequence[PathLike]) -> None:
         """Make these files or folders the project's sources, which a claim with no file is checked against."""
@@ -151,8 +151,8 @@ class Workspace:
         """Verify a chain that something else wrote."""
 
         def prepare() -> Work:
-            from verify_tui.contracts.grounds import ContractGrounds
-            from verify_tui.contracts.replay import ReplayDrafter, read_chain
+            from verify_tui.contracts.plans.replay import ReplayDrafter, read_chain
+            from verify_tui.contracts.verify import ContractGrounds
 
             written = read_chain(Path(steps))
             gathered = self._open(files)
@@ -210,12 +210,12 @@ class Workspace:
             return self.traces.claim(claim, exports, trace_ids)
         if trace_ids:
             raise InputError("--trace picks a trace from an export, and no export was given.")
-        from verify_tui.contracts.drafters import for_claim
-        from verify_tui.contracts.grounds import ContractGrounds
+        from verify_tui.contracts.plans import Ask, drafters_for
+        from verify_tui.contracts.verify import ContractGrounds
 
         case = self._case_of(gathered, party)
         reasoner = self.library.reasoner(self.reasoner) if self.reasoner else None
-        return self.contract_work(claim, case, for_claim(case, claim, reasoner), ContractGrounds(case, claim))
+        return self.contract_work(claim, case, drafters_for(case, Ask(claim), reasoner), ContractGrounds(case, claim))
 
     def _case_of(self, gathered: Gathered, party: Sequence[str] = ()) -> "Case":
         case = self.case(gathered.documents, party)

@@ -14,7 +14,7 @@ from ..values.dates import spell
 from ..values.derivation import Derivation
 from ..values.law import Role, Stated, stated_in
 from ..values.quantities import find_quantities
-from ..values.sums import derive_amounts, total_asked_for
+from ..values.sums import derive_amounts, sum_asked_for, total_asked_for
 from . import amendments
 from .amended_term import amended_term
 from .cells import narrowed
@@ -236,7 +236,7 @@ class Deal:
         untouched = [clause for clause in clauses if clause not in self._amended]
         text, at = joined(untouched), 0
         for clause in sorted(untouched, key=lambda clause: (clause.document.path, clause.passage.start)):
-            meant, _ = self._meant(clause, narrowed(claim, clause) if claim and "\t" in clause.quote else clause.body)
+            meant, _ = self._meant(clause, narrowed(claim, clause) if claim else clause.body)
             start = text.index(clause.body, at)
             text, at = text[:start] + meant + text[start + len(clause.body) :], start + len(meant)
         amended = (self._meant(c, " ".join(self._amended[c]))[0] for c in clauses if c in self._amended)
@@ -254,7 +254,8 @@ class Deal:
         """For a value that only code can supply, the clause to start from. No search would find what is not written."""
         if len(self.groups) > 1:
             return []
-        total = total_asked_for(claim, [clause for clause in self.clauses if clause not in self.changes])
+        standing = [clause for clause in self.clauses if clause not in self.changes]
+        total = total_asked_for(claim, standing) or sum_asked_for(claim, standing)
         dated = _ABOUT_THE_END.search(claim) and re.search(r"(?i)\b(?:term|agreement|contract|lease)\b", claim)
         end = self.term.end_date() if dated and any(q.kind == "date" for q in find_quantities(claim)) else None
         return [*(total.sources[-1:] if total else ()), *(end.sources[:1] if end else ())]
@@ -266,6 +267,8 @@ class Deal:
         if "amount" in kinds:
             in_force = [c for contract in self.group_of(clauses[0]) for c in contract.clauses if c not in self.changes]
             length = self.term.length if alone else None
+            total = sum_asked_for(claim, in_force)
+            found += [total] if total and set(total.sources) & set(clauses) else []
             found += derive_amounts(clauses[0], in_force, claim, (length.quantity, length.clause) if length else None)
         if "date" in kinds and alone and _ABOUT_THE_END.search(claim) and not self.term.end:
             end = self.term.end_date()

@@ -8,7 +8,9 @@ from ..text.clauses import Clause
 from ..text.words import keywords
 from .contract import Contract
 
-Relation = Literal["makes an exception to it", "is what it is subject to", "defines a term in it", "continues it"]
+Relation = Literal[
+    "makes an exception to it", "is what it is subject to", "defines a term in it", "continues it", "leads into it"
+]
 
 _OVERRIDES = re.compile(
     r"(?i)notwithstanding|(?:not|never) (?:apply|be applicable|limit|exclude|extend|restrict|prevent|prohibit|cover)|"
@@ -23,6 +25,7 @@ _POINTS_BACK = re.compile(
 _SUBJECT_TO = (
     r"(?i)(?:subject to|except (?:as|for|under|to the extent|in|pursuant)|save (?:as|for)|other than|unless)[^.;]{0,60}"
 )
+_CARRIES_ON = re.compile(r"(?:That|Such|Those|These|However|But|Provided|The foregoing|This (?![A-Z]))")
 _NEIGHBOURS = 3
 
 
@@ -64,6 +67,9 @@ def qualifiers_of(contract: Contract, clause: Clause, claim: str) -> list[Qualif
         lead_in = other.passage.lead_in
         if lead_in and clause.passage.start <= lead_in[0] < clause.passage.end:
             add(other, "continues it")
+    for other in contract.clauses[max(position - 1, 0) : position]:
+        if other.passage.label == clause.passage.label != "" and _CARRIES_ON.match(clause.body):
+            add(other, "leads into it")
     asked = keywords(claim)
     for term in outline.terms(clause.passage):
         definition = contract.clause_of(outline.definitions[term])

@@ -13,7 +13,8 @@ from ..text.words import keywords, stems
 from ..values.comparison import Bound, bound_at, compare, find_bounds
 from ..values.derivation import Derivation
 from ..values.quantities import Quantity, find_quantities
-from .judge import Judgement
+from .calibration import likelihood
+from .judgement import Judgement
 
 _GLOSSARY = (
     "rent rental:租金|月租|年租;annual yearly year annum:年租|每年|年度;monthly month:每月|月租;quarterly quarter:季度;"
@@ -75,19 +76,18 @@ def judge_by_code(claim: str, text: str, derivations: Sequence[Derivation] = ())
     found = value_for(claim[: bound.start] + " " + claim[bound.end :], text, (bound.quantity.kind,), derivations)
     if not found:
         return _repeats(claim, text)
-    value, certainty, used = found
+    value, is_exact, used = found
+    certainty = likelihood("Chinese", {"exact": is_exact})
     if not used and not _says_it_the_same_way(claim, bound, text, value):
         return None
     comparison = compare(value, bound)
     if comparison.holds is None:
         return Judgement(
-            Reading(0, 0, 1), "compared by code", gap=f'The value "{value.text}" is blank or cannot be compared.'
+            Reading(0, 0, 1), gap=f'The value "{value.text}" is blank or cannot be compared.', by_code=True
         )
     reading = Reading(certainty * comparison.holds, certainty * (not comparison.holds), 1 - certainty)
     assumptions = (comparison.assumption,) if comparison.assumption else ()
-    return Judgement(
-        reading, "matched the words and compared the value by code", (comparison,), used, assumptions=assumptions
-    )
+    return Judgement(reading, (comparison,), derivations=used, assumptions=assumptions, by_code=True)
 
 
 def _says_it_the_same_way(claim: str, bound: Bound, text: str, value: Quantity) -> bool:
@@ -106,8 +106,8 @@ def _says_it_the_same_way(claim: str, bound: Bound, text: str, value: Quantity) 
 
 def value_for(
     topic: str, text: str, kinds: Sequence[str], derivations: Sequence[Derivation] = ()
-) -> tuple[Quantity, float, tuple[Derivation, ...]] | None:
-    """The one value that stands among the topic's words, how sure that is, and how it was worked out."""
+) -> tuple[Quantity, bool, tuple[Derivation, ...]] | None:
+    """The one value among the topic's words, whether all of them are beside it, and how it was worked out."""
     scored: list[tuple[float, float, Quantity, tuple[Derivation, ...]]] = []
     for quantity, used in _values(text, derivations):
         if quantity.kind in kinds:
@@ -124,7 +124,7 @@ def value_for(
     rivals = [entry for entry in scored[1:] if str(entry[2]) != str(value)]
     if rivals and whole + near - rivals[0][0] - rivals[0][1] < 0.08:
         return None
-    return value, 0.9 if whole == 1 and near >= 1 else 0.75, used
+    return value, whole == 1 and near >= 1, used
 
 
 def _values(text: str, derivations: Sequence[Derivation]) -> Iterator[tuple[Quantity, tuple[Derivation, ...]]]:
@@ -173,7 +173,7 @@ def _repeats(claim: str, text: str) -> Judgement | None:
             for end in range(start + 1, len(segments) + 1):
                 said = "".join(segments[start:end])
                 if (said == wanted or said in flips) and not re.search("但|除", "".join(segments[end:])):
-                    certainty = 0.9 if start == 0 else 0.7  # what comes before it is usually a condition
+                    certainty = likelihood("Chinese", {"exact": not start})  # what comes before is often a condition
                     reading = Reading(certainty * (said == wanted), certainty * (said != wanted), 1 - certainty)
-                    return Judgement(reading, "compared the wording by code")
+                    return Judgement(reading, by_code=True)
     return None

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 
 from ..source.names import mentions
 from ..source.parties import Party
-from ..text.words import keywords, stems
 
-_NEGATORS = frozenset(("not", "no", "never", "neither", "nor"))
 _OPPOSITE_OF = {
     "shall not": "may",
     "will not": "will",
@@ -65,7 +63,8 @@ def swapped(claim: str, parties: Sequence[Party]) -> str | None:
 
 _ABSOLUTE = re.compile(
     r"(?i),? ?\b(?:in (?:all|every|any) (?:cases?|circumstances|situations?|events?)|under (?:all|any) circumstances|"
-    r"without (?:any )?exceptions?|with no exceptions?|no matter what|at all times|always|unconditionally|absolutely)\b"
+    r"without (?:any )?exceptions?|with no exceptions?|no matter what|at all times|at any time|"
+    r"always|unconditionally|absolutely)\b"
 )
 
 
@@ -77,19 +76,3 @@ def as_a_rule(claim: str) -> str | None:
         claim,
     )
     return _ABSOLUTE.sub("", claim).strip() if _ABSOLUTE.search(claim) and not excepts else None
-
-
-def negates_differently(claim: str, text: str) -> bool:
-    """Whether some word is denied in the one wherever it is affirmed in the other."""
-    said, written = _denials(claim), _denials(text)
-    return any(word in written and said[word].isdisjoint(written[word]) for word in keywords(claim) & said.keys())
-
-
-def _denials(text: str) -> dict[str, set[bool]]:
-    """For each word, whether a negation comes shortly before it."""
-    found: dict[str, set[bool]] = {}
-    for part in re.split(r"[.;,]| but ", re.sub(r"(?i)n['’]t\b|(?<=can)not\b", " not", text)):
-        words = stems(part)
-        for at, word in enumerate(words):
-            found.setdefault(word, set()).add(not _NEGATORS.isdisjoint(words[max(at - 3, 0) : at]))
-    return found

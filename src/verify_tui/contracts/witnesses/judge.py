@@ -1,22 +1,27 @@
-"""Does this text support this claim? The checker reads the words; code compares the numbers and the places."""
+"""The checker reads a text against a claim. Code compares two figures, once the models say that they are one thing."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from verify_tui.inference import Models, Reading
+from verify_tui.inference import Models, Reading, readable
 
-from ..text.words import stems
+from ..case import Case
 from ..values.comparison import Bound, Comparison, bound_at, compare, find_bounds, same
 from ..values.derivation import Derivation
-from ..values.law import ROLE_NAMES, stated_in
+from ..values.law import ROLE_NAMES, excluded_in, stated_in
 from ..values.places import find_places
 from ..values.quantities import Quantity, find_quantities
-from ..values.sums import TOTALS
-from .scenarios import is_scenario, limit_at
+from ..values.sums import TOTALS, open_ended
+from .chinese import judge_by_code
+from .excerpts import Focus, excerpt
+from .judgement import Judgement
+from .requests import is_a_case
+from .workings import rivals_of
 
-BY_CODE = 0.99
-_MAX_VARIANTS = 4
+_EQUATED = 0.5  # how well the claim must fit with the text's figure in place of its own
+_UP_TO = re.compile(r"(?i)\b(?:within(?: the (?:last|first|next))?|up to|for) $")
+_IN_ADVANCE = re.compile(r"(?i)[’']? (?:before|ahead|prior|in advance|notice)")
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when|once|unless|whenever|where)\b[^,]*$|\b(?:orders?|anything|amounts?|expenses) $"
 )
@@ -28,47 +33,38 @@ _COMES_TO = re.compile(
     r"(?<!to )(?<!would )\b(?:come|amount|add|work)(?P<singular>s)? (?:up |out )?(?:to|at)(?= \S*\d)"
 )
 _RATE = re.compile(r"(?:[^.;$%\d]{0,40}? per (?:one )?(?:net |calendar )?| an? |/)([A-Za-z]+)")
+_ADDS = re.compile(r"(?i)\b(?:margin|spread|premium|extra|add\w*|more|higher|above|over|plus|on top|not|up)\b")
 _NEGATION = re.compile(r"(?i)\b(?:not|no|never|rather than|instead of)\b|n[’']t\b")
 
 
-@dataclass(frozen=True)
-class Judgement:
-    reading: Reading
-    method: str = "the checker's reading"
-    comparisons: tuple[Comparison, ...] = ()
-    derivations: tuple[Derivation, ...] = ()
-    gap: str = ""  # what keeps the text from supporting the claim
-    assumptions: tuple[str, ...] = ()
-    uncompared: bool = False
-
-    @property
-    def addressed(self) -> float:
-        return 1 - self.reading.not_addressed
-
-    def unsettled(self, gap: str) -> "Judgement":
-        """The claim turns on a value that code cannot compare, so the checker's "no" may only be bad arithmetic."""
-        no = self.reading.contradicted / 4
-        return replace(self, reading=Reading(0.0, no, 1 - no), gap=gap, uncompared=True)
-
-    def unsupported(self, gap: str) -> "Judgement":
-        """Whatever the checker thought, the text cannot support the claim."""
-        yes, no, unknown = self.reading
-        return replace(self, reading=Reading(0.0, no, unknown + yes), gap=self.gap or gap)
+def judge(case: Case, claim: str, passages: Sequence[Focus], given: Sequence[str] = ()) -> Judgement | None:
+    """None if neither the checker nor code can read them. `given` is what earlier steps established."""
+    clauses = [one.clause for one in passages]
+    text = " ".join([excerpt(case, claim, passages), *given])
+    claim = case.worded_for(claim, case.contract_of(clauses[0]), text)
+    missing = {quantity.kind for quantity in find_quantities(claim) if not equal_in(text, quantity)}
+    derivations = case.derive(claim, clauses, missing)
+    if readable(text) and readable(claim):
+        return _judge(case.models, claim, text, derivations)
+    return judge_by_code(claim, text, derivations)
 
 
-def judge(models: Models, claim: str, text: str, derivations: Sequence[Derivation] = ()) -> Judgement | None:
-    """None if the checker cannot read them."""
+def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivation]) -> Judgement | None:
     if wrong := wrong_place(claim, text):
-        return Judgement(Reading(0.0, BY_CODE, 1 - BY_CODE), "compared the places by code", gap=wrong)
-    text = _worked_out(text, derivations, claim)
+        return Judgement(Reading(0, 1, 0), gap=wrong)
+    if margin := _only_a_margin(claim, text):
+        gap = f"The text's {margin} is added to another rate, and is not the rate itself."
+        return Judgement(Reading(0, 1, 0), gap=gap)
+    cases = [str(quantity) for quantity in find_quantities(claim) if is_a_case(models, claim, quantity)]
+    text = worked_out(text, derivations, claim)
     claim = _COMES_TO.sub(lambda verb: "is" if verb["singular"] else "are", claim)
     claim, settled, still_open = _in_the_texts_words(claim, text)
     [reading] = models.read([(text, claim)])
     if reading is None:
         return None
     judgement = Judgement(reading, comparisons=tuple(settled))
-    if still_open and is_scenario(claim):
-        judgement = _as_a_case(models, claim, text, still_open, judgement)
+    if own := [bound for bound in still_open if str(bound.quantity) in cases]:
+        judgement = _as_a_case(models, claim, text, own, judgement)
     elif still_open:
         judgement = _by_substitution(models, claim, text, still_open, judgement)
     used = {str(comparison.actual) for comparison in judgement.comparisons}
@@ -80,7 +76,7 @@ def judge(models: Models, claim: str, text: str, derivations: Sequence[Derivatio
     return judgement
 
 
-def _worked_out(text: str, derivations: Sequence[Derivation], claim: str) -> str:
+def worked_out(text: str, derivations: Sequence[Derivation], claim: str) -> str:
     """The text with its sums done. If one in the text is the claim's only figure, the others would only mislead."""
     claimed = find_quantities(claim)
     for derivation in derivations if len(claimed) == 1 else ():
@@ -96,9 +92,21 @@ def wrong_place(claim: str, text: str) -> str:
     for claimed in () if _NEGATION.search(claim) else stated_in(claim):
         actual = [stated.place for stated in stated_in(text) if stated.role == claimed.role]
         wanted = claimed.place.jurisdiction
+        if any(one.role == claimed.role and one.place.jurisdiction == wanted for one in excluded_in(text)):
+            return f"The text rules out {claimed.place}."
         if actual and not any(place.lies_in(wanted) or wanted.lies_in(place) for place in actual):
             return f"The {ROLE_NAMES[claimed.role]} is {actual[0]}, not {claimed.place}."
     return ""
+
+
+def _only_a_margin(claim: str, text: str) -> Quantity | None:
+    """The text's margin over a base rate, if the claim gives that as the whole rate."""
+    for bound in find_bounds(claim) if not _ADDS.search(claim) else ():
+        own, equal = bound.quantity, equal_in(text, bound.quantity)
+        is_whole = bound.operator == "=" and not open_ended(claim, own) and _MEASURES.search(claim[: own.start])
+        if equal and is_whole and {open_ended(text, q) for q in find_quantities(text) if same(q, own)} == {"margin"}:
+            return equal
+    return None
 
 
 def equal_in(text: str, quantity: Quantity) -> Quantity | None:
@@ -143,7 +151,7 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
     comparisons: list[Comparison] = []
     fitted = as_written.reading
     for bound in reversed(bounds):
-        rivals = _rivals(text, bound.quantity, claim)
+        rivals = rivals_of(bound.quantity, claim, text)
         if not rivals:
             # "One", "half" and "a month" are often said of a text that has no figure.
             loose = (bound.quantity.kind == "count" and (bound.quantity.value or 0) <= 2) or bound.quantity.text[
@@ -163,29 +171,41 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
             return as_written.unsettled(f"The text gives {rivals[best]} per {rate}, and the claim's figure is not.")
         claim, fitted = variants[best], readings[best]
         comparison = compare(rivals[best], replace(bound, operator="=") if conditional else bound)
+        if _leaves_it_open(text, rivals[best], comparison):
+            return as_written.unsettled(f"The text's {rivals[best]} is only one part of the figure.")
         if comparison.holds and not measures and bound.operator in ("<=", ">="):
             comparison = _as_restatement(comparison, text)
         comparisons.append(comparison)
     return _compared(as_written, fitted, comparisons) if comparisons else as_written
 
 
+def _leaves_it_open(text: str, stated: Quantity, comparison: Comparison) -> bool:
+    """The greater of $100 and the fees is surely over $50, and may or may not be under $150."""
+    is_upper = comparison.bound.operator in ("<", "<=")
+    match open_ended(text, stated):
+        case "floor" | "margin":
+            return comparison.bound.operator == "=" or is_upper == comparison.holds
+        case "ceiling":
+            return comparison.bound.operator == "=" or is_upper != comparison.holds
+    return False
+
+
 def _as_a_case(models: Models, claim: str, text: str, bounds: list[Bound], as_written: Judgement) -> Judgement:
-    """A value inside the text's limit fares as the limit itself would. Which limit applies is left to the analyst."""
+    """A figure inside the text's limit fares as the limit itself would. Which limit applies is left to the analyst."""
     for own in (bound.quantity for bound in bounds):
-        limits = [limit for rival in _rivals(text, own, claim) if (limit := limit_at(text, rival))]
+        limits = [limit for rival in rivals_of(own, claim, text) if (limit := _limit_at(text, rival))]
         if limits:
-            variants = [_with(claim, own.start, own.end, limit.quantity.text) for limit in limits]
+            # "Someone buys more than 50%" is read as the text has it; "within 21 days" needs only its figure.
+            variants = [_with(claim, own.start, own.end, text[limit.start : limit.end]) for limit in limits]
             readings = _read_each(models, text, variants)
             limit, reading = min(zip(limits, readings, strict=True), key=lambda pair: pair[1].not_addressed)
-            if not compare(own, limit).holds:
-                reading = Reading(
-                    0.0, reading.supported + reading.contradicted / 2, reading.not_addressed + reading.contradicted / 2
-                )
-            return replace(as_written, reading=reading, assumptions=(f"The limit that applies to {own} is {limit}.",))
-    return replace(
-        as_written,
-        assumptions=(f"The figure {bounds[0].quantity} was weighed rightly: code found no limit to test it by.",),
-    )
+            comparison = compare(own, limit)
+            if not comparison.holds:  # past the limit, what held within it does not, and the reverse
+                yes, no, unknown = reading
+                reading = Reading(no / 2, yes, unknown + no / 2)
+            assumption = f"The limit that applies to {own} is {limit}."
+            return replace(as_written, reading=reading, tested=comparison, assumptions=(assumption,))
+    return as_written
 
 
 def _another_rate(claim: str, claimed: Quantity, text: str, stated: Quantity) -> str | None:
@@ -206,31 +226,28 @@ def _as_restatement(comparison: Comparison, text: str) -> Comparison:
     return replace(comparison, assumption=meaning)
 
 
-def _rivals(text: str, quantity: Quantity, claim: str) -> list[Quantity]:
-    """The text's values of the same kind, those among the claim's words first."""
-    words = set(stems(claim))
-    alike = [q for q in find_quantities(text) if q.kind == quantity.kind and (q.kind != "count" or q.unit)]
-    alike.sort(key=lambda q: -len(words.intersection(stems(text[max(q.start - 80, 0) : q.end + 60]))))
-    return list({str(q): q for q in reversed(alike)}.values())[::-1][:_MAX_VARIANTS]
+def _limit_at(text: str, stated: Quantity) -> Bound | None:
+    """The limit that the text sets with this value, if it sets one."""
+    bound = bound_at(text, stated)
+    if bound.operator != "=":
+        return bound
+    if _IN_ADVANCE.match(text, stated.end):  # "up to 18 hours before" is met by more than that
+        return replace(bound, operator=">=")
+    return replace(bound, operator="<=") if _UP_TO.search(text[: stated.start]) else None
 
 
 def _compared(as_written: Judgement, fitted: Reading, comparisons: list[Comparison]) -> Judgement:
     """`fitted` is the reading of the claim with the text's own values in it."""
-    method = "the checker found the value, and code compared it"
-    rest = as_written.unsupported("").reading
+    if fitted.supported < _EQUATED:  # none of the text's values is the one that the claim is about
+        return as_written if fitted.finding == "not_addressed" else replace(as_written, reading=fitted)
     if any(comparison.holds is False for comparison in comparisons):
-        left = 1 - fitted.supported
+        left, rest = 1 - fitted.supported, as_written.unsupported("").reading
         reading = Reading(0.0, fitted.supported + left * rest.contradicted, left * rest.not_addressed)
     elif unknown := next((comparison for comparison in comparisons if comparison.holds is None), None):
-        blank = (
-            "is blank, redacted or given two ways"
-            if not unknown.actual.known
-            else f"cannot be compared with {unknown.bound.quantity}"
-        )
-        return Judgement(Reading(0.0, 0.0, 1.0), method, gap=f'The value "{unknown.actual.text}" {blank}.')
+        blank = "is blank, redacted or given two ways"
+        why = f"cannot be compared with {unknown.bound.quantity}" if unknown.actual.known else blank
+        return Judgement(Reading(0, 0, 1), gap=f'The value "{unknown.actual.text}" {why}.', uncompared=True)
     else:
         reading = fitted
-    if fitted.supported < 0.3 and reading.finding != "supported":  # none of the values is the one the claim is about
-        return replace(as_written, reading=reading)
     assumptions = tuple(comparison.assumption for comparison in comparisons if comparison.assumption)
-    return Judgement(reading, method, (*comparisons, *as_written.comparisons), assumptions=assumptions)
+    return Judgement(reading, (*comparisons, *as_written.comparisons), assumptions=assumptions)

@@ -1,18 +1,18 @@
 """Finding the clauses that bear on a claim: words narrow the field, and the ranker reads what is left."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
-from verify_tui.inference import Models, readable
+from verify_tui.inference import readable
 
-from ..source.contract import Contract
+from ..case import Case
+from ..source.cells import is_another_row, row_for
 from ..text.clauses import Clause
 from ..text.words import keywords
 from .chinese import translations
 
-_BATCH_CHARACTERS = 20_000  # under a second on two cores
-_FOUND = 0.5  # if no clause of the first batch is this likely, the ranker reads a second
-_Scored = tuple[float, Clause, str]
+_BATCH_CHARACTERS = (6_000, 12_000, 22_000)
+_FOUND = 0.5  # the last batch is read only if no clause so far is this likely
+Scored = tuple[float, Clause, str]
 
 # Everyday words and the words that contracts use for them.
 _KIN = [
@@ -48,42 +48,68 @@ _KIN = [
 ]
 
 
-def retrieve(models: Models, contracts: Sequence[Contract], claims: Sequence[str]) -> list[tuple[Clause, float]]:
-    """Clauses with the probability that each bears on the claim, best first. `claims` words it for each contract."""
-    scored = [
-        (score, clause, claim)
-        for contract, claim in zip(contracts, claims, strict=True)
-        for clause, score in zip(contract.clauses, contract.index.scores(_search_words(claim)), strict=True)
-        if clause.body and clause.passage.heading != "Contents"
-    ]
-    scored.sort(key=lambda entry: -entry[0])
-    relevance: dict[Clause, float] = {}
-    for batch in islice(_batches(scored), 2):
-        for claim in dict.fromkeys(claims):
-            legible = [
-                clause for _, clause, wording in batch if wording == claim and readable(clause.text) and readable(claim)
-            ]
-            relevance |= zip(legible, models.rank(claim, [clause.text for clause in legible]), strict=True)
+def retrieve(case: Case, claim: str) -> dict[Clause, float]:
+    """The clauses in force, with the probability that each bears on the claim, best first."""
+    *_, found = rounds(case, claim)
+    return found
+
+
+def rounds(case: Case, claim: str) -> Iterator[dict[Clause, float]]:
+    """The same after each batch that the ranker reads, so that a step need not wait for the last."""
+    scored, relevance = by_words(case, claim), dict.fromkeys(case.worked_from(claim), 1.0)
+    rows = [row for contract in case.named_in(claim) for row, _ in row_for(claim, contract)]
+    scored.sort(key=lambda entry: entry[1] not in rows)
+    for number, batch in enumerate(_batches(scored)):
+        relevance = ranked(case, batch) | relevance
         # Where no model can read a clause, its words are all there is to go on.
         relevance |= {c: 0.9 * score / scored[0][0] for score, c, _ in batch if score and c not in relevance}
-        if max(relevance.values(), default=0) > _FOUND:
+        yield _in_force(case, claim, relevance)
+        if number and max(relevance.values(), default=0) > _FOUND:
             break
-    return sorted(relevance.items(), key=lambda entry: -entry[1])
 
 
-def _batches(scored: Sequence[_Scored]) -> Iterator[list[_Scored]]:
-    batch: list[_Scored] = []
-    size = 0
-    for entry in scored:
-        batch.append(entry)
-        size += len(entry[1].text) + len(entry[2])
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    yield batch
+def by_words(case: Case, claim: str) -> list[Scored]:
+    """Every passage by its words alone, best first, with the claim as its contract would word it."""
+    scored: list[Scored] = []
+    for contract in case.named_in(claim):
+        worded = case.worded_for(claim, contract)
+        scores = contract.index.scores(search_words(worded))
+        scored += [
+            (score, clause, worded)
+            for clause, score in zip(contract.clauses, scores, strict=True)
+            if clause.body and clause.passage.heading != "Contents"
+        ]
+    return sorted(scored, key=lambda entry: -entry[0])
 
 
-def _search_words(claim: str) -> dict[str, float]:
+def ranked(case: Case, batch: Sequence[Scored]) -> dict[Clause, float]:
+    relevance: dict[Clause, float] = {}
+    for claim in filter(readable, dict.fromkeys(worded for _, _, worded in batch)):
+        legible = [clause for _, clause, worded in batch if worded == claim and readable(clause.text)]
+        relevance |= zip(legible, case.models.rank(claim, [clause.text for clause in legible]), strict=True)
+    return relevance
+
+
+def _in_force(case: Case, claim: str, relevance: dict[Clause, float]) -> dict[Clause, float]:
+    """A clause that was amended hands its place to the amendment, and a table keeps the rows that the claim names."""
+    found: dict[Clause, float] = {}
+    for clause, score in sorted(relevance.items(), key=lambda entry: -entry[1]):
+        found.setdefault(case.changes[clause].new if clause in case.changes else clause, score)
+    return {c: score for c, score in found.items() if not is_another_row(claim, c, case.contract_of(c))} or found
+
+
+def _batches(scored: Sequence[Scored]) -> Iterator[list[Scored]]:
+    waiting = iter(scored)
+    for room in _BATCH_CHARACTERS:
+        batch = []
+        for entry in waiting:
+            batch.append(entry)
+            if (room := room - len(entry[1].text) - len(entry[2])) <= 0:
+                break
+        yield batch
+
+
+def search_words(claim: str) -> dict[str, float]:
     words = keywords(claim)
     related = {word for group in _KIN if group & words for word in group}
     return dict.fromkeys(related, 0.3) | dict.fromkeys(words | translations(claim), 1.0)

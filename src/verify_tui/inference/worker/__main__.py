@@ -5,18 +5,26 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
-from .engine import LlamaError
+from .engine import Engine, LlamaError
 from .reasoner import Reasoner
 from .scorers import Checker, Ranker
+from .tagger import Tagger
 
-_ROLES: dict[str, type[Checker | Ranker | Reasoner]] = {"checker": Checker, "ranker": Ranker, "reasoner": Reasoner}
-_loaded: dict[str, Checker | Ranker | Reasoner] = {}
+_ROLES: dict[str, Callable[[str], Engine]] = {
+    "checker": Checker,
+    "second-reader": Checker,
+    "provisions": Tagger,
+    "ranker": Ranker,
+    "reasoner": Reasoner,
+}
+_loaded: dict[str, Engine] = {}
 
 
-def _model(role: str, path: str) -> Checker | Ranker | Reasoner:
+def _model(role: str, path: str) -> Engine:
     if role in _loaded and _loaded[role].path != path:
         _loaded.pop(role).close()
     if role not in _loaded:

@@ -1,0 +1,65 @@
+"""Logistic fits of the witnesses' weights, saved in models/shipped/calibration.json."""
+
+import json
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from verify_tui.contracts.playbooks.precedents.learning import FINDINGS
+from verify_tui.contracts.witnesses.calibration import with_biases
+from verify_tui.paths import shipped
+
+FOLDS = 10
+# The share of results at high confidence that must be right. Other kinds are not made more cautious.
+RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement": 0.98, "answer": 0.98}
+
+
+def fit(kind, examples):
+    """One weight for each signal, shared by the three findings. `examples` holds (signals, finding)."""
+    names = list(with_biases(examples[0][0]))
+    signals = np.array([[with_biases(given)[name] for name in names] for given, _ in examples], float)
+    _save(kind, names, signals, np.array([FINDINGS.index(finding) for _, finding in examples]))
+
+
+def fit_likelihood(kind, examples):
+    """`examples` holds (clues, whether the step was right)."""
+    names = [*dict.fromkeys(name for clues, _ in examples for name in clues), "bias"]
+    signals = np.array([[(0, {**clues, "bias": 1}.get(name, 0)) for name in names] for clues, _ in examples], float)
+    _save(kind, names, signals, np.array([int(right) for _, right in examples]))
+
+
+def _weights(signals, right):
+    def loss(weights):
+        return -_log_odds(weights, signals)[np.arange(len(right)), right].sum() + 0.25 * weights @ weights
+
+    return minimize(loss, np.full(signals.shape[1], 0.3)).x
+
+
+def _log_odds(weights, signals):
+    return log_softmax(np.einsum("s,esf->ef", weights, signals), axis=1)
+
+
+def _save(kind, names, signals, right):
+    """The line for high confidence is drawn on cross-validated probabilities."""
+    folds, unseen = np.arange(len(right)) % FOLDS, np.zeros(signals.shape[::2])
+    for fold in range(FOLDS):
+        unseen[folds == fold] = np.exp(
+            _log_odds(_weights(signals[folds != fold], right[folds != fold]), signals[folds == fold])
+        )
+    is_binary = unseen.shape[1] == 2
+    correct, best = (right == 1, unseen[:, 1]) if is_binary else (unseen.argmax(1) == right, unseen.max(1))
+    own = dict(zip(names, _weights(signals, right).round(3).tolist(), strict=True))
+    if wanted := RIGHT_WHEN_HIGH.get(kind.partition(",")[0]):
+        lines = (
+            line
+            for line in np.arange(0.85, 0.995, 0.005)
+            if (best >= line).any() and correct[best >= line].mean() >= wanted
+        )
+        own["high from"] = round(float(next(lines, 0.995)), 3)
+    is_high = best >= own.get("high from", 0.85)
+    print(
+        f"{kind}: {correct.sum()} of {len(right)} right; {correct[is_high].sum()} of the {is_high.sum()} that are high"
+    )
+    path = shipped("calibration.json")
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {kind: own}, indent=1) + "\n")

@@ -1,0 +1,158 @@
+"""Questions whose answer is the source's own words: several items, or a clause by its number."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from verify_tui.chain import CannotDraft, Plan, Revisable
+from verify_tui.schema import Attempt, Draft
+
+from ..assertions import Lists
+from ..case import Case
+from ..text.clauses import Clause
+from ..text.words import keywords
+from ..witnesses import CODE, RANKER
+from ..witnesses.excerpts import Focus, focus, focus_at, focus_on, sentences_of
+from ..witnesses.provisions import Provision, provisions_in
+from ..witnesses.retrieval import retrieve
+from . import steps, value
+from .wording import names, sentence
+
+Item = tuple[str, Focus, float]
+
+_MOST_CLAUSES = 8
+_MOST_ITEMS = 20
+_MOST_SHOWN = 9
+_BEARS = 0.05
+_MARKER = re.compile(r"(?<!\w)\((?:[a-z]|[ivx]{1,4}|\d{1,2})\) ")
+_NUMBERED = re.compile(
+    r"(?i)(?:\b(?:clause|section|article|paragraph|para|cl|sec|s)\.? ?|§ ?|(?<= )(?=\d+\.\d))"
+    r"((?:\d+(?:\.\d+)*|[IVX]+\b)(?:\(\w+\))*)|((?:schedule|exhibit|annex|appendix) \w{1,4}\b)"
+)
+_SAME_KIND = {"no_right": "prohibition"}
+
+
+def numbered(case: Case, claim: str) -> tuple[str, list[Clause]] | None:
+    """The clause that a claim names by its number, with all that is under it."""
+    if not (match := _NUMBERED.search(claim)):
+        return None
+    label = match[1] or match[2].title()
+    for contract in case.named_in(claim):
+        if passages := contract.outline.clause(label):
+            return label, [contract.clause_of(passage) for passage in passages]
+    raise CannotDraft(f"No clause is numbered {label}. Supply another number; `verify-tui inspect FILE` lists them.")
+
+
+def show(case: Case, question: str, label: str, clauses: Sequence[Clause]) -> Plan:
+    in_force = list(dict.fromkeys(case.changes[one].new if one in case.changes else one for one in clauses))
+    shown = []
+    for clause in in_force[:_MOST_SHOWN]:
+        shown.append((yield steps.quotation(case, focus_at(clause, ""), proposed_by=CODE)))
+    if len(in_force) > _MOST_SHOWN:
+        case.note(f"The answer gives the first {_MOST_SHOWN} of the {len(in_force)} passages under {label}.")
+    answer = " ".join(clause.body for clause in in_force[:_MOST_SHOWN])
+    evidence = [focus_at(clause, "").evidence("pass") for clause in in_force[:_MOST_SHOWN]]
+    text = f"{'Clause ' * (label[0].isdigit() or ' ' not in label)}{label} reads: “{answer}”"
+    yield steps.conclusion(case, "supported", text, shown, answer=answer, asks="value", evidence=evidence)
+
+
+def plan(case: Case, question: str) -> Plan:
+    relevance = retrieve(case, question)
+    worded = case.worded_for(question, case.named_in(question)[0])
+    items = _enumerated(case, worded, relevance) or _scattered(case, question, worded, relevance)
+    if not items:
+        yield from value.plan(case, question)
+        return
+    earlier = yield from steps.who_we_are(case, question)
+
+    def revise(failure: Attempt) -> Draft | None:
+        stray = {piece.deciding for check in failure.verification.checks for piece in check.found}
+        kept = [item for item in failure.draft.assertion.items if item[1].deciding not in stray]
+        return _listing(case, question, kept) if stray and kept else None
+
+    step = yield Revisable(_listing(case, question, items[:_MOST_ITEMS]), revise)
+    said: Lists = step.assertion
+    answer = "; ".join(text for text, _, _ in said.items)
+    source = names(case, (passage.clause for _, passage, _ in said.items))
+    whole = f"No passage beyond {source} adds to the list. The ranker read {len(relevance)} of {len(case.clauses):,}."
+    yield steps.conclusion(
+        case, "supported", f"{answer} ({source})", [*earlier, step], answer=answer, asks="value", assumptions=[whole]
+    )
+
+
+def _listing(case: Case, question: str, items: Sequence[Item]) -> Draft:
+    by_clause: dict[Clause, list[str]] = {}
+    for text, passage, _ in items:
+        by_clause.setdefault(passage.clause, []).append(f"“{text}”")
+    passages = {passage.clause: passage for _, passage, _ in reversed(items)}
+    return Draft(
+        type="observation",
+        claim=" ".join(sentence(f"{case.name_of(clause)}: {', '.join(texts)}") for clause, texts in by_clause.items()),
+        reasoning=f"Each answers the question: {question}",
+        evidence=[passages[clause].evidence("pass") for clause in by_clause],
+        proposed_by=RANKER,
+        assertion=Lists(question, tuple(items)),
+    )
+
+
+def _item(words: str) -> str:
+    """Short, and without the semicolons that part a list's items."""
+    plain = re.sub(r"[,;.:]?(?: (?:and|or|and/or))?[,;.:]?$", "", " ".join(words.split())).replace("; ", ", ")
+    return plain if len(plain) <= 240 else plain[:240].rpartition(" ")[0]
+
+
+def _enumerated(case: Case, question: str, relevance: Mapping[Clause, float]) -> list[Item]:
+    """The items of the list that the likeliest clause opens, holds or belongs to."""
+    best, score = next(iter(relevance.items()), (None, 0.0))
+    if best is None or score < _BEARS:
+        return []
+    own, clauses = best.passage, case.contract_of(best).clauses
+    under = [c for c in clauses if c.passage.lead_in and own.start <= c.passage.lead_in[0] < own.end]
+    beside = [c for c in clauses if own.lead_in and c.passage.lead_in == own.lead_in]
+    # A list's lead-in must itself be what was asked about, or one item of a list about other things would bring it all.
+    is_asked = beside and case.models.rank(question, [best.context])[0] > score / 4
+    if len(members := under or (beside if is_asked else [])) > 1:
+        passages = [focus_at(clause, "") for clause in members if case.is_term(clause)]
+        return [(_item(passage.sentence), passage, score) for passage in passages]
+    text = focus(case.models, question, best).sentence
+    markers = [
+        m
+        for m in _MARKER.finditer(text)
+        if not re.search(r"(?i)(?:section|clause|paragraph) [\d.]*$|[a-z] $", text[: m.start()]) or m[0][1].isalpha()
+    ]
+    cuts = [*((marker.start(), marker.end()) for marker in markers), (len(text), 0)]
+    parts = [text[start:end] for (_, start), (end, _) in pairwise(cuts)]
+    return [(_item(part), focus_at(best, part), score) for part in parts if part.strip(" ,;")] if len(parts) > 1 else []
+
+
+def _scattered(case: Case, question: str, worded: str, relevance: Mapping[Clause, float]) -> list[Item]:
+    """Sentences that bear on the question. Where it asks for one party's rights or duties, only those."""
+    asked = next(iter(provisions_in(case.models, worded)), None)
+    likely = [clause for clause in relevance if case.is_term(clause)][:_MOST_CLAUSES]
+    found = []
+    for clause in likely:
+        own = sentences_of(clause)[:8]
+        for text, score in zip(
+            own, case.models.rank(worded, [f"{clause.context} {one}".strip() for one in own]), strict=True
+        ):
+            fit = _fits(case, clause, text, asked)
+            if fit is not False and (fit or score > max(_BEARS, max(relevance.values()) / 4)):
+                passage = focus_on(case.models, worded, clause, text)
+                found.append((_item(passage.gist), passage, max(score, 0.5 * bool(fit))))
+    return sorted(found, key=lambda item: item[1].clause.passage.start)
+
+
+def _fits(case: Case, clause: Clause, text: str, asked: Provision | None) -> bool | None:
+    """Whether the sentence gives the party asked about that kind of provision on that subject. None if unclear."""
+    parties = case.contract_of(clause).parties
+    if not asked or not (actors := asked.parties(parties)):
+        return None
+    subject = keywords(asked.action.text) - keywords("rights obligations duties do")
+    stated = [
+        one
+        for one in provisions_in(case.models, text)
+        if one.parties(parties) and (not subject or subject & keywords(one.action.text))
+    ]
+    kind = _SAME_KIND.get(asked.kind, asked.kind)
+    own = [one for one in stated if actors & one.parties(parties) and _SAME_KIND.get(one.kind, one.kind) == kind]
+    return bool(own) if stated else None

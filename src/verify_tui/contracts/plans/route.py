@@ -1,0 +1,95 @@
+"""From a typed claim or a playbook's check to its plan. Both take this one path."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify_tui.chain import CannotDraft, Drafter, Plan, PlannedDrafter
+
+from ..case import Case
+from ..playbooks import PlaybookCheck
+from ..playbooks.precedents import builtin_model
+from ..source.names import speaks_of_us
+from ..values.comparison import parse_limit
+from ..values.law_claims import LawClaim
+from ..witnesses.requests import Request, read_request
+from . import balance, law, lists, risk, term, value
+from .parts import split_claim
+from .reasoner import ReasonerDrafter
+from .statement import Statement
+from .taught import Taught, kind_of_clause
+
+_CAN_DO = (
+    "This is not something that can be checked against the text. You can state a claim, or ask a yes/no question, "
+    "for a value, for a list, for a clause by its number, whether a clause is one-sided, or about overall risk."
+)
+
+
+@dataclass(frozen=True)
+class Ask:
+    text: str
+    check: PlaybookCheck | None = None
+
+
+def drafters_for(case: Case, ask: Ask, reasoner: Path | None = None) -> list[Drafter]:
+    """One for each part of a typed claim. A check is never split."""
+    parts = [ask] if ask.check else [Ask(part) for part in split_claim(ask.text)]
+    if reasoner and case.clauses:
+        return [ReasonerDrafter(case, part.text, reasoner) for part in parts]
+    return [PlannedDrafter(part.text, _plan(case, part)) for part in parts]
+
+
+def _plan(case: Case, ask: Ask) -> Plan:
+    if not case.clauses:
+        raise CannotDraft(
+            "No text could be read: the pages are scans. Supply a copy with text, or install verify-tui[ocr]."
+        )
+    yield from _choose(case, ask.text, ask.check or PlaybookCheck.model_construct(id="", statement=ask.text))
+
+
+def _choose(case: Case, claim: str, check: PlaybookCheck) -> Plan:
+    limit = parse_limit(check.limit) if check.limit else None
+    is_built_in = bool(builtin_model(check.key)) and not limit and len(case.groups) == 1
+    _require_our_side(case, claim)
+    places = law.Places(case, LawClaim("law", (), ())) if check.value == "law" else law.asked_about(case, claim)
+    if places and (places.stated or not is_built_in):
+        return law.plan(case, claim, places)
+    if by_code := term.answer_to(case, claim):
+        return value.plan(case, claim, limit=limit, by_code=by_code)
+    is_ruled = len(case.groups) == 1 and case.precedents.on(case.key_of(claim))
+    request = Request("claim") if is_built_in or check.clause else read_request(case.models, claim)
+    if not is_built_in and (check.value or limit or request.intent == "value"):
+        kind = limit.quantity.kind if limit else check.value or ""
+        return value.plan(case, claim, value.kinds_of(kind), limit)
+    if is_built_in or (is_ruled and request.intent in ("claim", "absent")):
+        return Taught(case, claim, check).plan()
+    match request.intent:
+        case "cannot":
+            raise CannotDraft(_CAN_DO)
+        case "list":
+            return lists.plan(case, claim)
+        case "show" if shown := lists.numbered(case, claim):
+            return lists.show(case, claim, *shown)
+        case "show":
+            return value.plan(case, claim)
+        case "safe" | "risky" | "risks":
+            return risk.plan(case, claim, request.intent)
+        case "against" | "for" | "uneven" | "even":
+            return balance.plan(case, claim, request)
+        case "absent" if request.topic and (known := kind_of_clause(request.topic)) and len(case.groups) == 1:
+            return Taught(case, known.text, known, denied=(claim, request.topic)).plan()
+        case "absent" if request.topic:
+            present = f"There is a clause about {request.topic}."
+            return Statement(case, present, is_presence=True, denied=(claim, request.topic)).plan()
+    # A check is worded for every contract and so fits none closely. Until rulings teach it, it stays below high.
+    return Statement(case, claim, is_presence=bool(check.clause), may_be_high=not check.id).plan()
+
+
+def _require_our_side(case: Case, claim: str) -> None:
+    if not speaks_of_us(claim) or re.search(r"(?i)\bour (?:contract|agreement|nda|lease)\b", claim):
+        return
+    says_we = r"\b[Ww]e (?:may|will|do|are|agree|shall)\b"
+    if not any(case.ours(contract) or re.search(says_we, contract.document.text) for contract in case.contracts):
+        labels = ", ".join(party.label for party in case.contracts[0].parties)
+        cause = "None of our names is a party to this contract." if case.our_names else "It is not known who “we” are."
+        raise CannotDraft(f"{cause} Supply --party with a party's name{f' ({labels})' if labels else ''}.")

@@ -1,0 +1,141 @@
+"""The deciding step: other witnesses read the passages against the claim, and all the readings are weighed."""
+
+from dataclasses import dataclass, field
+
+from verify_tui.chain import BELOW_HIGH, failed, passed
+from verify_tui.inference import Reading
+from verify_tui.schema import Check, Draft, Evidence, Finding
+
+from ..assertions import Holds
+from ..case import Case
+from ..coverage import UNSETTLED, side_of
+from ..witnesses import ANALYST, CHECKER, CODE, PROVISIONS, SECOND_READER
+from ..witnesses.calibration import combine, logs
+from ..witnesses.echoes import misquoted
+from ..witnesses.excerpts import excerpt
+from ..witnesses.judge import worked_out
+from ..witnesses.provisions import MODALS, compared, provisions_in
+from ..witnesses.workings import with_workings
+
+FINDINGS: tuple[Finding, ...] = ("supported", "contradicted", "not_addressed")
+DOUBTFUL = 0.62  # a playbook's result goes to the second reader under this
+_DENIED = 0.15  # a reader who gives a finding less than this denies it
+# Missing a clause costs more than pointing at one in vain: 0.37 counts as even, and a sure absence needs under 0.07.
+_LEAN_TO_PRESENT = 0.7
+_ANSWERS = {"supported": "yes", "contradicted": "no", "not_addressed": "not addressed"}
+
+
+@dataclass
+class Testimony:
+    """`kind` names the weights for `signals`. `readings` holds those of the witnesses that tested the step."""
+
+    kind: str
+    signals: dict[str, list[float]]
+    readings: dict[str, Reading] = field(default_factory=dict)
+    remarks: dict[str, tuple[Finding, str]] = field(default_factory=dict)  # of witnesses that give no probability
+
+
+def testimony(case: Case, said: Holds) -> Testimony:
+    heard = Testimony(said.basis.kind, {name: list(values) for name, values in said.basis.signals.items()})
+    text = " ".join([excerpt(case, said.claim, said.basis.passages), *said.basis.given])
+    claim = case.worded_for(said.claim, case.contract_of(said.basis.passages[0].clause), text)
+    text = worked_out(text, said.basis.worked, claim)
+    if said.basis.kind in ("statement", "presence"):
+        second = case.models.read_again(with_workings(text, claim), claim)
+        heard.kind = "statement" if second else "statement, one reader"
+        if second:
+            heard.readings[SECOND_READER], heard.signals["second reader"] = second, logs(second)
+        _compare_provisions(case, said, claim, text, heard)
+    elif said.basis.kind != "Chinese":
+        [first] = case.models.read([(case.text_of([one.clause for one in said.basis.passages]), said.claim)])
+        heard.signals["checker"] = logs(first) if first else [0, 0, 0]
+        heard.readings |= {CHECKER: first} if first else {}
+        both = _as_asked(said, combine(said.basis.kind, heard.signals))
+        is_doubtful = max(both) < DOUBTFUL or (first and _as_asked(said, first).of(both.finding) < _DENIED)
+        if is_doubtful and (second := case.models.read_again(excerpt(case, claim, said.basis.passages[:2]), claim)):
+            heard.readings[SECOND_READER] = second
+            heard.signals = {"the others": logs(combine(said.basis.kind, heard.signals)), "second reader": logs(second)}
+            heard.kind = "doubtful clause" if said.basis.kind == "clause" else "doubtful finding"
+    return heard
+
+
+def _compare_provisions(case: Case, said: Holds, claim: str, text: str, heard: Testimony) -> None:
+    parties = case.contract_of(said.basis.passages[0].clause).parties
+    claimed = provisions_in(case.models, claim)
+    stated = [one for passage in said.basis.passages[:3] for one in provisions_in(case.models, passage.sentence)]
+    found = compared(claimed[-1], stated, parties) if claimed else None
+    heard.signals["provisions"] = (
+        [float(bool(found) and found[0] == finding) for finding in FINDINGS] if found else [0, 0, 0]
+    )
+    if found and found[1].party:
+        heard.remarks[PROVISIONS] = (
+            found[0],
+            f"{found[1].party.text} {MODALS[found[1].kind]} {found[1].action.text[:90]}",
+        )
+    if fault := misquoted(claim, text, parties):
+        heard.remarks[CODE] = "contradicted", fault.rstrip(".")
+
+
+def _as_asked(said: Holds, reading: Reading) -> Reading:
+    """A kind of clause is there or it is not: a contract that rules it out has none."""
+    if said.basis.kind not in ("clause", "presence"):
+        return reading
+    present = reading.supported ** (_LEAN_TO_PRESENT if said.basis.kind == "clause" else 1)
+    return Reading(present, 0.0, 1 - present)
+
+
+def weighed(said: Holds, heard: Testimony) -> Reading:
+    own = said.basis.reading if said.basis.kind == "Chinese" else combine(heard.kind, heard.signals)
+    shares = dict(zip(FINDINGS, own, strict=True))
+    barred = dict(said.basis.barred)
+    if CODE in heard.remarks:
+        barred.setdefault("supported", "contradicted")
+    for finding in FINDINGS:
+        if heir := barred.get(finding):
+            shares[heir] += shares[finding]
+            shares[finding] = 0.0
+    return _as_asked(said, Reading(*shares.values()))
+
+
+def check_finding(case: Case, draft: Draft, said: Holds) -> Check:
+    heard = testimony(case, said)
+    reading = weighed(said, heard)
+    if heard.kind == "statement, one reader":
+        case.note_one_reader()
+    views = {name: _as_asked(said, one) for name, one in heard.readings.items()}
+    found = [_reported(case, said, name, one.finding, f"{max(one):.2f}") for name, one in views.items()]
+    found += [_reported(case, said, name, *remark) for name, remark in heard.remarks.items()]
+    agreeing = [one.finding == said.finding for one in views.values()] + [
+        own == said.finding for own, _ in heard.remarks.values()
+    ]
+    agreeing.append(said.basis.reading.finding == said.finding)
+    is_disputed = not all(agreeing) or not said.may_be_high
+    method = "read the passages against the claim, and weighed all the readings"
+    witness = " and ".join([*views, *heard.remarks])
+    probability = min(reading.of(said.finding), BELOW_HIGH if is_disputed else 0.99)
+    if draft.proposed_by == ANALYST:  # a ruling on the same text outranks the models
+        probability = max(probability, BELOW_HIGH)
+    elif reading.finding != said.finding or probability < said.least:
+        detail = f"Taken together, the readings say {_ANSWERS[reading.finding]} ({max(reading):.2f})."
+        return failed("fact", method, " ".join([detail, *(one.content for one in found)])).but(witness=witness)
+    elif _is_denied(said, heard, views):
+        probability = min(probability, UNSETTLED)
+    detail = "The witnesses agree." if all(agreeing) else "The witnesses disagree."
+    return passed("fact", method, detail if witness else "No other witness tested it.", probability).but(
+        witness=witness, found=found
+    )
+
+
+def _is_denied(said: Holds, heard: Testimony, views: dict[str, Reading]) -> bool:
+    """However sure its proposer is, a finding does not stand if every reader denies it and code is silent."""
+    by_code = CODE in heard.remarks or said.basis.signals.get("figures", (0, 0, 0))[FINDINGS.index(said.finding)]
+    return bool(views) and not by_code and all(one.of(said.finding) < _DENIED for one in views.values())
+
+
+def _reported(case: Case, said: Holds, witness: str, finding: Finding, detail: str) -> Evidence:
+    content = (
+        f"{witness.capitalize()}, on {case.name_of(said.basis.passages[0].clause)}: {_ANSWERS[finding]} ({detail})."
+    )
+    if finding != said.finding:
+        return case.computed("reading", content).but(note="outweighed by the other readings")
+    return case.computed("reading", content, side_of(finding, said.turned))

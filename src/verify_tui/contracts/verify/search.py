@@ -1,0 +1,64 @@
+"""The verifier's own look through the passages that a plan did not read."""
+
+from collections.abc import Collection
+
+from verify_tui.chain import failed, passed
+from verify_tui.schema import Check, Finding
+
+from ..assertions import Holds, NothingElse
+from ..case import Case
+from ..coverage import absence_credibility, side_of
+from ..text.clauses import Clause
+from ..witnesses import CHECKER, SECOND_READER
+from ..witnesses.calibration import likelihood
+from ..witnesses.excerpts import Focus, excerpt, focus
+from ..witnesses.judge import judge
+from ..witnesses.retrieval import by_words, ranked
+
+_METHOD = "searched the passages that were not cited, and read the likeliest"
+_MOST_RANKED = 3
+_MOST_READ = 2
+_BEARS = 0.15
+_SURE = 0.85
+
+
+def overlooked(
+    case: Case, claim: str, read: Collection[Clause], sought: Collection[Finding]
+) -> tuple[Focus, Finding] | None:
+    """A passage on which every installed reader is sure of one of these findings."""
+    unread = [entry for entry in by_words(case, claim) if entry[1] not in read and case.is_term(entry[1])]
+    relevance = ranked(case, unread[:_MOST_RANKED])
+    for clause in sorted(relevance, key=lambda clause: -relevance[clause])[:_MOST_READ]:
+        if relevance[clause] < _BEARS:
+            break
+        worded = case.worded_for(claim, case.contract_of(clause))
+        passage = focus(case.models, worded, clause)
+        first = judge(case, claim, [passage])
+        if first and first.reading.finding in sought and max(first.reading) > _SURE:
+            second = case.models.read_again(excerpt(case, claim, [passage]), worded)
+            if second is None or second.of(first.reading.finding) > _SURE:
+                return passage, first.reading.finding
+    return None
+
+
+def check_nothing_else(case: Case, said: NothingElse) -> Check:
+    against: Finding = "contradicted" if said.finding == "supported" else "supported"
+    if other := overlooked(case, said.claim, said.read, [against]):
+        return _missed(case, "fact", *other, said.turned)
+    return passed("fact", _METHOD, "None says otherwise.", likelihood("search", said.clues)).but(witness=CHECKER)
+
+
+def check_absence(case: Case, said: Holds) -> Check:
+    sought: list[Finding] = (
+        ["supported"] if said.basis.kind in ("clause", "presence") else ["supported", "contradicted"]
+    )
+    if other := overlooked(case, said.claim, [one.clause for one in said.basis.passages], sought):
+        return _missed(case, "sufficiency", *other, said.turned)
+    return passed("sufficiency", _METHOD, "None addresses it.", absence_credibility(case))
+
+
+def _missed(case: Case, name: str, passage: Focus, finding: Finding, turned: bool) -> Check:
+    detail = f"It overlooks {case.name_of(passage.clause)}: {passage.quoted}."
+    witness = f"{CHECKER} and {SECOND_READER}" if case.models.has_second_reader else CHECKER
+    found = [passage.evidence(side_of(finding, turned))]
+    return failed("fact", _METHOD, detail).but(name=name, witness=witness, found=found)

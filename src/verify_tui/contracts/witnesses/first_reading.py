@@ -1,0 +1,159 @@
+"""The ranker's and the checker's reading of a claim: the likeliest clauses alone, and then the best in its context."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from verify_tui.schema import Finding
+
+from ..case import Case
+from ..source.cells import row_for
+from ..source.names import strangers
+from ..source.precedence import Precedence
+from ..text.clauses import Clause
+from ..values.quantities import find_quantities
+from . import CHECKER, CODE
+from .basis import Basis
+from .calibration import Signals, logs
+from .context import Related, read_with
+from .contrasts import as_a_rule
+from .excerpts import Focus, excerpt, focus
+from .judge import equal_in, judge
+from .judgement import Judgement
+from .same_act import SameAct, on_the_same_act
+from .workings import rivals_of
+
+_MOST_READ = 3
+_CONTEXT_CHARACTERS = 1_450
+_BEARS = 0.2
+_SIDES: tuple[Finding, ...] = ("supported", "contradicted")
+
+
+@dataclass(frozen=True)
+class FirstReading:
+    basis: Basis
+    judgement: Judgement  # of the passages together
+    alone: Mapping[Focus, Judgement]
+    related: list[Related]  # to the lead
+    precedence: list[Precedence]
+    same_act: list[SameAct]
+    searched: int  # sentences read for exceptions
+    gap: str  # why code rules a finding out
+
+
+def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> FirstReading | None:
+    """None if no likely clause can be read against the claim."""
+    worded = case.worded_for(claim, case.named_in(claim)[0])
+    rows = {row: sentence for contract in case.named_in(claim) for row, sentence in row_for(claim, contract)}
+    alone = _read_alone(case, claim, worded, relevance, rows)
+    if not alone:
+        return None
+    precedence = _settled(case, claim, alone, relevance)
+    standing = {one: own for one, own in alone.items() if all(one.clause is not rule.loser for rule in precedence)}
+
+    def weight(passage: Focus, finding: Finding) -> float:
+        return float(alone[passage].reading.of(finding) * relevance[passage.clause] ** 0.3)
+
+    def rank(one: Focus) -> float:
+        said = max(weight(one, "supported"), 0.8 * weight(one, "contradicted"), relevance[one.clause] / 4)
+        return said * (0.5 if case.is_recital(one.clause) else 1)
+
+    lead = max(standing or alone, key=rank)
+    same_act = on_the_same_act(case, worded, relevance) if not alone[lead].by_code else []
+    deciding = [one.passage for one in same_act if one.finding]
+    is_open = alone[lead].addressed < 0.5 and not precedence and all(one.clause is not lead.clause for one in deciding)
+    if deciding and is_open and (own := judge(case, claim, deciding[:1])):
+        lead, relevance = deciding[0], {**relevance, deciding[0].clause: max(relevance.values())}
+        alone = standing = {one: read for one, read in alone.items() if one.clause is not lead.clause} | {lead: own}
+    related, searched = read_with(case, worded, lead)
+    related = [one for one in related if all(one.passage.clause is not rule.loser for rule in precedence)]
+    group = case.group_of(lead.clause)  # a candidate from an unrelated contract must not be mixed in
+    others = [
+        one
+        for one in standing
+        if relevance[one.clause] > _BEARS and case.group_of(one.clause) == group and not case.is_recital(one.clause)
+    ]
+    sure, unsure = ([one.passage for one in related if one.overrides is wanted] for wanted in (True, False))
+    passages = _fitting(case, claim, [lead, *sure, *others, *unsure])
+    given = tuple(rows[one.clause] for one in passages if one.clause in rows)
+    together = judge(case, claim, passages, given) or alone[lead]
+    decisive = [one.holds for one in together.comparisons if one.holds is False or one.bound.operator != "="]
+    bearing = math.log(relevance[lead.clause] + 0.01)
+    signals: Signals = {
+        "alone": logs(alone[lead].reading),
+        "together": logs(together.reading),
+        "relevance": (bearing, bearing, 0),
+        "rivals": [*(max((weight(one, side) for one in standing if one is not lead), default=0) for side in _SIDES), 0],
+        "figures": (bool(decisive) and all(decisive), not all(decisive), 0),
+    }
+    barred, gap = _ruled_out(case, claim, lead, related, precedence, together, alone[lead])
+    proposer, kind = (CODE, "Chinese") if together.by_code else (CHECKER, "statement")
+    basis = Basis(tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred)
+    return FirstReading(basis, together, alone, related, precedence, same_act, searched, gap)
+
+
+def _read_alone(
+    case: Case, claim: str, worded: str, relevance: Mapping[Clause, float], rows: Mapping[Clause, str]
+) -> dict[Focus, Judgement]:
+    best = max(relevance.values(), default=0)
+    likely = [clause for rank, (clause, score) in enumerate(relevance.items()) if rank < 2 or score > best / 25]
+    passages = [focus(case.models, worded, clause) for clause in likely[:_MOST_READ]]
+    judged = ((one, judge(case, claim, [one], [rows[one.clause]] if one.clause in rows else [])) for one in passages)
+    return {passage: judgement for passage, judgement in judged if judgement}
+
+
+def _settled(
+    case: Case, claim: str, alone: Mapping[Focus, Judgement], relevance: Mapping[Clause, float]
+) -> list[Precedence]:
+    """The conflicts between the clauses read that an order of precedence settles."""
+    yes, no = ([one.clause for one, own in alone.items() if own.reading.finding == side] for side in _SIDES)
+    # A clause on the same subject with another figure conflicts too, although it puts the rule in other words.
+    no += [
+        one.clause
+        for one in alone
+        if relevance[one.clause] > 0.5 and one.clause not in yes
+        for figure in find_quantities(claim)
+        if rivals_of(figure, claim, one.sentence) and not equal_in(one.clause.body, figure)
+    ]
+    return [rule for first in yes for second in dict.fromkeys(no) if (rule := case.prevailing(first, second))]
+
+
+def _fitting(case: Case, claim: str, wanted: list[Focus]) -> list[Focus]:
+    chosen = wanted[:1]
+    for passage in wanted[1:]:
+        is_new = all(passage.clause is not one.clause for one in chosen)
+        if is_new and len(excerpt(case, claim, [*chosen, passage])) <= _CONTEXT_CHARACTERS:
+            chosen.append(passage)
+    return chosen
+
+
+def _ruled_out(
+    case: Case,
+    claim: str,
+    lead: Focus,
+    related: list[Related],
+    precedence: list[Precedence],
+    together: Judgement,
+    alone: Judgement,
+) -> tuple[dict[Finding, Finding], str]:
+    """The findings that no model's reading can make right, and why."""
+    neither: dict[Finding, Finding] = {"supported": "not_addressed", "contradicted": "not_addressed"}
+    if unknown := strangers(claim, case.contracts):
+        return neither, f"The source never mentions {', '.join(unknown)}."
+    if case.is_recital(lead.clause) and not together.comparisons:
+        return neither, "Only a recital speaks of it, and a recital is not a term."
+    deleted = [old.text for old in case.replaced_by(lead.clause) if case.changes[old].kind == "deleted"]
+    if any(old and old.finding == "supported" for old in case.models.read([(text, claim) for text in deleted])):
+        return {"supported": "contradicted", "not_addressed": "contradicted"}, "The clause that said so was deleted."
+    if together.gap and alone.gap:  # a value or a place is missing, and no model's "no" replaces the arithmetic
+        is_refuted = together.reading.contradicted == 1
+        return {"supported": "contradicted" if is_refuted else "not_addressed"}, together.gap
+    if overridden := [rule for rule in precedence if rule.winner is lead.clause and alone.reading.supported < 0.5]:
+        # What said so is overridden, so the contract is not merely silent.
+        return {"not_addressed": "contradicted"}, f"It prevails over {case.name_of(overridden[0].loser)}."
+    exception = next((one.passage for one in related if one.overrides), None)
+    rule = as_a_rule(claim) if exception else None
+    if exception and rule and (general := judge(case, rule, [lead])) and general.reading.supported > 0.6:
+        turned: dict[Finding, Finding] = {"supported": "contradicted", "not_addressed": "contradicted"}
+        return turned, f"The claim allows no exception, and {case.name_of(exception.clause)} makes one."
+    return {}, ""

@@ -1,0 +1,35 @@
+"""What kind of thing was asked, as the provision reader sees it."""
+
+import re
+from dataclasses import dataclass
+
+from verify_tui.inference import Models
+
+from ..values.quantities import Quantity
+from .provisions import stretches
+
+_SURE = 0.7  # under this, it is taken for a plain claim or question
+_ASKS_FOR_VALUE = re.compile(
+    r"(?i)^(?:(?:by|on|in|for|within|at|until|from|to|under) )?(?:what|which|who|whose|whom|how|where|when)\b.*\?$"
+    r"|多少|多久|多长|几[年天个]|何时|什么时候|哪[天一]"
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    intent: str  # one of inference.prompts.HEADS["intent"]
+    topic: str = ""
+
+
+def read_request(models: Models, claim: str) -> Request:
+    tagged = models.tag(claim)
+    if tagged is None or tagged.certainty < _SURE:
+        return Request("value" if _ASKS_FOR_VALUE.search(claim) else "claim")
+    topics = stretches(claim, tagged.words, lambda word: word.role * (word.role == "topic"))
+    return Request(tagged.intent, claim[topics[0].start : topics[-1].end] if topics else "")
+
+
+def is_a_case(models: Models, claim: str, figure: Quantity) -> bool:
+    """Whether a figure is the asker's own ("someone buys 60%"), and so not meant as the contract's."""
+    tagged = models.tag(claim)
+    return any(word.figure for word in (tagged.words if tagged else ()) if figure.start <= word.start < figure.end)
