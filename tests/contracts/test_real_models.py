@@ -10,29 +10,6 @@ from verify_tui.documents import document_from_text
 from verify_tui.schema import Draft
 
 
-@pytest.fixture(scope="module")
-def shared_workspace(tmp_path_factory):
-    """One model process for the whole module."""
-    opened = []
-
-    def get():
-        from verify_tui.workspace import Workspace
-
-        opened.extend([] if opened else [Workspace(tmp_path_factory.mktemp("runs") / "runs.db")])
-        return opened[0]
-
-    yield get
-    for workspace in opened:
-        workspace.close()
-
-
-@pytest.fixture
-def ws(real_models, shared_workspace):
-    workspace = shared_workspace()
-    workspace.party, workspace.reasoner, workspace.as_of = [], "", None
-    return workspace
-
-
 def test_prc_law_fails_on_the_hong_kong_sample_with_the_clause_shown(ws):
     report = ws.check("This agreement is governed by PRC law", [SUPPLY]).result()
     assert (report.verdict, report.answer, report.confidence) == ("fail", "Hong Kong", "high")

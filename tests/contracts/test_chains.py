@@ -1,0 +1,149 @@
+"""What the steps of a chain say, and who tests them. These run the real models."""
+
+import pytest
+from scripted import SUPPLY, ScriptedDrafter, run
+
+from verify_tui.contracts.assertions import Concludes
+from verify_tui.contracts.verify import ContractGrounds
+from verify_tui.contracts.witnesses.provisions import provisions_in
+from verify_tui.contracts.witnesses.requests import read_request
+from verify_tui.documents import document_from_text
+from verify_tui.inference import Models
+from verify_tui.schema import Draft, Verified
+
+
+def as_supplier(ws, claim):
+    ws.party = ["Supplier"]
+    return ws.check(claim, [SUPPLY]).result()
+
+
+def test_the_supplier_cannot_terminate_for_late_payment_and_the_chain_says_why(ws):
+    report = as_supplier(ws, "We can terminate if the buyer pays late")
+    steps = [step.claim for step in report.reasoning_steps]
+    assert report.verdict == "fail"
+    assert steps[0].startswith("We are the Supplier")
+    assert any("3.3" in step and "pay each undisputed invoice" in step for step in steps)
+    assert "8.2" in report.conclusion
+    assert "may not suspend deliveries or terminate" in report.conclusion
+    assert "may not suspend deliveries or terminate" in report.evidence[0].deciding
+
+
+@pytest.mark.parametrize("question", ["Is this contract low risk for us?", "This deal is safe for us to sign"])
+def test_the_supply_agreement_is_not_low_risk_for_the_supplier(ws, question):
+    report = as_supplier(ws, question)
+    assert (report.verdict, report.confidence != "high") == ("fail", True)
+    assert "clause 8" in report.conclusion
+    assert any("serious risk" in caveat for caveat in report.caveats)
+
+
+def test_a_list_has_our_rights_and_not_theirs(ws):
+    answer = as_supplier(ws, "What are our termination rights?").answer
+    assert "insolvent" in answer
+    assert "the Buyer may terminate" not in answer
+
+
+def test_a_clause_is_shown_by_its_number(ws):
+    report = ws.check("What does clause 8 say?", [SUPPLY]).result()
+    assert report.verdict == "pass"
+    assert all(words in report.answer for words in ("20% of the Contract Price", "sole remedy", "not a penalty"))
+    assert "No clause is numbered 88" in ws.check("What does clause 88 say?", [SUPPLY]).result().reason
+
+
+def test_what_cannot_be_checked_is_refused_with_what_can(ws):
+    assert "yes/no question" in ws.check("Draft a termination letter for me", [SUPPLY]).result().reason
+
+
+@pytest.mark.parametrize(
+    "claim", ["The Supplier may assign without consent", "How long is the warranty?", "Hong Kong law governs"]
+)
+def test_a_green_step_was_tested_by_a_witness_that_did_not_propose_it(ws, claim):
+    green = [step for step in ws.check(claim, [SUPPLY]).result().reasoning_steps if step.confidence >= 0.85]
+    assert green
+    for step in green:
+        witnesses = {check.witness for check in step.verification.checks if check.result == "passed"}
+        assert step.proposed_by
+        assert witnesses - {"", step.proposed_by}
+
+
+def test_the_first_step_is_shown_before_the_second_reader_is_asked(ws, monkeypatch):
+    read, asked = ws.models.read_again, []
+    monkeypatch.setattr(ws.models, "read_again", lambda *pair: asked.append(pair) or read(*pair))
+    seen = [len(asked) for event in ws.check("The Buyer may inspect shipments", [SUPPLY]) if isinstance(event, Verified)]
+    assert seen[0] == 0 < seen[-1]
+
+
+def test_without_the_second_reader_a_run_goes_on_and_says_so(ws, monkeypatch):
+    monkeypatch.setattr(Models, "has_second_reader", False)
+    report = ws.check("The Supplier may assign without consent", [SUPPLY]).result()
+    assert report.verdict == "fail"
+    assert any("second reader is not installed" in limitation for limitation in report.limitations)
+
+
+@pytest.mark.parametrize(
+    ("question", "intent"),
+    [
+        ("Is the breach clause unfavourable to us?", "against"),
+        ("Does the termination clause favour the Buyer?", "for"),
+        ("Is clause 8 one-sided?", "uneven"),
+        ("What are the tenant's repair duties?", "list"),
+        ("The termination clause lets the Supplier terminate for bad debt", "claim"),
+        ("The indemnity clause covers claims against us", "claim"),
+        ("There is a fair use clause", "claim"),
+        ("Risk passes to the Buyer on delivery", "claim"),
+    ],
+)
+def test_the_kind_of_request_is_told_from_its_words(ws, question, intent):
+    assert read_request(ws.models, question).intent == intent
+
+
+@pytest.mark.parametrize(
+    ("sentence", "party", "kind"),
+    [
+        ("The Tenant shall keep the garden tidy.", "The Tenant", "duty"),
+        ("The Lender may call in the loan.", "The Lender", "right"),
+        ("The Reseller shall not alter the packaging.", "The Reseller", "prohibition"),
+    ],
+)
+def test_the_provision_reader_finds_who_must_may_or_must_not(ws, sentence, party, kind):
+    [stated] = provisions_in(ws.models, sentence)
+    assert (stated.party.text, stated.kind) == (party, kind)
+
+
+TERMS = """This Agreement is between Alder Tools Inc. ("Seller") and Birch Foods LLC ("Buyer").
+
+1. The Seller shall indemnify the Buyer against all claims that arise from a defect in the goods.
+
+2. The Buyer shall not resell the goods outside Canada."""
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The Buyer shall indemnify the Seller against all claims that arise from a defect in the goods.",
+        "The Buyer shall resell the goods outside Canada.",
+    ],
+)
+def test_a_near_quotation_with_one_word_changed_fails(ws, claim):
+    assert ws.check(claim, [document_from_text(TERMS, "terms.txt")]).result().verdict == "fail"
+
+
+@pytest.mark.parametrize(
+    ("kind", "claim", "label", "check"),
+    [
+        ("observation", "The warranty lasts for 18 months after delivery.", "5.1", "logic"),
+        ("observation", "The agreement is governed by Hong Kong law.", "15.1", "sufficiency"),
+        ("calculation", "The Supplier warrants the Products.", "5.1", "calculation"),
+    ],
+    ids=["repeated", "irrelevant", "mislabelled"],
+)
+def test_a_reasoners_step_must_be_new_to_the_point_and_what_it_says_it_is(ws, kind, claim, label, check):
+    case, asked = ws.case([ws.sources.open(SUPPLY)]), "The warranty lasts 18 months"
+    cited = {clause.passage.label: [clause.evidence()] for clause in reversed(case.clauses)}
+    drafter = ScriptedDrafter(
+        Draft(type="observation", claim="The warranty lasts for 18 months after delivery.", evidence=cited["5.1"]),
+        Draft(type=kind, claim=claim, evidence=cited[label]),
+        Draft(type="conclusion", claim=f"{asked}.", depends_on=[1], finding="supported", assertion=Concludes(asked)),
+    )
+    first, second, _ = run(drafter, grounds=ContractGrounds(case, asked))[0].reasoning_steps
+    assert first.verification.passed
+    assert check in second.verification.failed_checks
