@@ -195,7 +195,10 @@ def blocks_of(name):
 
 
 def exception_blocks():
-    """Each as its lines by their letter: a Rule, Exceptions, the same Topic, another rule's eXception, and claims."""
+    """Each as its lines by their letter: a Rule, Exceptions, the same Topic, another rule's eXception, and claims.
+
+    The exception turns a claim marked U from true to false, and one marked V from false to true.
+    """
     for block in text_of("exceptions").strip().split("\n\n"):
         lines = defaultdict(list)
         for letter, line in (line.split("|", 1) for line in block.strip().split("\n")):

@@ -8,11 +8,9 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-from build_examples import EXAMPLES, exception_blocks, rng, rows_of, text_of, write
+from build_examples import EXAMPLES, rng, rows_of, text_of, write
 from labelled import FOLDERS
 
-from verify_tui.contracts.text.sentences import sentences
-from verify_tui.contracts.text.words import SearchIndex, keywords, stems
 from verify_tui.inference.prompts import HEADS, WORD
 
 FRAMES = {"if": "condition", "except": "exception", "time": "time"}
@@ -77,45 +75,8 @@ def request_examples():
             yield tagged(list(WORD.finditer(row["claim"])), [], "requests", (), intent="claim")
 
 
-def pair(rule, other, is_exception):
-    return {"pair": [rule, other], "is_exception": is_exception, "group": "pairs", "valid": is_held_out(rule)}
-
-
-def opened(sentence, chance):
-    """The writer kept these openings for sentences that are no exception, so they would teach the reverse."""
-    opening = rng.choice(["Notwithstanding the foregoing, ", "Notwithstanding anything to the contrary, ", "However, "])
-    return opening + sentence if rng.random() < chance and sentence[0].isalpha() else sentence
-
-
-def pair_examples(data):
-    blocks = list(exception_blocks())
-    for lines in blocks:
-        [rule] = lines["R"]
-        yield from (pair(rule, opened(other, 0.25), True) for other in lines["E"])
-        yield from (pair(rule, opened(other, 0.08), False) for other in (*lines["T"], rng.choice(blocks)["E"][0]))
-        yield from (pair(rule, other, False) for other in lines["X"])
-    indexes = {}
-    for row, text, stretches in provision_rows(data):
-        rule = " ".join(" ".join(text[start:end] for start, end in stretches).split())
-        if row["set"] == "written" or not row["provisions"] or len(rule) > 420:
-            continue
-        # A real sentence's own proviso, made a sentence of its own, shows that real wording can be an exception too.
-        if cut := re.search(r"(?i)(?<=.{40})[,;]? (?:provided,? however,? that|except that|(unless)) (.{25,})", rule):
-            opening = rng.choice(["This does not apply if ", "It is otherwise where "]) if cut[1] else ""
-            yield pair(rule[: cut.start()] + ".", (opening + cut[2]).capitalize(), True)
-        elif len(rule) < 260 and rng.random() < 0.45:
-            if text not in indexes:
-                found = [one for one in sentences(" ".join(text.split())) if 40 < len(one) < 300]
-                indexes[text] = found, SearchIndex([stems(one) for one in found])
-            found, index = indexes[text]
-            scores = index.scores(dict.fromkeys(keywords(rule), 1.0))
-            near = [found[at] for at in sorted(range(len(found)), key=lambda at: -scores[at])[2:14]]
-            if near and not re.search(r"(?i)notwithstanding|not apply|however", other := rng.choice(near)):
-                yield pair(rule, other, False)
-
-
 def main(data, scratch):
-    write(scratch, "provisions", [*sentence_examples(data), *request_examples(), *pair_examples(data)])
+    write(scratch, "provisions", [*sentence_examples(data), *request_examples()])
 
 
 if __name__ == "__main__":

@@ -90,8 +90,17 @@ def short_examples():
         for label, claim in (line.split("|", 1) for line in lines):
             yield read(text, claim, TARGETS[label], group="clauses")
     for lines in exception_blocks():
-        text = f"{lines['R'][0]} {lines['E'][0]}"
-        yield from (read(text, claim, TARGETS[label], group="exceptions") for label in "SCN" for claim in lines[label])
+        [rule], exception = lines["R"], lines["E"][0]
+        # The app hands a reader the likeliest exceptions, in the order of the source, and most of them are none.
+        for letter, target in {"U": "no", "V": "yes", "S": "yes", "C": "no", "N": "maybe"}.items():
+            for claim in lines[letter]:
+                parts = [rule, exception, *lines["T"][: rng.random() < 0.3]]
+                text = " ".join(rng.sample(parts, len(parts)) if rng.random() < 0.4 else parts)
+                yield read(text, claim, target, group="overridden" if letter in "UV" else "exceptions")
+        for claim, target in (
+            (claim, target) for letter, target in (("U", "yes"), ("V", "no")) for claim in lines[letter]
+        ):
+            yield read(" ".join([rule, *lines["T"]]), claim, target, group="not overridden")
 
 
 def public_examples(data):

@@ -32,21 +32,13 @@ tuned |= dict(heads.to(DEVICE).named_parameters("head"))
 
 examples = examples_in(options.examples)
 for example in examples:  # `targets` holds, by head, each (token, label)
-    if "pair" in example:
-        rule, other = (
-            ids[: (MAX_TAGGED_TOKENS - 3) // 2]
-            for ids in tokenizer(example["pair"], add_special_tokens=False).input_ids
-        )
-        ids = [tokenizer.cls_token_id, *rule, tokenizer.sep_token_id, *other, tokenizer.sep_token_id]
-        targets = {"pair": [(0, int(example["is_exception"]))]}
-    else:
-        encoded = tokenizer(example["words"], is_split_into_words=True, truncation=True, max_length=MAX_TAGGED_TOKENS)
-        ids = encoded.input_ids
-        starts = {word: token for token, word in reversed(list(enumerate(encoded.word_ids()))) if word is not None}
-        targets = {
-            head: [(token, HEADS[head].index(labels[word])) for word, token in starts.items()]
-            for head, labels in example["labels"].items()
-        } | ({"intent": [(0, HEADS["intent"].index(example["intent"]))]} if "intent" in example else {})
+    encoded = tokenizer(example["words"], is_split_into_words=True, truncation=True, max_length=MAX_TAGGED_TOKENS)
+    ids = encoded.input_ids
+    starts = {word: token for token, word in reversed(list(enumerate(encoded.word_ids()))) if word is not None}
+    targets = {
+        head: [(token, HEADS[head].index(labels[word])) for word, token in starts.items()]
+        for head, labels in example["labels"].items()
+    } | ({"intent": [(0, HEADS["intent"].index(example["intent"]))]} if "intent" in example else {})
     example.update(ids=ids, size=len(ids), targets=targets)
 
 
@@ -69,7 +61,7 @@ def loss_of(batch):
         rare = {"role": [1, 3] + [1] * 6, "figure": [1, 4]}.get(name)
         weight = rare and torch.tensor(rare, dtype=torch.float32, device=DEVICE)
         total = torch.nn.functional.cross_entropy(logits, labels, weight, reduction="sum", label_smoothing=0.02)
-        return total * (1 if name in ("intent", "pair") else 0.12)
+        return total * (1 if name == "intent" else 0.12)
 
     return sum(loss(*output) for output in outputs(batch)) / 16
 
@@ -79,7 +71,7 @@ def after_epoch():
     for batch in batches([example for example in examples if example["valid"]], 2_000):
         for name, logits, labels in outputs(batch):
             best = logits.argmax(-1)
-            right[name] += (best == labels)[(best > 0) | (labels > 0) | (name in ("intent", "pair"))].tolist()
+            right[name] += (best == labels)[(best > 0) | (labels > 0) | (name == "intent")].tolist()
     print({name: round(sum(marks) / len(marks), 3) for name, marks in right.items()}, flush=True)
     save(tuned, options.adapter)
 

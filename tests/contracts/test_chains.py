@@ -68,7 +68,9 @@ def test_a_green_step_was_tested_by_a_witness_that_did_not_propose_it(ws, claim)
 def test_the_first_step_is_shown_before_the_second_reader_is_asked(ws, monkeypatch):
     read, asked = ws.models.read_again, []
     monkeypatch.setattr(ws.models, "read_again", lambda *pair: asked.append(pair) or read(*pair))
-    seen = [len(asked) for event in ws.check("The Buyer may inspect shipments", [SUPPLY]) if isinstance(event, Verified)]
+    seen = [
+        len(asked) for event in ws.check("The Buyer may inspect shipments", [SUPPLY]) if isinstance(event, Verified)
+    ]
     assert seen[0] == 0 < seen[-1]
 
 

@@ -52,7 +52,9 @@ def random_checker(models, patch, seed):
 
 
 def random_ranker(models, patch, seed):
-    patch.setattr(models, "rank", lambda claim, texts: [random.Random(f"{seed}{claim}{t}").random() ** 4 for t in texts])
+    patch.setattr(
+        models, "rank", lambda claim, texts: [random.Random(f"{seed}{claim}{t}").random() ** 4 for t in texts]
+    )
 
 
 def random_provision_reader(models, patch, seed):
@@ -65,7 +67,6 @@ def random_provision_reader(models, patch, seed):
         return Tagged(words, "claim", 1.0)
 
     patch.setattr(models, "tag", mislabelled)
-    patch.setattr(models, "excepts", lambda rule, others: [random.Random(f"{seed}{one}").random() for one in others])
 
 
 def random_precedents(models, patch, seed):
@@ -92,7 +93,11 @@ def is_wrong(report, finding):
 def test_nine_in_ten_wrong_conclusions_of_a_random_witness_are_stopped(with_models):
     typed = [(SUPPLY, Ask(claim), finding) for claim, finding in CLAIMS.items()]
     checks = [Ask(check.text, check) for check in load_playbook("nda").checks]
-    sure = [(ask, report) for ask in checks if (report := outcome(with_models, NDA, ask, ContractGrounds)).confidence == "high"]
+    sure = [
+        (ask, report)
+        for ask in checks
+        if (report := outcome(with_models, NDA, ask, ContractGrounds)).confidence == "high"
+    ]
     taught = [(NDA, ask, report.finding) for ask, report in sure]
     trials = {random_checker: typed, random_ranker: typed, random_provision_reader: typed, random_precedents: taught}
     proposed, let_through = dict.fromkeys(trials, 0), {witness: [] for witness in trials}

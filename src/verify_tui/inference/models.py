@@ -95,10 +95,6 @@ class Models:
         [(intent, certainty)] = labels["intent"]
         return Tagged(words, HEADS["intent"][intent], certainty)
 
-    def excepts(self, rule: str, sentences: Sequence[str]) -> list[float]:
-        """The probability that each sentence makes an exception to the rule."""
-        return [score or 0.0 for score in self._ask("provisions", "run", [(rule, other) for other in sentences])]
-
     def answer(self, text: str, question: str) -> tuple[str, float] | None:
         """The checker's short answer and its probability, or None if it finds none. Look for it in the text."""
         [result] = self._ask("checker", "answer", [(text, question)])

@@ -15,7 +15,7 @@ def answer_prompt(text: str, question: str) -> str:
     return f"Text: {text} Question: {question} Answer from the text, or none"
 
 
-# The provision reader gives each word one label from each of the first three groups. A whole text gets the others.
+# The provision reader gives each word one label from each of the first three groups. A whole text gets an intent.
 HEADS = {
     "role": ("", "party", "duty", "right", "prohibition", "no_duty", "no_right", "topic"),
     "frame": ("", "condition", "exception", "time"),
@@ -24,7 +24,6 @@ HEADS = {
         *("claim", "value", "list", "show", "absent", "safe", "risky", "risks"),
         *("against", "for", "uneven", "even", "cannot"),
     ),
-    "pair": ("", "exception"),
 }
 MAX_TAGGED_TOKENS = 256
 WORD = re.compile(r"\w+|[^\w\s]")

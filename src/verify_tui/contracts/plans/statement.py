@@ -10,7 +10,7 @@ from ..assertions import Holds, NothingElse
 from ..case import Case
 from ..coverage import absence_credibility, side_of
 from ..text.clauses import Clause
-from ..witnesses import PROVISIONS, RANKER
+from ..witnesses import CODE, PROVISIONS, RANKER
 from ..witnesses.basis import Basis
 from ..witnesses.calibration import log_odds
 from ..witnesses.excerpts import Focus, focus
@@ -21,6 +21,7 @@ from .steps import Steps
 from .wording import sentence
 
 _PLAINLY_BEARS = 0.9  # such a clause is shown at once, while the ranker reads on
+_PLAINLY_OPPOSES = 0.6
 _MOST_SHOWN = 3
 _FINDINGS: tuple[Finding, ...] = ("supported", "contradicted", "not_addressed")
 
@@ -50,8 +51,9 @@ class Statement:
             yield from steps.unreadable(case, list(relevance)[:1])
             return
         self.extent = (
-            f"Code searched all {len(case.clauses):,} passages by their words. The ranker read {len(relevance)}, "
-            f"the provision reader {first.searched} for exceptions, and the checker {len(first.alone)}."
+            f"Code searched all {len(case.clauses):,} passages by their words. "
+            f"The ranker read {len(relevance)} and the checker {len(first.alone)}. For exceptions, "
+            f"the ranker read {first.search.ranked} sentences and the checker {first.search.read}."
         )
         case.note(first.gap)
         earlier += yield from self._show(first)
@@ -95,12 +97,14 @@ class Statement:
                 if one.clause in sided or (one.clause in related and related[one.clause].overrides)
             ),
         ]
+        opposed = [one.passage for one in first.search.found if one.opposes > _PLAINLY_OPPOSES]
+        wanted += [one for one in others if one in opposed]
         for passage in wanted[:_MOST_SHOWN]:
             if passage.clause in related and passage.clause not in self.shown:
                 relation = related[passage.clause].relation.replace(
                     " it", f" {lead.clause.name}" if lead.clause.passage.label else " it", 1
                 )
-                self.shown[passage.clause] = yield steps.quotation(self.case, passage, relation, PROVISIONS)
+                self.shown[passage.clause] = yield steps.quotation(self.case, passage, relation, CODE)
             elif passage.clause not in self.shown:
                 self.shown[passage.clause] = yield steps.observation(self.case, self.worded, passage)
         settled = [self.shown[one.clause] for one in first.basis.passages if one.clause in self.shown]
@@ -154,8 +158,10 @@ class Statement:
             return overriding[0]
         if finding == "not_addressed" or lead not in alone or alone[lead].reading.finding == finding:
             return lead
-        agreeing = [one for one in others if one in alone and alone[one].reading.finding == finding]
-        return next(iter([*agreeing, *(one for one in overriding if one in others)]), lead)
+        found = {one.passage: one.reading for one in self.first.search.found} if self.first else {}
+        readings = {one: own.reading for one, own in alone.items()} | found
+        agreeing = [one for one in others if one in readings and readings[one].finding == finding]
+        return next(iter([*agreeing, *(one for one in (*overriding, *found) if one in others)]), lead)
 
     def evidence(self, basis: Basis, finding: Finding, earlier: Sequence[Step]) -> list[Evidence]:
         case, side = self.case, side_of(finding, bool(self.denied))

@@ -21,7 +21,7 @@ _DENIED = {
     "does": "does not",
     "will": "will not",
 }
-_JUST_A_MODAL = re.compile(r"(?i) (?=.*\b(?:shall|will|may|must|can|cannot|not|to)\b)(?:\w+ ){1,6}")
+_JUST_A_MODAL = re.compile(r"(?i) (?!to )(?=.*\b(?:shall|will|may|must|can|cannot|not|to)\b)(?:\w+ ){1,6}")
 _UNTOLD = re.compile(
     r"(?i)\b(?:if|unless|except|provided|subject to|without|until|only|upon|in the event|save|other than)\b"
 )
@@ -64,6 +64,7 @@ def found(case: Case, claim: str, clause: Clause, finding: Finding) -> str:
         if denial and re.search(r"\b(?:cannot|may not)\b", denial) and not re.search(r"\d|\b(?:and|or)\b", denial):
             claim, finding = denial, "supported"
         keeps_capital = (named and not named[0][0]) or not re.match(r"[A-Z][a-z]* (?![A-Z][a-z]+ [A-Z])", claim)
+        keeps_capital = keeps_capital or _is_defined(claim.split()[0], contract.document.text)
         plain = (claim if keeps_capital else claim[0].lower() + claim[1:]).rstrip(".")
         openings = {"supported": "so", "contradicted": "so it is not true that"}
         return sentence(f"{openings.get(finding, 'the contract does not say whether')} {plain}")
@@ -77,6 +78,12 @@ def found(case: Case, claim: str, clause: Clause, finding: Finding) -> str:
     if finding == "not_addressed":
         return f"The contract does not answer “{claim}”"
     return f"So the answer to “{claim}” is {'yes' if finding == 'supported' else 'no'}."
+
+
+def _is_defined(word: str, text: str) -> bool:
+    """Whether the contract mostly writes this word with a capital inside a sentence."""
+    written = re.findall(rf"(?<=[a-z,] )(?i:{re.escape(word)})\b", text)
+    return 2 * written.count(word) > len(written)
 
 
 def provision(case: Case, clause: Clause, stated: Provision, marks: str = "“”") -> str | None:

@@ -134,6 +134,7 @@ def reworded(claim: str, text: str, parties: Sequence[Party], ours: Party | None
     if len(others) == 1:
         claim = _agreeing(claim, "they") if re.match(r"(?i)(?:can |do )?they\b", claim) else claim
         claim = _THEY.sub(lambda _: name_of(others[0]), claim)
+    claim = re.sub(r"\bourselves\b", "itself", claim)
     claim = _agreeing(re.sub(r"\b([Ww]e)[’'](re|ve|ll)\b", _in_full, claim), "we")
     return _WE.sub(lambda match: _owning(name_of(ours)) if match["our"] and not match["firm"] else name_of(ours), claim)
 

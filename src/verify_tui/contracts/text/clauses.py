@@ -55,7 +55,7 @@ class Clause:
             return f"the passage on page {self.passage.page}"
         return (
             f"clause {label}"
-            if label[0].isdecimal() or label[0] == "(" or (len(label) < 8 and label.isascii())
+            if label[0].isdecimal() or label[0] == "(" or (len(label) < 8 and label.isascii() and " " not in label)
             else label
         )
 

@@ -1,6 +1,7 @@
 """The verifier's own look through the passages that a plan did not read."""
 
 from collections.abc import Collection
+from itertools import islice
 
 from verify_tui.chain import failed, passed
 from verify_tui.schema import Check, Finding
@@ -8,6 +9,7 @@ from verify_tui.schema import Check, Finding
 from ..assertions import Holds, NothingElse
 from ..case import Case
 from ..coverage import absence_credibility, side_of
+from ..source.cells import is_another_row
 from ..text.clauses import Clause
 from ..witnesses import CHECKER, SECOND_READER
 from ..witnesses.calibration import likelihood
@@ -26,8 +28,12 @@ def overlooked(
     case: Case, claim: str, read: Collection[Clause], sought: Collection[Finding]
 ) -> tuple[Focus, Finding] | None:
     """A passage on which every installed reader is sure of one of these findings."""
-    unread = [entry for entry in by_words(case, claim) if entry[1] not in read and case.is_term(entry[1])]
-    relevance = ranked(case, unread[:_MOST_RANKED])
+    unread = (
+        (score, clause, worded)
+        for score, clause, worded in by_words(case, claim)
+        if clause not in read and case.is_term(clause) and not is_another_row(claim, clause, case.contract_of(clause))
+    )
+    relevance = ranked(case, list(islice(unread, _MOST_RANKED)))
     for clause in sorted(relevance, key=lambda clause: -relevance[clause])[:_MOST_READ]:
         if relevance[clause] < _BEARS:
             break

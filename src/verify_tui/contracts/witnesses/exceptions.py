@@ -1,19 +1,30 @@
 """Searching a whole contract for exceptions to one rule, also those that share few words with it and cite nothing."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from heapq import nlargest
+
+from verify_tui.inference import Reading
+from verify_tui.schema import Finding
 
 from ..case import Case
+from ..source.cells import is_another_row
 from ..text.clauses import Clause
-from ..text.words import keywords
-from .excerpts import Focus, focus_at, sentences_of
+from ..text.words import SearchIndex, stems
+from .excerpts import Focus, focus_on, sentences_of
+from .judge import judge
 from .retrieval import search_words
 
-LIKELY = 0.5
-_MOST_READ = 14
+_MOST_PASSAGES = 300
+_MOST_RANKED = 64
+_MOST_READ = 4
 _NEIGHBOURS = 2
 _LONGEST = 420
-# These only bring a sentence before the provision reader, which decides.
+_DISCOUNT = 0.7  # for each place down the ranker's order
+_SIDES: tuple[Finding, ...] = ("supported", "contradicted")
+_OPPOSES = 0.35
+# These only bring a sentence before the readers, who decide.
 _SOUNDS_LIKE_ONE = re.compile(
     r"(?i)\b(?:notwithstanding|nothing (?:in|herein|contained)|(?:not|never) (?:apply|extend|limit|prevent|restrict)|"
     r"need not|however|despite|regardless|irrespective|nevertheless|except(?:ions?|ed)?|exempt\w*|waive[sd]?|"
@@ -23,30 +34,72 @@ _SOUNDS_LIKE_ONE = re.compile(
 
 
 @dataclass(frozen=True)
+class Candidate:
+    passage: Focus
+    reading: Reading  # of this sentence alone
+    weights: Mapping[Finding, float]  # how far it speaks for each finding that the rule does not give
+
+    @property
+    def opposes(self) -> float:
+        return max(self.weights.values())
+
+
+@dataclass(frozen=True)
 class Search:
-    read: int  # sentences
-    found: list[tuple[Focus, float]]  # likeliest first, each with its probability
+    ranked: int  # sentences
+    read: int
+    found: list[Candidate]  # likeliest first
 
 
-def search_exceptions(case: Case, rule: Focus, claim: str) -> Search:
-    """Every passage is scored by its words, and the provision reader reads the best sentences against the rule."""
-    sought = search_words(f"{claim} {rule.deciding} {rule.clause.passage.heading}")
-    scored: list[tuple[float, Clause]] = []
-    for contract in case.group_of(rule.clause):
-        scores = contract.index.scores(sought)
-        others = [score for score, clause in zip(scores, contract.clauses, strict=True) if clause is not rule.clause]
-        best = max(others, default=0) or 1
-        at = contract.position(rule.clause.passage) if contract.document is rule.clause.document else None
-        for index, (score, clause) in enumerate(zip(scores, contract.clauses, strict=True)):
-            is_next = at is not None and 0 < index - at <= _NEIGHBOURS
-            if clause is not rule.clause and case.is_term(clause):
-                scored.append((score / best + is_next + 0.4 * bool(_SOUNDS_LIKE_ONE.search(clause.body)), clause))
+def search_exceptions(case: Case, rule: Focus, claim: str, finding: Finding) -> Search:
+    """Words narrow the sentences, the ranker orders them, and the checker reads the best. `finding` is the rule's."""
+    worded = case.worded_for(claim, case.contract_of(rule.clause))
+    contract = case.contract_of(rule.clause)
+    at = contract.position(rule.clause.passage)
+    following = contract.clauses[at + 1 : at + 1 + _NEIGHBOURS]
+    sentences = _by_words(case, rule, worded, following)
+    scores = case.models.rank(worded, [" ".join(text.split())[:_LONGEST] for _, text in sentences])
+    relevance = dict(zip(sentences, scores, strict=True))
 
-    def promise(sentence: str) -> float:
-        return sum(sought.get(word, 0) for word in keywords(sentence)) + 3 * bool(_SOUNDS_LIKE_ONE.search(sentence))
+    def promise(entry: tuple[Clause, str]) -> float:
+        """The ranker's order is good even where its scores are tiny."""
+        return relevance[entry] * (1 + 2 * bool(_SOUNDS_LIKE_ONE.search(entry[1]))) * (1 + 2 * (entry[0] in following))
 
-    likely = [clause for _, clause in sorted(scored, key=lambda pair: -pair[0])[:_MOST_READ]]
-    candidates = [(clause, max(sentences_of(clause), key=promise)) for clause in likely]
-    odds = case.models.excepts(" ".join(rule.deciding.split()), [text[:_LONGEST] for _, text in candidates])
-    found = [(focus_at(*candidate), odd) for candidate, odd in zip(candidates, odds, strict=True) if odd > LIKELY]
-    return Search(len(candidates), sorted(found, key=lambda pair: -pair[1]))
+    best, found = nlargest(_MOST_READ, sentences, key=promise), []
+    for place, (clause, text) in enumerate(best):
+        passage = replace(focus_on(case.models, worded, clause, text), by_itself=True)
+        if judged := judge(case, claim, [passage]):
+            others = [side for side in _SIDES if side != finding]
+            weights = {side: judged.reading.of(side) * _DISCOUNT**place for side in others}
+            # The checker misses many exceptions that the second reader sees, so the likeliest is always handed on.
+            if max(map(judged.reading.of, others)) > _OPPOSES or not place:
+                found.append(Candidate(passage, judged.reading, weights))
+    return Search(len(sentences), len(best), sorted(found, key=lambda one: -one.opposes))
+
+
+def _by_words(case: Case, rule: Focus, claim: str, following: list[Clause]) -> list[tuple[Clause, str]]:
+    own = search_words(f"{rule.deciding} {rule.clause.passage.heading}")
+    sought = {word: weight / 2 for word, weight in own.items()} | search_words(claim)
+    scored = [
+        (score, clause)
+        for contract in case.group_of(rule.clause)
+        for score, clause in zip(contract.index.scores(sought), contract.clauses, strict=True)
+    ]
+    likely = [clause for _, clause in nlargest(_MOST_PASSAGES, scored, key=lambda pair: pair[0])]
+    sentences = [
+        (clause, text)
+        for clause in dict.fromkeys([*following, *likely])
+        if clause is not rule.clause and clause.body and case.is_term(clause)
+        for text in sentences_of(clause)
+    ]
+    scores = SearchIndex([stems(text) for _, text in sentences]).scores(sought)
+    order = nlargest(
+        _MOST_RANKED,
+        range(len(sentences)),
+        key=lambda at: scores[at] + 99 * (sentences[at][0] in following and at < 6),
+    )
+    return [
+        (clause, text)
+        for clause, text in map(sentences.__getitem__, order)
+        if not is_another_row(claim, clause, case.contract_of(clause))
+    ]

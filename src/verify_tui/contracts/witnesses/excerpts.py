@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from verify_tui.inference import Models, readable
@@ -31,6 +32,7 @@ class Focus:
     sentence: str
     deciding: str
     gist: str
+    by_itself: bool = False  # a reader is given this sentence without the rest of its clause
 
     def evidence(self, supports: Side = "neutral", note: str = "") -> Evidence:
         return self.clause.evidence(supports, note).but(deciding=self.deciding)
@@ -43,6 +45,7 @@ class Focus:
         return f"“{'… ' * bool(before.strip())}{words}{' …' * bool(after.strip(' .'))}”"
 
 
+@lru_cache(maxsize=2_000)
 def sentences_of(clause: Clause) -> list[str]:
     """Without the clause's number, and without a run-in heading unless that is all there is."""
     found = [_NUMBER.sub("", one) for one in sentences(without_steering(clause.quote))]
@@ -111,7 +114,9 @@ def excerpt(deal: Deal, claim: str, passages: Sequence[Focus]) -> str:
     text = deal.text_of([one.clause for one in passages], claim)
     for rank, one in enumerate(passages):
         share = _OTHER_SHARE if rank else _LEAD_SHARE
-        if len(one.clause.body) > share:
+        if one.by_itself and len(one.sentence) <= share:
+            text = text.replace(one.clause.body, " ".join(one.sentence.split()))
+        elif len(one.clause.body) > share:
             text = text.replace(one.clause.body, _shortened(one, share))
     return text
 

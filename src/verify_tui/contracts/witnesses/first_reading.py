@@ -15,8 +15,9 @@ from ..values.quantities import find_quantities
 from . import CHECKER, CODE
 from .basis import Basis
 from .calibration import Signals, logs
-from .context import Related, read_with
+from .context import Related, cross_referenced
 from .contrasts import as_a_rule
+from .exceptions import Search, search_exceptions
 from .excerpts import Focus, excerpt, focus
 from .judge import equal_in, judge
 from .judgement import Judgement
@@ -24,6 +25,7 @@ from .same_act import SameAct, on_the_same_act
 from .workings import rivals_of
 
 _MOST_READ = 3
+_MOST_OPPOSED = 2
 _CONTEXT_CHARACTERS = 1_450
 _BEARS = 0.2
 _SIDES: tuple[Finding, ...] = ("supported", "contradicted")
@@ -37,7 +39,7 @@ class FirstReading:
     related: list[Related]  # to the lead
     precedence: list[Precedence]
     same_act: list[SameAct]
-    searched: int  # sentences read for exceptions
+    search: Search  # for exceptions
     gap: str  # why code rules a finding out
 
 
@@ -65,8 +67,10 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     if deciding and is_open and (own := judge(case, claim, deciding[:1])):
         lead, relevance = deciding[0], {**relevance, deciding[0].clause: max(relevance.values())}
         alone = standing = {one: read for one, read in alone.items() if one.clause is not lead.clause} | {lead: own}
-    related, searched = read_with(case, worded, lead)
-    related = [one for one in related if all(one.passage.clause is not rule.loser for rule in precedence)]
+    losers = [rule.loser for rule in precedence]
+    related = [one for one in cross_referenced(case, worded, lead) if one.passage.clause not in losers]
+    search = search_exceptions(case, lead, claim, alone[lead].reading.finding)
+    opposed = [one for one in search.found if one.passage.clause not in losers][:_MOST_OPPOSED]
     group = case.group_of(lead.clause)  # a candidate from an unrelated contract must not be mixed in
     others = [
         one
@@ -74,7 +78,7 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
         if relevance[one.clause] > _BEARS and case.group_of(one.clause) == group and not case.is_recital(one.clause)
     ]
     sure, unsure = ([one.passage for one in related if one.overrides is wanted] for wanted in (True, False))
-    passages = _fitting(case, claim, [lead, *sure, *others, *unsure])
+    passages = _fitting(case, claim, [lead, *sure, *(one.passage for one in opposed), *others, *unsure])
     given = tuple(rows[one.clause] for one in passages if one.clause in rows)
     together = judge(case, claim, passages, given) or alone[lead]
     decisive = [one.holds for one in together.comparisons if one.holds is False or one.bound.operator != "="]
@@ -84,12 +88,13 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
         "together": logs(together.reading),
         "relevance": (bearing, bearing, 0),
         "rivals": [*(max((weight(one, side) for one in standing if one is not lead), default=0) for side in _SIDES), 0],
+        "exception": [*(max((one.weights.get(side, 0) for one in opposed), default=0) for side in _SIDES), 0],
         "figures": (bool(decisive) and all(decisive), not all(decisive), 0),
     }
     barred, gap = _ruled_out(case, claim, lead, related, precedence, together, alone[lead])
     proposer, kind = (CODE, "Chinese") if together.by_code else (CHECKER, "statement")
     basis = Basis(tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred)
-    return FirstReading(basis, together, alone, related, precedence, same_act, searched, gap)
+    return FirstReading(basis, together, alone, related, precedence, same_act, search, gap)
 
 
 def _read_alone(

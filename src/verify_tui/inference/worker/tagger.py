@@ -34,14 +34,6 @@ class Tagger(Engine):
         self._first, self._separator = self.tokenize("", framed=True)
         self._pieces = cache(self.tokenize)
 
-    def run(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For each (rule, other sentence), the probability that the other makes an exception to the rule."""
-        room = (MAX_TAGGED_TOKENS - 3) // 2
-        prompts = (
-            [*self.tokenize(rule)[:room], self._separator, *self.tokenize(other)[:room]] for rule, other in pairs
-        )
-        return [float(self._odds("pair", self._vectors(prompt)[0])[1]) for prompt in prompts]
-
     def tag(self, pairs: Sequence[tuple[str]]) -> list[dict[str, list[tuple[int, float]]]]:
         """For each text, by head: the likeliest label of each word with its probability. Later words get none."""
         return [self._tagged(text) for (text,) in pairs]
