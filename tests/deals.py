@@ -31,7 +31,7 @@ def clause(made, words):
 
 
 def in_force(made):
-    return " ".join(made.text_of([one]) for one in made.in_force)
+    return " ".join(made.text_of([one]) for one in filter(made.is_term, made.clauses))
 
 
 def laws(made):

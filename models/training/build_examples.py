@@ -20,13 +20,14 @@ from labelled import FOLDERS
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.playbooks.precedents.learning import FOLDS
 from verify_tui.contracts.playbooks.precedents.word_model import SURE, shortlist
+from verify_tui.contracts.source.names import mentions
 from verify_tui.contracts.source.parties import find_parties
 from verify_tui.contracts.text.clauses import joined
 from verify_tui.contracts.text.sentences import sentences
 from verify_tui.contracts.text.words import SearchIndex, keywords, stems
 from verify_tui.contracts.values.comparison import find_bounds, same
 from verify_tui.contracts.values.quantities import find_quantities
-from verify_tui.contracts.witnesses.contrasts import negated, swapped
+from verify_tui.contracts.witnesses.contrasts import negated
 from verify_tui.inference.prompts import NO_ANSWER, answer_prompt, checker_prompt
 
 EXAMPLES = Path(__file__).parent / "examples"
@@ -59,6 +60,14 @@ ROLES = [
 ]
 HELD_OUT_EVERY = 11  # of the contracts with claims on the whole, these are kept for calibration
 rng = random.Random(0)
+
+
+def swapped(claim, parties):
+    """The claim with the two sides exchanged, if it names one."""
+    named = mentions(claim, parties[:2]) if len(parties) > 1 else []
+    for start, end, party in reversed(named):
+        claim = claim[:start] + parties[party == parties[0]].label + claim[end:]
+    return claim if named else None
 
 
 def read(text, claim, target, group="general", **more):

@@ -8,6 +8,7 @@ import lzma
 import random
 import re
 import sys
+from functools import cache
 from pathlib import Path
 
 from build_examples import (
@@ -69,26 +70,45 @@ def shortened(parts, claim, deciding, length):
     return " ".join(found[i][1] for i in sorted(kept))
 
 
+def nearest_elsewhere(source, spans, claim):
+    """Short sentences far from the labelled ones that share the claim's words, as the app's search would bring."""
+    found, index = indexed(source)
+    own = [int(at) for span in spans.split() for at in span.split("-")]
+    near = " ".join(source[max(min(own) - 600, 0) : max(own) + 600].split())
+    scores = index.scores(dict.fromkeys(keywords(claim), 1.0))
+    return [found[at] for at in sorted(range(len(found)), key=lambda at: -scores[at])[:12] if found[at] not in near]
+
+
+@cache
+def indexed(source):
+    found = [one for one in sentences(" ".join(source.split())) if 50 < len(one) < 260]
+    return found, SearchIndex([stems(one) for one in found])
+
+
 def other_examples(data):
     """Most are shortened, as tokens are what training on a CPU pays for. Held-out ones never are."""
     with lzma.open(data / "other" / "contracts.jsonl.xz", "rt", encoding="utf-8") as file:
-        lines = list(file)
+        sources = [json.loads(line)["text"] for line in file]
     for row in (*rows_of("other_a"), *rows_of("other_b")):
         number, claim, target = int(row["contract"]), row["claim"], TARGETS[row["label"]]
-        source = json.loads(lines[number])["text"]
+        source, own = sources[number], random.Random(claim)  # so that an example stays the same when rows are added
         parts = excerpts(source, row["spans"])
         text, held = " ".join(parts), number in OTHER_HELD_OUT
-        # Drawn by the claim, so that an example stays the same when rows are added.
-        if not held and random.Random(claim).random() < 0.9:
+        if not held and own.random() < 0.9:
             length = 650 if row["kind"] in ("sum", "table", "precedence") else 380
             text = shortened(parts, claim, excerpts(source, row["deciding"] or ""), length)
         yield read(text, claim, target, group="other", valid=held, tests=row["kind"])
+        strays = [] if held or len(text) > 520 else nearest_elsewhere(source, row["spans"], claim)
+        if len(strays) > 3:
+            yield read(" ".join(own.sample([text, own.choice(strays[:3])], 2)), claim, target, group="among others")
+            yield read(" ".join(own.sample(strays[1:6], 2)), claim, "maybe", group="missed")
 
 
 def short_examples():
-    for text, *lines in blocks_of("clauses"):
-        for label, claim in (line.split("|", 1) for line in lines):
-            yield read(text, claim, TARGETS[label], group="clauses")
+    for name in ("clauses", "answers"):
+        for text, *lines in blocks_of(name):
+            for label, claim in (line.split("|", 1) for line in lines):
+                yield read(text, claim, TARGETS[label], group=name)
     for lines in exception_blocks():
         [rule], exception = lines["R"], lines["E"][0]
         # The app hands a reader the likeliest exceptions, in the order of the source, and most of them are none.

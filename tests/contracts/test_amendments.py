@@ -3,14 +3,23 @@ from pathlib import Path
 
 import pytest
 
-from verify_tui.contracts.source.amendments import amends, effective_date, group, is_amendment
-from verify_tui.contracts.source.changes import changes
+from verify_tui.contracts.source.amendments import effective_date, group, is_amendment
+from verify_tui.contracts.source.changes import changes_in
 from verify_tui.contracts.source.contract import Contract
 from verify_tui.contracts.source.edits import find_edits
 from verify_tui.documents import document_from_text, read_document
 
 SAMPLES = Path(__file__).parents[2] / "sample_contracts"
 PARTIES = 'Acme Ltd ("Buyer") and Birch LLC ("Supplier")'
+
+
+def amends(amendment, agreement):
+    return len(group([agreement, amendment])) == 1 and is_amendment(amendment)
+
+
+def changes(amendment, agreement):
+    found = changes_in(list(dict.fromkeys([agreement, amendment])))
+    return [change for change in found if change.new.document is amendment.document]
 
 
 def contract(text):

@@ -90,7 +90,7 @@ def test_other_orders_leave_the_clause_in_force(order):
 )
 def test_an_order_that_code_cannot_apply_hides_nothing(order):
     made = deal(f"{SALE}SCHEDULE 1\n\n1. {order}")
-    assert made.in_force == made.clauses
+    assert all(map(made.is_term, made.clauses))
     assert made.amending(clause(made, "$800")) == [clause(made, order)]
 
 

@@ -19,6 +19,7 @@ class Quotes:
     """These words stand in the cited text, and that text has not been replaced."""
 
     words: tuple[str, ...]
+    says_more: bool = False  # than the words, so that finding them does not test the step
 
 
 @dataclass(frozen=True)

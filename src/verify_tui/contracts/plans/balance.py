@@ -9,7 +9,7 @@ from verify_tui.schema import Finding
 from ..assertions import Judges
 from ..case import Case
 from ..coverage import side_of
-from ..source.names import mentions
+from ..source.names import mentions, speaks_of_us
 from ..source.parties import Party
 from ..text.clauses import Clause
 from ..text.words import keywords
@@ -23,19 +23,23 @@ from . import lists, steps, wording
 from .law import Places
 
 _WEIGHTS = {"right": 1, "no_duty": 1, "duty": -1, "prohibition": -1, "no_right": -1}
+_AFFECTS = r"\b(?:for|to|towards?|against|favou?r(?:s|ing)?(?: of)?|benefits?|protects?) "
 _MOST_SHOWN = 5
 _CLEAR = 3  # counting terms is rough: it settles a clear case, and leaves a close one open
 
 
 def our_side(case: Case, claim: str, needed: bool = True) -> Party:
-    """The party that the claim names, or else ours."""
+    """The party for whom the question is asked. A name may also just say which contract or clause is meant."""
     contract = case.named_in(claim)[0]
     if (
         len(contract.parties) < 2
         or len({case.group_of(one.clauses[0])[0] for one in case.named_in(claim) if one.clauses}) > 1
     ):
         raise CannotDraft("Two sides of one contract could not be told apart. Ask about one party's duty or right.")
-    ours = next((party for _, _, party in mentions(claim, contract.parties)), None) or case.ours(contract)
+    named = mentions(claim, contract.parties)
+    affected = [party for start, _, party in named if re.search(rf"(?i){_AFFECTS}(?:the )?$", claim[:start])]
+    is_for_us = re.search(rf"(?i){_AFFECTS}(?:us|our|me|my)\b", claim) or (speaks_of_us(claim) and not affected)
+    ours = case.ours(contract) if is_for_us or not named else (affected or [named[0][2]])[0]
     if ours not in contract.parties and needed:
         labels = ", ".join(party.label for party in contract.parties)
         raise CannotDraft(f"It is not known which party you are. Supply --party with one of: {labels}.")
@@ -92,7 +96,7 @@ def plan(case: Case, claim: str, request: Request) -> Plan:
     earlier += yield from steps.calculation(case, exposure, [], [], earlier[-1:])
 
     tilt = sum(_WEIGHTS[stated.kind] * (1 if ours in stated.parties(parties) else -1) for _, stated in sided)
-    finding, leaning = _finding(request.intent, tilt, bool(sided), claim), "treat both sides about alike"
+    finding, leaning = _finding(request, tilt, bool(sided)), "treat both sides about alike"
     if abs(tilt) >= _CLEAR:
         leaning = f"{'favour' if tilt > 0 else 'weigh against'} {wording.called(ours)}"
     elif finding == "not_addressed":
@@ -123,9 +127,9 @@ def _is_for(ours: Party, stated: Provision, parties: Sequence[Party]) -> bool:
     return (_WEIGHTS[stated.kind] > 0) == (ours in stated.parties(parties))
 
 
-def _finding(asked: str, tilt: int, is_sided: bool, claim: str) -> Finding:
+def _finding(request: Request, tilt: int, is_sided: bool) -> Finding:
     if is_sided and abs(tilt) < _CLEAR:
         return "not_addressed"
     leaning = "even" if not is_sided else "for" if tilt > 0 else "against"
-    holds = leaning != "even" if asked == "uneven" else leaning == asked
-    return "supported" if holds != bool(re.search(r"(?i)\bnot\b|(?<!^is)n['’]t\b", claim)) else "contradicted"
+    holds = leaning != "even" if request.intent == "uneven" else leaning == request.intent
+    return "supported" if holds != request.is_denied else "contradicted"

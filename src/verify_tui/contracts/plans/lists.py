@@ -13,7 +13,7 @@ from ..text.clauses import Clause
 from ..text.words import keywords
 from ..witnesses import CODE, RANKER
 from ..witnesses.excerpts import Focus, focus, focus_at, focus_on, sentences_of
-from ..witnesses.provisions import Provision, provisions_in
+from ..witnesses.provisions import Provision, is_about, provisions_in
 from ..witnesses.retrieval import retrieve
 from . import steps, value
 from .wording import names, sentence
@@ -21,13 +21,15 @@ from .wording import names, sentence
 Item = tuple[str, Focus, float]
 
 _MOST_CLAUSES = 8
+_MOST_LISTS = 3
 _MOST_ITEMS = 20
 _MOST_SHOWN = 9
 _BEARS = 0.05
 _MARKER = re.compile(r"(?<!\w)\((?:[a-z]|[ivx]{1,4}|\d{1,2})\) ")
 _NUMBERED = re.compile(
-    r"(?i)(?:\b(?:clause|section|article|paragraph|para|cl|sec|s)\.? ?|§ ?|(?<= )(?=\d+\.\d))"
-    r"((?:\d+(?:\.\d+)*|[IVX]+\b)(?:\(\w+\))*)|((?:schedule|exhibit|annex|appendix) \w{1,4}\b)"
+    r"(?i)(?:\b(?:clause|section|article|paragraph|para|cl|sec)\.? ?|(?<![\w'’])s\. ?|§ ?|"
+    r"(?<= )(?=\d+\.[\d.]++(?! ?(?:%|percent|per cent|times|million|years?|months?|days?))))"
+    r"((?:\d+(?:\.\d+)*|(?-i:[IVX]+)\b)(?:\(\w+\))*)|((?:schedule|exhibit|annex|appendix) \w{1,4}\b)"
 )
 _SAME_KIND = {"no_right": "prohibition"}
 
@@ -97,7 +99,9 @@ def _listing(case: Case, question: str, items: Sequence[Item]) -> Draft:
 
 def _item(words: str) -> str:
     """Short, and without the semicolons that part a list's items."""
-    plain = re.sub(r"[,;.:]?(?: (?:and|or|and/or))?[,;.:]?$", "", " ".join(words.split())).replace("; ", ", ")
+    plain = re.sub(r"[,;.:]?(?: (?:and|or|and/or))?[,;.:]?$", "", " ".join(words.lstrip("•·-–* ").split())).replace(
+        "; ", ", "
+    )
     return plain if len(plain) <= 240 else plain[:240].rpartition(" ")[0]
 
 
@@ -106,14 +110,25 @@ def _enumerated(case: Case, question: str, relevance: Mapping[Clause, float]) ->
     best, score = next(iter(relevance.items()), (None, 0.0))
     if best is None or score < _BEARS:
         return []
-    own, clauses = best.passage, case.contract_of(best).clauses
+    for clause in [one for one in list(relevance)[:_MOST_LISTS] if relevance[one] > 0.7 * score]:
+        if len(members := _members(case, question, clause, score)) > 1:
+            passages = [focus_at(member, "") for member in members if case.is_term(member)]
+            return [(_item(passage.sentence), passage, score) for passage in passages]
+        if clause is best and (inside := _inside(case, question, best, score)):
+            return inside
+    return []
+
+
+def _members(case: Case, question: str, clause: Clause, score: float) -> list[Clause]:
+    own, clauses = clause.passage, case.contract_of(clause).clauses
     under = [c for c in clauses if c.passage.lead_in and own.start <= c.passage.lead_in[0] < own.end]
     beside = [c for c in clauses if own.lead_in and c.passage.lead_in == own.lead_in]
     # A list's lead-in must itself be what was asked about, or one item of a list about other things would bring it all.
-    is_asked = beside and case.models.rank(question, [best.context])[0] > score / 4
-    if len(members := under or (beside if is_asked else [])) > 1:
-        passages = [focus_at(clause, "") for clause in members if case.is_term(clause)]
-        return [(_item(passage.sentence), passage, score) for passage in passages]
+    is_asked = beside and case.models.rank(question, [clause.context])[0] > score / 4
+    return under or (beside if is_asked else [])
+
+
+def _inside(case: Case, question: str, best: Clause, score: float) -> list[Item]:
     text = focus(case.models, question, best).sentence
     markers = [
         m
@@ -151,7 +166,7 @@ def _fits(case: Case, clause: Clause, text: str, asked: Provision | None) -> boo
     stated = [
         one
         for one in provisions_in(case.models, text)
-        if one.parties(parties) and (not subject or subject & keywords(one.action.text))
+        if one.parties(parties) and (not subject or is_about(subject, one.action.text))
     ]
     kind = _SAME_KIND.get(asked.kind, asked.kind)
     own = [one for one in stated if actors & one.parties(parties) and _SAME_KIND.get(one.kind, one.kind) == kind]

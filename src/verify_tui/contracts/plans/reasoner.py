@@ -15,6 +15,7 @@ from ..source.qualifiers import qualifiers_of
 from ..text.clauses import Clause
 from ..witnesses.excerpts import focus
 from ..witnesses.retrieval import retrieve
+from .wording import asks
 
 _MOST_PASSAGES = 6
 _PASSAGE_CHARACTERS = 3_200
@@ -140,5 +141,9 @@ class ReasonerDrafter:
         quotes = {piece.ref: piece for step in parents for piece in step.evidence if piece.type == "doc"}
         evidence = [piece.but(supports=side) for piece in quotes.values()]
         return draft.but(
-            evidence=evidence, finding=finding, belief=_BELIEFS[line["belief"]], assertion=Concludes(self.claim)
+            evidence=evidence,
+            finding=finding,
+            belief=_BELIEFS[line["belief"]],
+            assertion=Concludes(self.claim),
+            asks=asks(self.claim),
         )

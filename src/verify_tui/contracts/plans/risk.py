@@ -1,14 +1,13 @@
 """Overall risk for our side: one step for each head of risk, and every legal judgement an assumption."""
 
 import math
-import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import yaml
 
-from verify_tui.chain import RELIABLE, Plan
+from verify_tui.chain import RELIABLE, CannotDraft, Plan
 from verify_tui.schema import Draft, Finding, Step
 
 from ..assertions import Holds, Judges
@@ -20,6 +19,7 @@ from ..witnesses.basis import Basis
 from ..witnesses.calibration import logs
 from ..witnesses.excerpts import focus
 from ..witnesses.judge import judge
+from ..witnesses.requests import Request
 from ..witnesses.retrieval import by_words, ranked
 from . import steps, wording
 from .balance import law_in_force, our_side
@@ -86,7 +86,7 @@ def _drafts(case: Case, head: str, flags: list[_Flag], us: str) -> list[Draft]:
     return [*drafts, quoted.but(claim=f"{head.capitalize()}: {quoted.claim}", assumptions=[assumed])]
 
 
-def plan(case: Case, claim: str, asked: str) -> Plan:
+def plan(case: Case, claim: str, request: Request) -> Plan:
     ours = our_side(case, claim)
     us, them = called(ours), called(next(party for party in case.named_in(claim)[0].parties if party != ours))
     earlier = yield from steps.who_we_are(case, claim, always=ours == case.ours(case.named_in(claim)[0]))
@@ -112,19 +112,22 @@ def plan(case: Case, claim: str, asked: str) -> Plan:
         earlier.append((yield places.step().but(assumptions=[accepted])))
     else:
         silent.append("governing law")
-    yield _conclusion(case, claim, asked, us, earlier, confirmed, silent, clear)
+    if not earlier:
+        raise CannotDraft("No clause bears on any head of risk. Supply the whole contract, or ask about one term.")
+    yield _conclusion(case, claim, request, us, earlier, confirmed, silent, clear)
 
 
 def _conclusion(
     case: Case,
     claim: str,
-    asked: str,
+    request: Request,
     us: str,
     earlier: list[Step],
     confirmed: list[tuple[_Flag, Step]],
     silent: list[str],
     clear: float,
 ) -> Draft:
+    asked = request.intent
     serious = [flag for flag, _ in confirmed if flag.is_serious]
     shown = [flag for flag, _ in confirmed] if asked == "risks" or not serious else serious
     risks = [f"{flag.claim.rstrip('.')} ({case.name_of(flag.basis.passages[0].clause)})" for flag in shown]
@@ -135,8 +138,7 @@ def _conclusion(
             f"No serious risk for {us} was confirmed, but too much is in doubt to call it low.",
         )
     else:
-        is_denied = bool(re.search(r"(?i)\bnot\b|(?<!^is)n['’]t\b", claim))
-        is_yes = asked == "risks" or ((asked == "risky") == bool(serious)) != is_denied
+        is_yes = asked == "risks" or ((asked == "risky") == bool(serious)) != request.is_denied
         finding = "supported" if is_yes else "contradicted"
         level = f"The risk for {us} is serious" if serious else f"No serious risk for {us} was found"
         opening = "" if asked == "risks" else "Yes. " if is_yes else "No. "

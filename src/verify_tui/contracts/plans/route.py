@@ -34,9 +34,18 @@ class Ask:
 def drafters_for(case: Case, ask: Ask, reasoner: Path | None = None) -> list[Drafter]:
     """One for each part of a typed claim. A check is never split."""
     parts = [ask] if ask.check else [Ask(part) for part in split_claim(ask.text)]
-    if reasoner and case.clauses:
-        return [ReasonerDrafter(case, part.text, reasoner) for part in parts]
-    return [PlannedDrafter(part.text, _plan(case, part)) for part in parts]
+    return [
+        ReasonerDrafter(case, part.text, reasoner)
+        if reasoner and _is_for_a_reasoner(case, part.text)
+        else PlannedDrafter(part.text, _plan(case, part))
+        for part in parts
+    ]
+
+
+def _is_for_a_reasoner(case: Case, claim: str) -> bool:
+    """Lists, legal judgements and refusals keep their plans, as no reading of one claim could test a reasoner's."""
+    is_plain = read_request(case.models, claim).intent in ("claim", "value", "absent")
+    return bool(case.clauses) and is_plain and not _lacks_our_side(case, claim)
 
 
 def _plan(case: Case, ask: Ask) -> Plan:
@@ -50,7 +59,8 @@ def _plan(case: Case, ask: Ask) -> Plan:
 def _choose(case: Case, claim: str, check: PlaybookCheck) -> Plan:
     limit = parse_limit(check.limit) if check.limit else None
     is_built_in = bool(builtin_model(check.key)) and not limit and len(case.groups) == 1
-    _require_our_side(case, claim)
+    if lack := _lacks_our_side(case, claim):
+        raise CannotDraft(lack)
     places = law.Places(case, LawClaim("law", (), ())) if check.value == "law" else law.asked_about(case, claim)
     if places and (places.stated or not is_built_in):
         return law.plan(case, claim, places)
@@ -73,7 +83,7 @@ def _choose(case: Case, claim: str, check: PlaybookCheck) -> Plan:
         case "show":
             return value.plan(case, claim)
         case "safe" | "risky" | "risks":
-            return risk.plan(case, claim, request.intent)
+            return risk.plan(case, claim, request)
         case "against" | "for" | "uneven" | "even":
             return balance.plan(case, claim, request)
         case "absent" if request.topic and (known := kind_of_clause(request.topic)) and len(case.groups) == 1:
@@ -85,11 +95,13 @@ def _choose(case: Case, claim: str, check: PlaybookCheck) -> Plan:
     return Statement(case, claim, is_presence=bool(check.clause), may_be_high=not check.id).plan()
 
 
-def _require_our_side(case: Case, claim: str) -> None:
+def _lacks_our_side(case: Case, claim: str) -> str:
+    """What to supply, if the claim says "we" and that is nobody."""
     if not speaks_of_us(claim) or re.search(r"(?i)\bour (?:contract|agreement|nda|lease)\b", claim):
-        return
+        return ""
     says_we = r"\b[Ww]e (?:may|will|do|are|agree|shall)\b"
-    if not any(case.ours(contract) or re.search(says_we, contract.document.text) for contract in case.contracts):
-        labels = ", ".join(party.label for party in case.contracts[0].parties)
-        cause = "None of our names is a party to this contract." if case.our_names else "It is not known who “we” are."
-        raise CannotDraft(f"{cause} Supply --party with a party's name{f' ({labels})' if labels else ''}.")
+    if any(case.ours(contract) or re.search(says_we, contract.document.text) for contract in case.contracts):
+        return ""
+    labels = ", ".join(party.label for party in case.contracts[0].parties)
+    cause = "None of our names is a party to this contract." if case.our_names else "It is not known who “we” are."
+    return f"{cause} Supply --party with a party's name{f' ({labels})' if labels else ''}."

@@ -15,13 +15,16 @@ from ..witnesses.basis import Basis
 from ..witnesses.calibration import log_odds
 from ..witnesses.excerpts import Focus, focus
 from ..witnesses.first_reading import FirstReading, read_first
+from ..witnesses.judge import equal_in
 from ..witnesses.retrieval import rounds
 from . import breach, steps, wording
 from .steps import Steps
 from .wording import sentence
 
 _PLAINLY_BEARS = 0.9  # such a clause is shown at once, while the ranker reads on
-_PLAINLY_OPPOSES = 0.6
+_TAKES_A_SIDE = 0.45
+_SURELY_OPPOSES = 0.85
+_CARRIES = 0.25
 _MOST_SHOWN = 3
 _FINDINGS: tuple[Finding, ...] = ("supported", "contradicted", "not_addressed")
 
@@ -58,11 +61,13 @@ class Statement:
         case.note(first.gap)
         earlier += yield from self._show(first)
         basis, judged = first.basis, first.judgement
+        shown = case.text_of([one.clause for one in basis.passages if one.clause in self.shown])
         # An equality that holds says nothing that the quotation does not, unless the two are worded differently.
         comparisons = [
             c
             for c in (*judged.comparisons, judged.tested)
             if c and c.holds is not None and (not c.holds or str(c.actual) != str(c.bound))
+            if judged.derivations or equal_in(shown, c.bound.quantity if c is judged.tested else c.actual)
         ]
         earlier += yield from steps.calculation(
             case, judged.derivations, comparisons, [one.clause for one in basis.passages], earlier
@@ -72,23 +77,25 @@ class Statement:
         yield from self.decide(self.as_asked(basis), earlier, relevance)
 
     def as_asked(self, basis: Basis) -> Basis:
-        return replace(basis, kind="presence") if self.is_presence and basis.kind == "statement" else basis
+        if not self.is_presence:
+            return basis
+        barred: dict[Finding, Finding] = {"supported": "not_addressed"} if "supported" in basis.barred else {}
+        return replace(basis, kind="presence" if basis.kind == "statement" else basis.kind, barred=barred)
 
     def _find(self) -> Generator[Proposal, Step, Mapping[Clause, float]]:
         relevance: Mapping[Clause, float] = {}
         for relevance in rounds(self.case, self.claim):
             best = next(iter(relevance), None)
             if best and not self.shown and relevance[best] > _PLAINLY_BEARS:
-                self.shown[best] = yield steps.observation(
-                    self.case, self.worded, focus(self.case.models, self.worded, best)
-                )
+                passage = focus(self.case.models, self.worded, best)
+                self.shown[best] = yield steps.observation(self.case, self.worded, passage)
         return relevance
 
     def _show(self, first: FirstReading) -> Steps:
         """The lead, what surely qualifies it, and any other passage that takes a side."""
         lead, *others = first.basis.passages
         related = {one.passage.clause: one for one in first.related}
-        sided = [one.clause for one, own in first.alone.items() if own.addressed > 0.7]
+        sided = [one.clause for own in first.says.values() for one, weight in own.items() if weight > _TAKES_A_SIDE]
         wanted = [
             lead,
             *(
@@ -97,20 +104,20 @@ class Statement:
                 if one.clause in sided or (one.clause in related and related[one.clause].overrides)
             ),
         ]
-        opposed = [one.passage for one in first.search.found if one.opposes > _PLAINLY_OPPOSES]
-        wanted += [one for one in others if one in opposed]
         for passage in wanted[:_MOST_SHOWN]:
             if passage.clause in related and passage.clause not in self.shown:
-                relation = related[passage.clause].relation.replace(
-                    " it", f" {lead.clause.name}" if lead.clause.passage.label else " it", 1
-                )
+                relation = f"is read with {self.case.name_of(lead.clause)}, and says"
                 self.shown[passage.clause] = yield steps.quotation(self.case, passage, relation, CODE)
-            elif passage.clause not in self.shown:
+            elif passage.clause not in self.shown or (passage is lead and not self._is_shown(lead)):
                 self.shown[passage.clause] = yield steps.observation(self.case, self.worded, passage)
         settled = [self.shown[one.clause] for one in first.basis.passages if one.clause in self.shown]
         for rule in first.precedence[:1]:
             settled.append((yield steps.precedence(self.case, rule)))
         return settled
+
+    def _is_shown(self, passage: Focus) -> bool:
+        step = self.shown.get(passage.clause)
+        return bool(step and step.evidence[0].deciding == passage.deciding)
 
     def decide(self, basis: Basis, earlier: Sequence[Step], relevance: Mapping[Clause, float] | None = None) -> Plan:
         """The deciding step, the search for anything against it, and the conclusion."""
@@ -129,6 +136,9 @@ class Statement:
         after = [inferred]
         if relevance and self.first and said.finding != "not_addressed" and said.basis.kind != "Chinese":
             after.append((yield self._search(said, self.first, relevance)))
+        yield from self.conclude(said, after)
+
+    def conclude(self, said: Holds, after: Sequence[Step]) -> Plan:
         yield self.conclusion(said, after)
 
     def _inferences(self, basis: Basis, earlier: Sequence[Step]) -> Iterator[Draft]:
@@ -156,12 +166,13 @@ class Statement:
         overriding = [one.passage for one in (self.first.related if self.first else ()) if one.overrides]
         if overriding and "not_addressed" in basis.barred:
             return overriding[0]
-        if finding == "not_addressed" or lead not in alone or alone[lead].reading.finding == finding:
+        if finding == "not_addressed" or not self.first or lead not in alone or alone[lead].reading.finding == finding:
             return lead
-        found = {one.passage: one.reading for one in self.first.search.found} if self.first else {}
-        readings = {one: own.reading for one, own in alone.items()} | found
-        agreeing = [one for one in others if one in readings and readings[one].finding == finding]
-        return next(iter([*agreeing, *(one for one in (*overriding, *found) if one in others)]), lead)
+        says = self.first.says[finding]
+        best = max((one for one in others if one in says), key=lambda one: says[one], default=None)
+        if best and says[best] > max(says.get(lead, 0), _CARRIES):
+            return best
+        return next((one for one in overriding if one in others), lead)
 
     def evidence(self, basis: Basis, finding: Finding, earlier: Sequence[Step]) -> list[Evidence]:
         case, side = self.case, side_of(finding, bool(self.denied))
@@ -185,6 +196,10 @@ class Statement:
         unread = [one.passage.clause for one in self.first.related if one.overrides and one.passage.clause not in read]
         return [
             *(self.first.judgement.assumptions if not self.first.judgement.comparisons else ()),
+            *(
+                sentence(f"{case.name_of(one.clause)} is for another case, or gives way: {one.quoted}")
+                for one in self._outweighed(basis, finding)[:1]
+            ),
             *(f"{label}, which was not supplied, does not change {lead.name}." for label in missing[:2]),
             *(
                 [sentence(f"{wording.names(case, unread)} does not change this; it was too long to read with the rest")]
@@ -193,6 +208,12 @@ class Statement:
             ),
             *([sentence(f"{case.name_of(lead)}, a recital, is right")] if case.is_recital(lead) else []),
         ]
+
+    def _outweighed(self, basis: Basis, finding: Finding) -> list[Focus]:
+        """Exceptions that by themselves plainly say otherwise, and that the finding does not follow."""
+        found = self.first.search.found if self.first else []
+        against = [one.passage for one in found if one.opposes > _SURELY_OPPOSES and one.reading.finding != finding]
+        return [one for one in against if one.clause is not self.deciding(basis, finding).clause]
 
     def _search(self, said: Holds, first: FirstReading, relevance: Mapping[Clause, float]) -> Proposal:
         case, side = self.case, side_of(said.finding, said.turned)
@@ -204,9 +225,9 @@ class Statement:
         opposed = [
             one.evidence(side_of(other, said.turned))
             for one, own in first.alone.items()
-            if one.clause not in settled
+            if (one.clause not in settled or one in first.at_odds)
             and case.is_term(one.clause)
-            and own.reading.of(other) * relevance.get(one.clause, 0) ** 0.3 >= floor
+            and (own.reading.of(other) * relevance.get(one.clause, 0) ** 0.3 >= floor or one in first.at_odds)
         ]
         if opposed and not self.is_presence:
             return steps.against(case, opposed, RANKER)
@@ -227,7 +248,7 @@ class Statement:
         restated = self.shown.get(passage.clause)
         reason = (
             restated.claim
-            if restated and restated.proposed_by == PROVISIONS
+            if restated and restated.proposed_by == PROVISIONS and self._is_shown(passage)
             else sentence(f"{source} says: {passage.quoted}")
         )
         if finding == "not_addressed":

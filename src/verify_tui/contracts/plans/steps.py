@@ -106,7 +106,7 @@ def precedence(case: Case, rule: Precedence) -> Draft:
         claim=sentence(f"{outcome}, as {case.name_of(rule.rule)} says: {passage.quoted}"),
         evidence=[passage.evidence(), rule.loser.evidence(note=f"overridden by {case.name_of(rule.winner)}")],
         proposed_by=CODE,
-        assertion=Quotes((passage.gist,)),
+        assertion=Quotes((passage.gist,), says_more=True),
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from verify_tui.chain import Plan
 from verify_tui.inference import Reading
-from verify_tui.schema import Draft, Evidence, Finding, Step
+from verify_tui.schema import Evidence, Finding, Step
 
 from ..assertions import Holds
 from ..coverage import side_of
@@ -67,7 +67,9 @@ class Taught(Statement):
         is_found = basis.reading.not_addressed < 0.9
         earlier = [(yield steps.quotation(case, lead, "says" if is_found else "is the nearest, and says", PRECEDENTS))]
         for one in [one for one in cross_referenced(case, self.claim, lead) if one.overrides][:2] if is_found else ():
-            earlier.append((yield steps.quotation(case, one.passage, one.relation, CODE)))
+            earlier.append(
+                (yield steps.quotation(case, one.passage, f"is read with {case.name_of(lead.clause)}, and says", CODE))
+            )
         yield from self.decide(basis, earlier)
 
     def _built_in(self) -> Basis:
@@ -127,16 +129,21 @@ class Taught(Statement):
             return self.case.computed("precedents", content).but(note="outweighed by the other readings")
         return self.case.computed("precedents", content, side_of(own, bool(self.denied)))
 
-    def conclusion(self, said: Holds, after: Sequence[Step]) -> Draft:
-        draft, lead = super().conclusion(said, after), said.basis.passages[0]
-        if said.finding != "supported" or self.denied:
-            return draft
-        answer: object = None
-        if self.check.value:
-            answer = value.read_value(self.case, self.claim, lead, value.kinds_of(self.check.value))
-        elif self.check.right:
-            answer = read_right(self.check.right, lead.clause.text, self.case.contract_of(lead.clause).parties)
-        if not answer:
-            return draft
-        text = f"{answer} ({self.case.name_of(lead.clause)})" if self.check.value else f"{draft.claim} {answer}"
-        return draft.but(claim=sentence(text), answer=str(answer), asks="value" if self.check.value else draft.asks)
+    def conclude(self, said: Holds, after: Sequence[Step]) -> Plan:
+        """A check may also ask for the clause's value, or for who has its right."""
+        case, lead, draft = self.case, said.basis.passages[0], self.conclusion(said, after)
+        is_found = said.finding == "supported" and not self.denied
+        if is_found and self.check.value:
+            if found := value.read_value(case, self.claim, lead, value.kinds_of(self.check.value)):
+                step = yield value.answering(case, self.claim, found, after[:1])
+                text = f"{found} ({case.name_of(lead.clause)})"
+                draft = steps.conclusion(case, "supported", text, [step], answer=str(found), asks="value")
+        elif is_found and self.check.right:
+            right = read_right(self.check.right, lead.clause.text, case.contract_of(lead.clause).parties)
+            if right and _is_confirmed(case.models.read([(lead.clause.text, str(right))])[0]):
+                draft = draft.but(claim=sentence(f"{draft.claim} {right}"), answer=str(right))
+        yield draft
+
+
+def _is_confirmed(reading: Reading | None) -> bool:
+    return bool(reading and reading.finding == "supported")

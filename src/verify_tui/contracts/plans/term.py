@@ -33,7 +33,7 @@ def _stated(fact: Fact | None, statement: str, *assumptions: str) -> Value | Non
     return replace(value, statement=statement.format(value))
 
 
-def _derived(derivation: Derivation | None) -> Value | None:
+def _derived(case: Case, derivation: Derivation | None) -> Value | None:
     if not derivation:
         return None
     figures = [quantity.text for quantity in find_quantities(derivation.working)]
@@ -41,7 +41,17 @@ def _derived(derivation: Derivation | None) -> Value | None:
         focus_at(clause, next((q.text for q in find_quantities(clause.body) if str(q) in figures), ""))
         for clause in derivation.sources
     )
-    return Value(str(derivation.result), passages, derivation.result, derivation)
+    term, notice = case.term, case.term.notice_for(case.ours(case.groups[0][0])) or case.term.notice
+    facts = [
+        (term.start, "The term starts on {}."),
+        (term.length, "The initial term lasts {}."),
+        (term.end, "The term ends on {}."),
+        (term.renewal, "The agreement renews for {}."),
+        (notice, "It takes notice of {} to stop the renewal." if term.automatic else "It takes notice of {} to renew."),
+    ]
+    used = [_stated(fact, says) for fact, says in facts if fact and str(fact.quantity) in derivation.working]
+    premises = tuple(one for one in used if one and one.clauses[0] in derivation.sources)
+    return Value(str(derivation.result), passages, derivation.result, derivation, premises=premises)
 
 
 def _title(case: Case) -> Value | None:
@@ -74,11 +84,11 @@ def _start(case: Case) -> Value | None:
 def _end(case: Case) -> Value | None:
     derived = case.term.end_date()
     is_as_written = case.term.end and (not derived or same(derived.result, case.term.end.quantity))
-    return _stated(case.term.end, "The term ends on {}.") if is_as_written else _derived(derived)
+    return _stated(case.term.end, "The term ends on {}.") if is_as_written else _derived(case, derived)
 
 
 def _deadline(case: Case) -> Value | None:
-    return _derived(case.term.next_deadline(case.as_of, case.ours(case.groups[0][0])))
+    return _derived(case, case.term.next_deadline(case.as_of, case.ours(case.groups[0][0])))
 
 
 def _notice(case: Case) -> Value | None:

@@ -40,7 +40,7 @@ _ASKS: list[tuple[str, tuple[str, ...]]] = [
         ("amount", "percentage"),
     ),
 ]
-_MOST_READ = 3
+_MOST_READ = 4
 _WORTH_TESTING = 0.12
 
 
@@ -53,6 +53,7 @@ class Value:
     clues: Clues = field(default_factory=dict)
     statement: str = ""  # where code found it: what the passages must then say
     assumptions: tuple[str, ...] = ()
+    premises: tuple["Value", ...] = ()  # what the derivation starts from
 
     def __str__(self) -> str:
         plain = self.quantity and self.quantity.known and (self.derivation or self.quantity.text == self.text)
@@ -123,17 +124,28 @@ def read_value(case: Case, question: str, passage: Focus, kinds: tuple[str, ...]
     )
 
 
+def _likeliest(relevance: Mapping[Clause, float], kinds: tuple[str, ...]) -> list[Clause]:
+    """A clause with no figure of the kind that was asked for gives way to those that have one."""
+
+    def promise(clause: Clause) -> float:
+        has_one = not kinds or any(quantity.kind in kinds for quantity in find_quantities(clause.body))
+        return relevance[clause] * (1 if has_one else 0.3)
+
+    return sorted(list(relevance)[: 3 * _MOST_READ], key=promise, reverse=True)[:_MOST_READ]
+
+
 def candidates(case: Case, question: str, kinds: tuple[str, ...], relevance: Mapping[Clause, float]) -> list[Value]:
     """The answers that the likeliest clauses give, best first."""
     best, worded = max(relevance.values(), default=0), case.worded_for(question, case.named_in(question)[0])
     rows = {row: said for contract in case.named_in(question) for row, said in row_for(question, contract)}
     found = []
-    for clause, score in list(relevance.items())[:_MOST_READ]:
-        passage = focus(case.models, worded, clause) if score > best / 10 or clause in rows else None
+    for place, clause in enumerate(_likeliest(relevance, kinds)):
+        score = relevance[clause]
+        passage = focus(case.models, worded, clause) if score > best / 20 or clause in rows else None
         if value := passage and read_value(case, question, passage, kinds, rows.get(clause, "")):
-            found.append(
-                value if "exact" in value.clues else replace(value, clues={**value.clues, "relevance": log_odds(score)})
-            )
+            [near] = case.models.rank(worded, [f"{clause.context} {' '.join(value.passages[0].gist.split())}".strip()])
+            clues = {"relevance": log_odds(score), "likeliest": not place, "its words": log_odds(near)}
+            found.append(value if "exact" in value.clues else replace(value, clues={**value.clues, **clues}))
     for index, value in enumerate(found):
         # Another clause with another answer usually means that the question fits both.
         rivals = (
@@ -151,10 +163,12 @@ def plan(
 ) -> Plan:
     earlier = yield from steps.who_we_are(case, question)
     if by_code:
-        for passage in by_code.passages[:4] if by_code.derivation else ():
+        stated = by_code.premises if by_code.derivation else (by_code,)
+        for one in stated:
+            earlier.append((yield _stated(case, one)))
+        unstated = [p for p in by_code.passages if all(p.clause not in one.clauses for one in stated)]
+        for passage in unstated[:3]:
             earlier.append((yield steps.quotation(case, passage, proposed_by=CODE)))
-        if not by_code.derivation:
-            earlier.append((yield _stated(case, by_code)))
         yield from _conclude(case, by_code, limit, earlier)
         return
     kinds = kinds or next((own for words, own in _ASKS if re.search(words, question, re.IGNORECASE)), ())
@@ -175,7 +189,7 @@ def plan(
         values = [value for value in values if rule.loser not in value.clauses]
     extent = f"Code searched all {len(case.clauses):,} passages by their words. The ranker read {len(relevance)}."
     drafts = [
-        *(_answer(case, question, value, earlier) for value in values[:2]),
+        *(answering(case, question, value, earlier) for value in values[:2]),
         _none(case, question, relevance, extent),
     ]
     step = yield iter(drafts)
@@ -196,7 +210,7 @@ def plan(
 def _no_other(
     case: Case, question: str, value: Value, relevance: Mapping[Clause, float], extent: str, settled: Sequence[Clause]
 ) -> Revisable:
-    seen = (*value.clauses, *settled, *list(relevance)[:_MOST_READ])
+    seen = (*value.clauses, *settled, *list(relevance)[:2])
     rest = max((score for clause, score in relevance.items() if clause not in seen), default=0)
     clues = {"lead": log_odds(relevance.get(value.clauses[0], 1)), "best unread": log_odds(rest)}
     said = NothingElse(f"{question} {value}", "supported", seen, clues)
@@ -204,7 +218,7 @@ def _no_other(
     return steps.nothing_else(case, said, text, extent, "pass", RANKER)
 
 
-def _answer(case: Case, question: str, value: Value, earlier: Sequence[Step]) -> Draft:
+def answering(case: Case, question: str, value: Value, earlier: Sequence[Step]) -> Draft:
     [passage], worked = value.passages, (value.derivation,) if value.derivation else ()
     gives = "the terms for it" if worked else f"“{value.text}”"
     return Draft(

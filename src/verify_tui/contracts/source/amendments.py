@@ -50,10 +50,6 @@ def is_amendment(contract: Contract) -> bool:
     return bool(_TITLE.search(title) or _CALLS_ITSELF.search(opening))
 
 
-def amends(amendment: Contract, agreement: Contract) -> bool:
-    return len(group([agreement, amendment])) == 1 and is_amendment(amendment)
-
-
 def order_name(contract: Contract) -> str:
     """ "Order Form", "Statement of Work" or the like, if that is what it is."""
     text = contract.document.text[:600]

@@ -34,12 +34,6 @@ class Change:
     is_conditional: bool = False  # it applies only in some event, or to some customers
 
 
-def changes(amendment: Contract, agreement: Contract) -> list[Change]:
-    """One for each clause that an order touches. Given one contract twice, those that its own parts make."""
-    group = list(dict.fromkeys([agreement, amendment]))
-    return [change for change in changes_in(group) if change.new.document is amendment.document]
-
-
 def changes_in(group: Sequence[Contract]) -> list[Change]:
     """All that an agreement's own parts and then its later documents change, in that order."""
     agreement = group[0]

@@ -53,10 +53,6 @@ class Deal:
         """Each agreement, followed by its amendments, side letters and orders."""
         return amendments.group(self.contracts) or [[]]
 
-    @cached_property
-    def in_force(self) -> list[Clause]:
-        return [clause for clause in self.clauses if self.is_term(clause)]
-
     def is_term(self, clause: Clause) -> bool:
         """Whether it is in force: not replaced or deleted, and neither a recital nor a table of contents."""
         is_wording = bool(clause.body) and clause.passage.heading != "Contents"  # a note to software leaves no body

@@ -22,7 +22,7 @@ def check_words(case: Case, draft: Draft, said: Quotes) -> Check:
     text = _letters(" ".join([*(clause.quote for clause in clauses), case.text_of(clauses)]))
     if missing := next((words for words in said.words if _letters(words) not in text), None):
         return failed("fact", _METHOD, f"“{missing[:80]}” is not there.").but(witness=TEXT_SEARCH)
-    return passed("fact", _METHOD, "They stand there.").but(witness=TEXT_SEARCH)
+    return passed("fact", _METHOD, "They stand there.").but(witness="" if said.says_more else TEXT_SEARCH)
 
 
 def check_party(case: Case, draft: Draft, said: IsParty) -> Check:

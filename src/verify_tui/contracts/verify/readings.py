@@ -1,7 +1,7 @@
 """Statements, answers and lists, each read against its passage by a model that did not propose it."""
 
 from verify_tui.chain import failed, passed
-from verify_tui.inference import Reading
+from verify_tui.inference import Reading, readable
 from verify_tui.schema import Check
 
 from ..assertions import Answers, Lists, Says
@@ -84,4 +84,5 @@ def check_items(case: Case, said: Lists) -> Check:
         detail = f"{stray[0].quoted} may not answer the question."
         found = [passage.evidence(note="left out of the list") for passage in stray]
         return failed("fact", method, detail).but(witness=CHECKER, found=found)
-    return passed("fact", method, "Each item answers it.", sum(odds) / len(odds)).but(witness=CHECKER)
+    is_read = all(readable(item) for item, _, _ in said.items)
+    return passed("fact", method, "Each item answers it.", min(odds)).but(witness=CHECKER if is_read else "")

@@ -1,6 +1,6 @@
 """The verifier's own look through the passages that a plan did not read."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 from verify_tui.chain import failed, passed
@@ -11,7 +11,7 @@ from ..case import Case
 from ..coverage import absence_credibility, side_of
 from ..source.cells import is_another_row
 from ..text.clauses import Clause
-from ..witnesses import CHECKER, SECOND_READER
+from ..witnesses import CHECKER, SECOND_READER, TEXT_SEARCH
 from ..witnesses.calibration import likelihood
 from ..witnesses.excerpts import Focus, excerpt, focus
 from ..witnesses.judge import judge
@@ -24,19 +24,21 @@ _BEARS = 0.15
 _SURE = 0.85
 
 
-def overlooked(
-    case: Case, claim: str, read: Collection[Clause], sought: Collection[Finding]
-) -> tuple[Focus, Finding] | None:
-    """A passage on which every installed reader is sure of one of these findings."""
+def _likeliest(case: Case, claim: str, read: Collection[Clause]) -> list[tuple[Clause, float]]:
     unread = (
         (score, clause, worded)
         for score, clause, worded in by_words(case, claim)
         if clause not in read and case.is_term(clause) and not is_another_row(claim, clause, case.contract_of(clause))
     )
     relevance = ranked(case, list(islice(unread, _MOST_RANKED)))
-    for clause in sorted(relevance, key=lambda clause: -relevance[clause])[:_MOST_READ]:
-        if relevance[clause] < _BEARS:
-            break
+    return sorted(relevance.items(), key=lambda entry: -entry[1])[:_MOST_READ]
+
+
+def _overlooked(
+    case: Case, claim: str, clauses: Sequence[Clause], sought: Collection[Finding]
+) -> tuple[Focus, Finding] | None:
+    """A passage on which every installed reader is sure of one of these findings."""
+    for clause in clauses:
         worded = case.worded_for(claim, case.contract_of(clause))
         passage = focus(case.models, worded, clause)
         first = judge(case, claim, [passage])
@@ -49,16 +51,23 @@ def overlooked(
 
 def check_nothing_else(case: Case, said: NothingElse) -> Check:
     against: Finding = "contradicted" if said.finding == "supported" else "supported"
-    if other := overlooked(case, said.claim, said.read, [against]):
+    likeliest = _likeliest(case, said.claim, said.read)
+    # The likeliest is read even if the ranker, which proposed the step, thinks nothing of it.
+    bearing = [clause for place, (clause, score) in enumerate(likeliest) if score >= _BEARS or not place]
+    if other := _overlooked(case, said.claim, bearing, [against]):
         return _missed(case, "fact", *other, said.turned)
-    return passed("fact", _METHOD, "None says otherwise.", likelihood("search", said.clues)).but(witness=CHECKER)
+    probability = likelihood("search", said.clues)
+    if not any(case.is_term(clause) and clause not in said.read for clause in case.clauses):
+        return passed("fact", "counted the passages", "Every one was read.", probability).but(witness=TEXT_SEARCH)
+    return passed("fact", _METHOD, "None says otherwise.", probability).but(witness=CHECKER if bearing else "")
 
 
 def check_absence(case: Case, said: Holds) -> Check:
     sought: list[Finding] = (
         ["supported"] if said.basis.kind in ("clause", "presence") else ["supported", "contradicted"]
     )
-    if other := overlooked(case, said.claim, [one.clause for one in said.basis.passages], sought):
+    likeliest = _likeliest(case, said.claim, [one.clause for one in said.basis.passages])
+    if other := _overlooked(case, said.claim, [clause for clause, score in likeliest if score >= _BEARS], sought):
         return _missed(case, "sufficiency", *other, said.turned)
     return passed("sufficiency", _METHOD, "None addresses it.", absence_credibility(case))
 

@@ -10,12 +10,11 @@ from .excerpts import Focus, focus
 @dataclass(frozen=True)
 class Related:
     passage: Focus
-    relation: str  # completes "clause 9.2 …"
     overrides: bool  # surely, so that a claim of "always" cannot stand
 
 
 def cross_referenced(case: Case, claim: str, lead: Focus) -> list[Related]:
     found = qualifiers_of(case.contract_of(lead.clause), lead.clause, claim)
-    related = [(clause, "amends it", False) for clause in case.amending(lead.clause)]
-    related += [(q.clause, q.relation, q.overrides) for q in found if q.clause not in case.changes]
-    return [Related(focus(case.models, claim, clause), how, overrides) for clause, how, overrides in related[:6]]
+    related = [(clause, False) for clause in case.amending(lead.clause)]
+    related += [(q.clause, q.overrides) for q in found if q.clause not in case.changes]
+    return [Related(focus(case.models, claim, clause), overrides) for clause, overrides in related[:6]]

@@ -1,10 +1,6 @@
-"""A claim turned round. If the checker supports both a claim and its opposite, it has understood neither."""
+"""A claim turned round, or restated as a general rule."""
 
 import re
-from collections.abc import Sequence
-
-from ..source.names import mentions
-from ..source.parties import Party
 
 _OPPOSITE_OF = {
     "shall not": "may",
@@ -53,14 +49,6 @@ def negated(claim: str) -> str | None:
     return claim[: verb.start()] + _OPPOSITE_OF[verb[0]] + claim[verb.end() :]
 
 
-def swapped(claim: str, parties: Sequence[Party]) -> str | None:
-    """The claim with the two sides exchanged, if it names one."""
-    named = mentions(claim, parties[:2]) if len(parties) > 1 else []
-    for start, end, party in reversed(named):
-        claim = claim[:start] + parties[party == parties[0]].label + claim[end:]
-    return claim if named else None
-
-
 _ABSOLUTE = re.compile(
     r"(?i),? ?\b(?:in (?:all|every|any) (?:cases?|circumstances|situations?|events?)|under (?:all|any) circumstances|"
     r"without (?:any )?exceptions?|with no exceptions?|no matter what|at all times|at any time|"
@@ -71,7 +59,7 @@ _ABSOLUTE = re.compile(
 def as_a_rule(claim: str) -> str | None:
     """A claim that admits no exception, restated as the general rule. None if it is not such a claim."""
     excepts = re.search(
-        r"(?i)\b(?:except|other than|apart from|unless|save for|even|including)\b|\b(?:not|n't)"
+        r"(?i)\b(?:except|other than|apart from|unless|save for|even|including)\b|(?:not|n['’]t)"
         r" (?:\w+ )?(?:always|in all)",
         claim,
     )

@@ -37,6 +37,8 @@ _SOUNDS_LIKE_ONE = re.compile(
 class Candidate:
     passage: Focus
     reading: Reading  # of this sentence alone
+    relevance: float
+    is_idle: bool  # the checker sees nothing in it against the rule
     weights: Mapping[Finding, float]  # how far it speaks for each finding that the rule does not give
 
     @property
@@ -72,8 +74,9 @@ def search_exceptions(case: Case, rule: Focus, claim: str, finding: Finding) -> 
             others = [side for side in _SIDES if side != finding]
             weights = {side: judged.reading.of(side) * _DISCOUNT**place for side in others}
             # The checker misses many exceptions that the second reader sees, so the likeliest is always handed on.
-            if max(map(judged.reading.of, others)) > _OPPOSES or not place:
-                found.append(Candidate(passage, judged.reading, weights))
+            is_idle = max(map(judged.reading.of, others)) <= _OPPOSES
+            if not (is_idle and place):
+                found.append(Candidate(passage, judged.reading, relevance[clause, text], is_idle, weights))
     return Search(len(sentences), len(best), sorted(found, key=lambda one: -one.opposes))
 
 

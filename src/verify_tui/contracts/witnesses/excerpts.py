@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import nlargest
 from itertools import pairwise
 
-from verify_tui.inference import Models, readable
+from verify_tui.inference import Models, Reading, readable
 from verify_tui.schema import MAX_DECIDING, Evidence, Side
 
 from ..source.deal import Deal
@@ -59,6 +60,17 @@ def focus(models: Models, claim: str, clause: Clause) -> Focus:
     return focus_on(models, claim, clause, _best(models, claim, sentences_of(clause)))
 
 
+def refocus(models: Models, claim: str, passage: Focus) -> Focus:
+    """Where the ranker finds several of a clause's sentences alike, the checker picks the one that takes a side."""
+    scores = _scored(models, claim, sentences_of(passage.clause))
+    close = [text for text in nlargest(3, scores, key=scores.__getitem__) if scores[text] > max(scores.values()) / 30]
+    if len(close) < 2:
+        return passage
+    readings = dict(zip(close, models.read([(" ".join(text.split())[:900], claim) for text in close]), strict=True))
+    best = max(close, key=lambda text: scores[text] ** 0.5 * (1 - (readings[text] or Reading(0, 0, 1)).not_addressed))
+    return passage if best == passage.sentence else focus_on(models, claim, passage.clause, best)
+
+
 def focus_on(models: Models, claim: str, clause: Clause, sentence: str) -> Focus:
     spans = _parts(sentence)
     parts = [sentence[start:end] for start, end in spans]
@@ -74,13 +86,17 @@ def focus_at(clause: Clause, words: str) -> Focus:
     return _around(clause, sentence, spans, next(index for index, (_, end) in enumerate(spans) if at < end))
 
 
-def _best(models: Models, claim: str, texts: Sequence[str]) -> str:
+def _scored(models: Models, claim: str, texts: Sequence[str]) -> dict[str, float]:
     words = keywords(claim) | translations(claim)
     likely = sorted(texts, key=lambda text: -len(words & keywords(text)))[:_MOST_RANKED]
     if len(likely) == 1 or not readable(claim + likely[0]):
-        return likely[0]
-    scores = models.rank(claim, [" ".join(text.split()) for text in likely])
-    return likely[scores.index(max(scores))]
+        return {likely[0]: 1.0}
+    return dict(zip(likely, models.rank(claim, [" ".join(text.split()) for text in likely]), strict=True))
+
+
+def _best(models: Models, claim: str, texts: Sequence[str]) -> str:
+    scores = _scored(models, claim, texts)
+    return max(scores, key=scores.__getitem__)
 
 
 def _parts(sentence: str) -> list[tuple[int, int]]:

@@ -11,6 +11,7 @@ from ..source.cells import row_for
 from ..source.names import strangers
 from ..source.precedence import Precedence
 from ..text.clauses import Clause
+from ..text.words import keywords
 from ..values.quantities import find_quantities
 from . import CHECKER, CODE
 from .basis import Basis
@@ -18,7 +19,7 @@ from .calibration import Signals, logs
 from .context import Related, cross_referenced
 from .contrasts import as_a_rule
 from .exceptions import Search, search_exceptions
-from .excerpts import Focus, excerpt, focus
+from .excerpts import Focus, excerpt, focus, refocus
 from .judge import equal_in, judge
 from .judgement import Judgement
 from .same_act import SameAct, on_the_same_act
@@ -28,6 +29,7 @@ _MOST_READ = 3
 _MOST_OPPOSED = 2
 _CONTEXT_CHARACTERS = 1_450
 _BEARS = 0.2
+_RELEVANCE_COUNTS = 0.5
 _SIDES: tuple[Finding, ...] = ("supported", "contradicted")
 
 
@@ -36,8 +38,10 @@ class FirstReading:
     basis: Basis
     judgement: Judgement  # of the passages together
     alone: Mapping[Focus, Judgement]
+    says: Mapping[Finding, Mapping[Focus, float]]  # how strongly each passage by itself gives a finding
     related: list[Related]  # to the lead
     precedence: list[Precedence]
+    at_odds: list[Focus]  # they repeat the lead with another figure, and nothing says which prevails
     same_act: list[SameAct]
     search: Search  # for exceptions
     gap: str  # why code rules a finding out
@@ -54,10 +58,14 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     standing = {one: own for one, own in alone.items() if all(one.clause is not rule.loser for rule in precedence)}
 
     def weight(passage: Focus, finding: Finding) -> float:
-        return float(alone[passage].reading.of(finding) * relevance[passage.clause] ** 0.3)
+        return float(alone[passage].reading.of(finding) * relevance[passage.clause] ** _RELEVANCE_COUNTS)
 
     def rank(one: Focus) -> float:
-        said = max(weight(one, "supported"), 0.8 * weight(one, "contradicted"), relevance[one.clause] / 4)
+        said = max(
+            weight(one, "supported"),
+            0.8 * weight(one, "contradicted"),
+            relevance[one.clause] / 2,
+        )
         return said * (0.5 if case.is_recital(one.clause) else 1)
 
     lead = max(standing or alone, key=rank)
@@ -80,21 +88,32 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     sure, unsure = ([one.passage for one in related if one.overrides is wanted] for wanted in (True, False))
     passages = _fitting(case, claim, [lead, *sure, *(one.passage for one in opposed), *others, *unsure])
     given = tuple(rows[one.clause] for one in passages if one.clause in rows)
-    together = judge(case, claim, passages, given) or alone[lead]
+    # A sentence in which the checker saw nothing would only lend it figures to go wrong with.
+    idle = [one.passage for one in opposed if one.is_idle and one.passage.clause not in (o.clause for o in others)]
+    together = judge(case, claim, [one for one in passages if one not in idle], given) or alone[lead]
     decisive = [one.holds for one in together.comparisons if one.holds is False or one.bound.operator != "="]
+    by_figures = [bool(decisive) and all(decisive), not all(decisive)]
     bearing = math.log(relevance[lead.clause] + 0.01)
     signals: Signals = {
-        "alone": logs(alone[lead].reading),
-        "together": logs(together.reading),
+        # Code's guess at what lies past a limit is weaker than a plain reading, so it has a weight of its own.
+        "alone": logs(alone[lead].reading) if not together.tested else (0, 0, 0),
+        "together": logs(together.reading) if not together.tested else (0, 0, 0),
+        "as a case": logs(together.reading) if together.tested else (0, 0, 0),
         "relevance": (bearing, bearing, 0),
         "rivals": [*(max((weight(one, side) for one in standing if one is not lead), default=0) for side in _SIDES), 0],
         "exception": [*(max((one.weights.get(side, 0) for one in opposed), default=0) for side in _SIDES), 0],
-        "figures": (bool(decisive) and all(decisive), not all(decisive), 0),
+        "figures": [*by_figures[:: -1 if together.is_turned else 1], 0],
     }
     barred, gap = _ruled_out(case, claim, lead, related, precedence, together, alone[lead])
+    is_settled = precedence or sure
+    at_odds = [one for one in others if not is_settled and _restates_otherwise(claim, lead, one, alone)]
     proposer, kind = (CODE, "Chinese") if together.by_code else (CHECKER, "statement")
     basis = Basis(tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred)
-    return FirstReading(basis, together, alone, related, precedence, same_act, search, gap)
+    says = {side: {one: weight(one, side) for one in standing} for side in _SIDES}
+    for one in opposed:
+        for side, own in one.weights.items():
+            says[side][one.passage] = own * max(one.relevance, _BEARS / 2) ** _RELEVANCE_COUNTS
+    return FirstReading(basis, together, alone, says, related, precedence, at_odds, same_act, search, gap)
 
 
 def _read_alone(
@@ -103,6 +122,7 @@ def _read_alone(
     best = max(relevance.values(), default=0)
     likely = [clause for rank, (clause, score) in enumerate(relevance.items()) if rank < 2 or score > best / 25]
     passages = [focus(case.models, worded, clause) for clause in likely[:_MOST_READ]]
+    passages[:1] = [refocus(case.models, worded, one) for one in passages[:1]]
     judged = ((one, judge(case, claim, [one], [rows[one.clause]] if one.clause in rows else [])) for one in passages)
     return {passage: judgement for passage, judgement in judged if judgement}
 
@@ -121,6 +141,18 @@ def _settled(
         if rivals_of(figure, claim, one.sentence) and not equal_in(one.clause.body, figure)
     ]
     return [rule for first in yes for second in dict.fromkeys(no) if (rule := case.prevailing(first, second))]
+
+
+def _restates_otherwise(claim: str, lead: Focus, other: Focus, alone: Mapping[Focus, Judgement]) -> bool:
+    """An exception brings words of its own for the case that it covers. A mere conflict brings none."""
+    if {alone[lead].reading.finding, alone[other].reading.finding} != set(_SIDES) or "\t" in other.clause.quote:
+        return False
+    figures = [find_quantities(one.sentence) for one in (lead, other)]
+    ours, theirs = (
+        keywords(one.sentence) - keywords(" ".join(figure.text for figure in own))
+        for one, own in zip((lead, other), figures, strict=True)
+    )
+    return all(figures) and bool(find_quantities(claim)) and len(ours ^ theirs) <= 1
 
 
 def _fitting(case: Case, claim: str, wanted: list[Focus]) -> list[Focus]:

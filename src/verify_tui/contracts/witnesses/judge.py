@@ -34,6 +34,7 @@ _COMES_TO = re.compile(
 )
 _RATE = re.compile(r"(?:[^.;$%\d]{0,40}? per (?:one )?(?:net |calendar )?| an? |/)([A-Za-z]+)")
 _ADDS = re.compile(r"(?i)\b(?:margin|spread|premium|extra|add\w*|more|higher|above|over|plus|on top|not|up)\b")
+_DENIES_IT = re.compile(r"(?i)( not|n[’']t) (?:last |cost |come to |run for |amount to )?$")
 _NEGATION = re.compile(r"(?i)\b(?:not|no|never|rather than|instead of)\b|n[’']t\b")
 
 
@@ -50,12 +51,21 @@ def judge(case: Case, claim: str, passages: Sequence[Focus], given: Sequence[str
 
 
 def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivation]) -> Judgement | None:
+    for bound in find_bounds(claim):
+        if bound.operator == "=" and (denial := _DENIES_IT.search(claim[: bound.start])):
+            affirmed = _judge(models, _with(claim, *denial.span(1), ""), text, derivations)
+            return affirmed and affirmed.turned()
     if wrong := wrong_place(claim, text):
         return Judgement(Reading(0, 1, 0), gap=wrong)
     if margin := _only_a_margin(claim, text):
         gap = f"The text's {margin} is added to another rate, and is not the rate itself."
         return Judgement(Reading(0, 1, 0), gap=gap)
-    cases = [str(quantity) for quantity in find_quantities(claim) if is_a_case(models, claim, quantity)]
+    cases = [
+        str(bound.quantity)
+        for bound in find_bounds(claim)
+        if is_a_case(models, claim, bound.quantity)
+        or (bound.operator == "=" and claim.endswith("?") and _CONDITION.search(claim[: bound.start]))
+    ]
     text = worked_out(text, derivations, claim)
     claim = _COMES_TO.sub(lambda verb: "is" if verb["singular"] else "are", claim)
     claim, settled, still_open = _in_the_texts_words(claim, text)
@@ -153,11 +163,9 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
     for bound in reversed(bounds):
         rivals = rivals_of(bound.quantity, claim, text)
         if not rivals:
-            # "One", "half" and "a month" are often said of a text that has no figure.
-            loose = (bound.quantity.kind == "count" and (bound.quantity.value or 0) <= 2) or bound.quantity.text[
-                0
-            ] in "aA"
-            if loose:
+            # "One", "half" and "a month" are often said of a text that has no figure, and a bare number may be a name.
+            own = bound.quantity
+            if (own.kind == "count" and ((own.value or 0) <= 2 or own.text in text)) or own.text[0] in "aA":
                 continue
             return as_written.unsettled(f"The text gives no {bound.quantity.kind} to compare with {bound.quantity}.")
         # "Is at least 60 days" becomes "is 30 days"; "give at least 60 days' notice" keeps its words.
@@ -176,7 +184,7 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
         if comparison.holds and not measures and bound.operator in ("<=", ">="):
             comparison = _as_restatement(comparison, text)
         comparisons.append(comparison)
-    return _compared(as_written, fitted, comparisons) if comparisons else as_written
+    return _compared(as_written, fitted, comparisons, bool(_NEGATION.search(claim))) if comparisons else as_written
 
 
 def _leaves_it_open(text: str, stated: Quantity, comparison: Comparison) -> bool:
@@ -236,17 +244,17 @@ def _limit_at(text: str, stated: Quantity) -> Bound | None:
     return replace(bound, operator="<=") if _UP_TO.search(text[: stated.start]) else None
 
 
-def _compared(as_written: Judgement, fitted: Reading, comparisons: list[Comparison]) -> Judgement:
+def _compared(as_written: Judgement, fitted: Reading, comparisons: list[Comparison], is_negated: bool) -> Judgement:
     """`fitted` is the reading of the claim with the text's own values in it."""
     if fitted.supported < _EQUATED:  # none of the text's values is the one that the claim is about
-        return as_written if fitted.finding == "not_addressed" else replace(as_written, reading=fitted)
+        return as_written if fitted.finding == "not_addressed" or is_negated else replace(as_written, reading=fitted)
     if any(comparison.holds is False for comparison in comparisons):
         left, rest = 1 - fitted.supported, as_written.unsupported("").reading
         reading = Reading(0.0, fitted.supported + left * rest.contradicted, left * rest.not_addressed)
     elif unknown := next((comparison for comparison in comparisons if comparison.holds is None), None):
         blank = "is blank, redacted or given two ways"
         why = f"cannot be compared with {unknown.bound.quantity}" if unknown.actual.known else blank
-        return Judgement(Reading(0, 0, 1), gap=f'The value "{unknown.actual.text}" {why}.', uncompared=True)
+        return Judgement(Reading(0, 0, 1), gap=f'The value "{unknown.actual.text}" {why}.')
     else:
         reading = fitted
     assumptions = tuple(comparison.assumption for comparison in comparisons if comparison.assumption)

@@ -1,7 +1,7 @@
 """What kind of thing was asked, as the provision reader sees it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify_tui.inference import Models
 
@@ -9,6 +9,11 @@ from ..values.quantities import Quantity
 from .provisions import stretches
 
 _SURE = 0.7  # under this, it is taken for a plain claim or question
+_ASKS_FOR_SEVERAL = re.compile(
+    r"(?i)(?:which|what) (?!is |was |does |has |happens )(?:\w+ )?[a-z]+[^s\W]s (?:of|are|do|have)\b"
+)
+_JUDGEMENTS = ("safe", "risky", "against", "for", "uneven", "even")
+_NOT = re.compile(r"(?i)(?: or)? not\b|n['’]t\b")
 _ASKS_FOR_VALUE = re.compile(
     r"(?i)^(?:(?:by|on|in|for|within|at|until|from|to|under) )?(?:what|which|who|whose|whom|how|where|when)\b.*\?$"
     r"|多少|多久|多长|几[年天个]|何时|什么时候|哪[天一]"
@@ -19,12 +24,17 @@ _ASKS_FOR_VALUE = re.compile(
 class Request:
     intent: str  # one of inference.prompts.HEADS["intent"]
     topic: str = ""
+    is_denied: bool = False  # "this is not risky"; a question such as "isn't it risky?" denies nothing
 
 
 def read_request(models: Models, claim: str) -> Request:
     tagged = models.tag(claim)
     if tagged is None or tagged.certainty < _SURE:
         return Request("value" if _ASKS_FOR_VALUE.search(claim) else "claim")
+    if tagged.intent in _JUDGEMENTS and _NOT.search(claim):
+        return replace(read_request(models, _NOT.sub("", claim)), is_denied=not claim.rstrip().endswith("?"))
+    if tagged.intent == "value" and _ASKS_FOR_SEVERAL.match(claim):
+        return Request("list")
     topics = stretches(claim, tagged.words, lambda word: word.role * (word.role == "topic"))
     return Request(tagged.intent, claim[topics[0].start : topics[-1].end] if topics else "")
 

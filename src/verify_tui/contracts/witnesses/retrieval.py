@@ -58,11 +58,12 @@ def rounds(case: Case, claim: str) -> Iterator[dict[Clause, float]]:
     """The same after each batch that the ranker reads, so that a step need not wait for the last."""
     scored, relevance = by_words(case, claim), dict.fromkeys(case.worked_from(claim), 1.0)
     rows = [row for contract in case.named_in(claim) for row, _ in row_for(claim, contract)]
+    most = max((score for score, _, _ in scored), default=0)
     scored.sort(key=lambda entry: entry[1] not in rows)
     for number, batch in enumerate(_batches(scored)):
         relevance = ranked(case, batch) | relevance
         # Where no model can read a clause, its words are all there is to go on.
-        relevance |= {c: 0.9 * score / scored[0][0] for score, c, _ in batch if score and c not in relevance}
+        relevance |= {c: 0.9 * score / most for score, c, _ in batch if score and c not in relevance}
         yield _in_force(case, claim, relevance)
         if number and max(relevance.values(), default=0) > _FOUND:
             break
