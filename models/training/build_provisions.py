@@ -6,6 +6,7 @@ import re
 import sys
 import zlib
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from build_examples import EXAMPLES, rng, rows_of, text_of, write
@@ -14,6 +15,13 @@ from labelled import FOLDERS
 from verify_tui.inference.prompts import HEADS, WORD
 
 FRAMES = {"if": "condition", "except": "exception", "time": "time"}
+MODALS = {
+    "duty": ("shall", "must", "will", "agrees to", "is required to", "undertakes to"),
+    "right": ("may", "is entitled to", "shall have the right to", "can", "shall be entitled to"),
+    "prohibition": ("shall not", "may not", "must not", "will not", "agrees not to"),
+    "no_duty": ("need not", "is not required to", "shall not be obligated to", "has no obligation to"),
+    "no_right": ("is not entitled to", "has no right to", "shall not be entitled to"),
+}
 MARK = re.compile(r"\[(\w+) |\]|\{|\}")
 
 
@@ -57,6 +65,25 @@ def sentence_examples(data):
         yield tagged(words, spans, "sentences", ("role", "frame"))
 
 
+def with_other_modals(example):
+    """The same sentence with each plain modal drawn anew, so that the kind is learnt from it and not from the act."""
+    rows = zip(example["words"], example["labels"]["role"], example["labels"]["frame"], strict=True)
+    runs = [list(run) for _, run in groupby(rows, lambda row: row[1])]
+    if sum(run[0][1] in MODALS for run in runs) != sum(run[0][1] == "party" for run in runs) or example["valid"]:
+        return
+    is_changed = False
+    for at in range(1, len(runs) - 1):
+        party, modal, action = runs[at - 1 : at + 2]
+        is_plain = " ".join(row[0] for row in modal) in MODALS.get(action[0][1], ())
+        if is_plain and party[0][1] == "party" and not {"Neither", "neither", "No", "no"} & {row[0] for row in party}:
+            kind, is_changed = rng.choice(list(MODALS)), True
+            runs[at] = [(word, "", modal[0][2]) for word in rng.choice(MODALS[kind]).split()]
+            runs[at + 1] = [(word, kind, frame) for word, _, frame in action]
+    if is_changed and len(example["words"]) < 70:
+        words, roles, frames = zip(*(row for run in runs for row in run), strict=True)
+        yield example | {"words": words, "labels": {"role": roles, "frame": frames}}
+
+
 def request_examples():
     for intent, marked in (line.split("|", 1) for line in text_of("requests").splitlines() if line.strip()):
         text, opened, spans, at = "", [], [], 0
@@ -76,7 +103,9 @@ def request_examples():
 
 
 def main(data, scratch):
-    write(scratch, "provisions", [*sentence_examples(data), *request_examples()])
+    real = list(sentence_examples(data))
+    varied = [one for example in real * 2 for one in with_other_modals(example)]
+    write(scratch, "provisions", [*real, *varied, *request_examples()])
 
 
 if __name__ == "__main__":

@@ -36,10 +36,14 @@ def attach(model, rank_of, start=None, whole=None, dtype=torch.bfloat16):
             tuned |= {f"{name}.weight.down": factors.down, f"{name}.weight.up": factors.up}
     if whole:  # this layer is tuned in full
         tuned |= dict(model.get_submodule(whole).requires_grad_(True).named_parameters(whole))
-    for name, tensor in load_file(start).items() if start else ():
-        tuned[name].data.copy_(tensor)
+    load(tuned, start)
     model.to(DEVICE)
     return tuned
+
+
+def load(tuned, path):
+    for name, tensor in load_file(path).items() if path else ():
+        tuned[name].data.copy_(tensor)
 
 
 def save(tuned, path):

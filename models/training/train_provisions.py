@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import torch
-from lora import DEVICE, attach, batches, examples_in, padded, save, train
+from lora import DEVICE, attach, batches, examples_in, load, padded, save, train
 from transformers import AutoTokenizer, BertModel
 
 from verify_tui.inference.prompts import HEADS, MAX_TAGGED_TOKENS
@@ -15,6 +15,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("examples", type=Path)
 parser.add_argument("adapter", type=Path)
 parser.add_argument("--base", default="sentence-transformers/all-MiniLM-L12-v2")
+parser.add_argument("--start", type=Path, help="an adapter to go on from")
 parser.add_argument("--epochs", type=int, default=6)
 parser.add_argument("--rate", type=float, default=1e-3)
 parser.add_argument("--float32", action="store_true", help="for a CPU without bfloat16 instructions")
@@ -29,6 +30,7 @@ dtype = torch.float32 if options.float32 else torch.bfloat16
 tuned = attach(model, lambda name: 32 if name.startswith("encoder.") else 0, dtype=dtype)
 heads = torch.nn.ModuleDict({name: torch.nn.Linear(model.config.hidden_size, len(HEADS[name])) for name in HEADS})
 tuned |= dict(heads.to(DEVICE).named_parameters("head"))
+load(tuned, options.start)
 
 examples = examples_in(options.examples)
 for example in examples:  # `targets` holds, by head, each (token, label)

@@ -10,7 +10,8 @@ from verify_tui.contracts.plans import Ask, drafters_for
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.contracts.witnesses.precedents import WordReading
-from verify_tui.inference import Reading, Tagged
+from verify_tui.inference import Reading
+from verify_tui.inference.models import Tagged
 from verify_tui.inference.prompts import HEADS
 
 CLAIMS = {

@@ -29,7 +29,7 @@ def test_a_drafter_that_names_the_wrong_law_in_step_2_is_stopped_there(ws):
         ],
         Draft(type="conclusion", claim="PRC law applies.", depends_on=[2], finding="supported", belief=0.95),
     )
-    report, _ = run(drafter, grounds=ContractGrounds(case, "This agreement is governed by PRC law"))
+    report, _ = run(drafter, grounds=ContractGrounds(case))
     first, second, last = report.reasoning_steps
     assert first.verification.passed
     assert all("fact" in attempt.verification.failed_checks for attempt in second.attempts)
@@ -78,7 +78,9 @@ def test_claims_on_the_supply_agreement(ws, claim, verdict):
 )
 def test_chinese_is_decided_by_code_and_never_by_a_model(ws, claim, verdict):
     report = ws.check(claim, [LEASE]).result()
-    assert (report.verdict, report.usage.prompt_tokens) == (verdict, 0)
+    witnesses = {check.witness for step in report.reasoning_steps for check in step.verification.checks}
+    assert report.verdict == verdict
+    assert not any("reader" in name or "checker" in name for name in witnesses)
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ class Models:
         return Reading(*result) if result else None
 
     def tag(self, text: str) -> Tagged | None:
-        [labels] = self._ask("provisions", "tag", [(text,)])
+        [labels] = self._ask("provisions", "run", [(text,)])
         if not labels:
             return None
         rows = zip(WORD.finditer(text), labels["role"], labels["frame"], labels["figure"], strict=False)

@@ -162,7 +162,7 @@ def _conclusion(
         ],
         assumptions=[
             *([f"The contract has nothing on {listed(silent)}, and that is no risk."] if silent else []),
-            f"Nothing beyond {listed([*_heads()][:5])}, exclusivity and law changes the picture.",
+            f"Nothing beyond {listed([*_heads(), 'law'])} changes the picture.",
         ],
         answer="; ".join(risks) if asked == "risks" and risks else None,
         asks="value" if asked == "risks" else wording.asks(claim),

@@ -102,9 +102,8 @@ def amounts_called(name: str, contract: Sequence[Clause]) -> list[Named]:
         return []
     between = rf" (?:(?:{_NEUTRAL}) )?"
     called = between.join(re.escape(word.removesuffix("s")) + "s?" for word in plain)
-    called = (
-        rf"(?:\b(?:(?:{_NEUTRAL}|{_BASE}) )*{called}\b)" if not _is_chinese(name) else re.escape(name.lstrip("年月"))
-    )
+    called = rf"(?:\b(?:(?:{_NEUTRAL}|{_BASE}) )*{called}\b)"
+    called = f"(?:每?[年月])?{re.escape(name.lstrip('年月'))}" if _is_chinese(name) else called
     hint = plain[-1].removesuffix("s").lstrip("年月")
     return [
         one

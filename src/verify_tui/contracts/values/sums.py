@@ -101,7 +101,9 @@ def _total_price(contract: Sequence[Clause]) -> Derivation | None:
 def _shares_of_total(clause: Clause, contract: Sequence[Clause]) -> Iterator[Derivation]:
     """A percentage of a contract price that is itself left to be worked out."""
     for share in find_shares(clause.body):
-        is_unstated = re.fullmatch(_WHOLE_PRICE, share.name) and not amounts_called(share.name, contract)
+        is_unstated = re.fullmatch(_WHOLE_PRICE, re.sub("(?i)^the ", "", share.name)) and not amounts_called(
+            share.name, contract
+        )
         if is_unstated and share.factor.kind == "percentage" and (total := _total_price(contract)):
             factors = [share.factor, *find_quantities(total.working)]
             yield _product(share.words, factors, [clause, *total.sources], share.words)

@@ -69,7 +69,7 @@ def search_exceptions(case: Case, rule: Focus, claim: str, finding: Finding) -> 
 
     best, found = nlargest(_MOST_READ, sentences, key=promise), []
     for place, (clause, text) in enumerate(best):
-        passage = replace(focus_on(case.models, worded, clause, text), by_itself=True)
+        passage = replace(focus_on(case.models, worded, clause, text), by_itself=len(clause.body) > _LONGEST)
         if judged := judge(case, claim, [passage]):
             others = [side for side in _SIDES if side != finding]
             weights = {side: judged.reading.of(side) * _DISCOUNT**place for side in others}

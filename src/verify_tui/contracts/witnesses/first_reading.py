@@ -111,8 +111,8 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     basis = Basis(tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred)
     says = {side: {one: weight(one, side) for one in standing} for side in _SIDES}
     for one in opposed:
-        for side, own in one.weights.items():
-            says[side][one.passage] = own * max(one.relevance, _BEARS / 2) ** _RELEVANCE_COUNTS
+        for side, share in one.weights.items():
+            says[side][one.passage] = share * max(one.relevance, _BEARS / 2) ** _RELEVANCE_COUNTS
     return FirstReading(basis, together, alone, says, related, precedence, at_odds, same_act, search, gap)
 
 
@@ -182,6 +182,8 @@ def _ruled_out(
     deleted = [old.text for old in case.replaced_by(lead.clause) if case.changes[old].kind == "deleted"]
     if any(old and old.finding == "supported" for old in case.models.read([(text, claim) for text in deleted])):
         return {"supported": "contradicted", "not_addressed": "contradicted"}, "The clause that said so was deleted."
+    if together.is_incomparable:
+        return neither, together.gap
     if together.gap and alone.gap:  # a value or a place is missing, and no model's "no" replaces the arithmetic
         is_refuted = together.reading.contradicted == 1
         return {"supported": "contradicted" if is_refuted else "not_addressed"}, together.gap

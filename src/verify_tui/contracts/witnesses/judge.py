@@ -176,7 +176,8 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
         readings = _read_each(models, text, variants)
         best = max(range(len(rivals)), key=lambda index: readings[index].supported)
         if rate := _another_rate(claim, bound.quantity, text, rivals[best]):
-            return as_written.unsettled(f"The text gives {rivals[best]} per {rate}, and the claim's figure is not.")
+            gap = f"The text gives {rivals[best]} per {rate}, and the claim's figure is not."
+            return replace(as_written.unsettled(gap), is_incomparable=True)
         claim, fitted = variants[best], readings[best]
         comparison = compare(rivals[best], replace(bound, operator="=") if conditional else bound)
         if _leaves_it_open(text, rivals[best], comparison):

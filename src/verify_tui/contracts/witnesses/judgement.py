@@ -16,6 +16,7 @@ class Judgement:
     derivations: tuple[Derivation, ...] = ()
     gap: str = ""  # what keeps the text from supporting the claim
     assumptions: tuple[str, ...] = ()
+    is_incomparable: bool = False  # the two figures measure different things, so neither refutes the other
     is_turned: bool = False  # the comparisons are of the opposite claim
     by_code: bool = False  # no model could read the text
 

@@ -9,9 +9,6 @@ from ..values.quantities import Quantity
 from .provisions import stretches
 
 _SURE = 0.7  # under this, it is taken for a plain claim or question
-_ASKS_FOR_SEVERAL = re.compile(
-    r"(?i)(?:which|what) (?!is |was |does |has |happens )(?:\w+ )?[a-z]+[^s\W]s (?:of|are|do|have)\b"
-)
 _JUDGEMENTS = ("safe", "risky", "against", "for", "uneven", "even")
 _NOT = re.compile(r"(?i)(?: or)? not\b|n['’]t\b")
 _ASKS_FOR_VALUE = re.compile(
@@ -33,8 +30,6 @@ def read_request(models: Models, claim: str) -> Request:
         return Request("value" if _ASKS_FOR_VALUE.search(claim) else "claim")
     if tagged.intent in _JUDGEMENTS and _NOT.search(claim):
         return replace(read_request(models, _NOT.sub("", claim)), is_denied=not claim.rstrip().endswith("?"))
-    if tagged.intent == "value" and _ASKS_FOR_SEVERAL.match(claim):
-        return Request("list")
     topics = stretches(claim, tagged.words, lambda word: word.role * (word.role == "topic"))
     return Request(tagged.intent, claim[topics[0].start : topics[-1].end] if topics else "")
 

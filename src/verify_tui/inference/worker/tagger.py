@@ -34,9 +34,9 @@ class Tagger(Engine):
         self._first, self._separator = self.tokenize("", framed=True)
         self._pieces = cache(self.tokenize)
 
-    def tag(self, pairs: Sequence[tuple[str]]) -> list[dict[str, list[tuple[int, float]]]]:
+    def run(self, pairs: Sequence[Sequence[str]]) -> list[dict[str, list[tuple[int, float]]]]:
         """For each text, by head: the likeliest label of each word with its probability. Later words get none."""
-        return [self._tagged(text) for (text,) in pairs]
+        return [self._tagged(text) for text, *_ in pairs]
 
     def _tagged(self, text: str) -> dict[str, list[tuple[int, float]]]:
         tokens: list[int] = []
