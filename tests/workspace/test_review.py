@@ -66,7 +66,7 @@ def test_the_nda_playbook_gives_real_chains_with_both_readings(with_models):
     assert findings == ["supported", "contradicted", "not_addressed"]
     report = reports["no-reverse-engineering"]
     assert "reverse" in report.evidence[0].content
-    assert {"precedents", "checker"} <= {piece.ref.partition(":")[0] for piece in report.evidence}
+    assert {"precedents", "reading"} <= {piece.ref.partition(":")[0] for piece in report.evidence}
 
 
 @pytest.mark.parametrize(("party", "verdict"), [("receiving", "fail"), ("disclosing", "pass")])

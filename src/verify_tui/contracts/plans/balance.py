@@ -112,7 +112,7 @@ def plan(case: Case, claim: str, request: Request) -> Plan:
         finding,
         f"{opening}The terms of {wording.names(case, reversed(passages))} {leaning}{counted}.{amounts}",
         earlier,
-        evidence=[passage.evidence(side) for passage in reversed(passages.values())],
+        evidence=[*(passage.evidence(side) for passage in reversed(passages.values())), *steps.sums_of(earlier, side)],
         assumptions=[
             f"These terms are enforceable as written under {under}.",
             *([f"The fixed sum is not struck down or reduced as a penalty under {under}."] if exposure else []),

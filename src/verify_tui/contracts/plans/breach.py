@@ -29,7 +29,7 @@ def link(case: Case, claim: str, lead: Focus) -> steps.Steps:
             draft = steps.restatement(case, passage, stated)
             if draft and stated.kind in ("duty", "prohibition") and stated.parties(parties) == actors:
                 # Whether an event is a breach is a legal judgement, so the step states the duty and assumes the rest.
-                assumed = [wording.sentence(f"it is a breach of {case.name_of(clause)} if {event}")]
+                assumed = [wording.sentence(f"it is a breach if {event}")]
                 step = yield iter(
                     [draft.but(assumptions=assumed), steps.quotation(case, passage).but(assumptions=assumed)]
                 )

@@ -73,7 +73,9 @@ class Statement:
             case, judged.derivations, comparisons, [one.clause for one in basis.passages], earlier
         )
         if len(earlier) + len(self.shown.keys() - {one.clause for one in basis.passages}) <= 5:
-            earlier += yield from breach.link(case, self.worded, basis.passages[0])
+            linked = yield from breach.link(case, self.worded, basis.passages[0])
+            basis = replace(basis, given=(*basis.given, *(text for step in linked for text in step.assumptions)))
+            earlier += linked
         yield from self.decide(self.as_asked(basis), earlier, relevance)
 
     def as_asked(self, basis: Basis) -> Basis:

@@ -87,10 +87,12 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
 
 
 def worked_out(text: str, derivations: Sequence[Derivation], claim: str) -> str:
-    """The text with its sums done. If one in the text is the claim's only figure, the others would only mislead."""
+    """The text with its sums done. If one in the text gives the claim's only figure, the others would only mislead."""
     claimed = find_quantities(claim)
-    for derivation in derivations if len(claimed) == 1 else ():
-        if derivation.stands_for and derivation.stands_for in text and same(derivation.result, claimed[0]):
+    inside = [one for one in derivations if one.stands_for and one.stands_for in text] if len(claimed) == 1 else []
+    equal = [one for one in derivations if len(claimed) == 1 and same(one.result, claimed[0])]
+    for derivation in inside:
+        if derivation in equal or (not equal and len(inside) == 1 and derivation.result.kind == claimed[0].kind):
             return text.replace(derivation.stands_for, str(derivation.result), 1)
     for derivation in derivations:
         text = derivation.written_into(text)
