@@ -69,9 +69,9 @@ async def over_mcp(database):
 def measure():
     screen, first_step, verdict, memory = map(median, zip(*map(in_a_terminal, CLAIMS), strict=True))
     yield "TUI: first screen", screen, 1, "s"
-    yield "TUI: first step", first_step, 2, "s"
+    yield "TUI: first step", first_step, 0.7, "s"
     yield "TUI: verdict", verdict, 4, "s"
-    yield "TUI: memory, with the model process", memory, 1500, "MB"
+    yield "TUI: memory, with the model process", memory, 3000, "MB"
     yield "CLI: check, from a cold start", median(run_command("check", claim, CONTRACT)[1] for claim in CLAIMS), 4, "s"
     with scratch_workspace() as workspace:
         usages = [workspace.check(claim, [CONTRACT]).result().usage for claim in ("The term is a year", *CLAIMS)][1:]

@@ -36,6 +36,7 @@ from verify_tui.schema import Drafted, Report
 from verify_tui.workspace.run import perform
 
 FINDINGS = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
+TUNING = ("other_tuning", "terms_of_service", "clauses_tuning", "drafting_tuning", "exceptions_tuning")
 VALUE_CONTRACTS = 50
 VALUE_CHECKS = ("parties", "agreement-date", "effective-date", "renewal-term", "governing-law")
 
@@ -71,13 +72,13 @@ def playbooks(scratch, held_out):
 def claims(data):
     statements, answers, silences, items, searches = [], [], [], [], []
     with scratch_workspace() as workspace:
-        for row, document in typed_claims.labelled(workspace, data, "other_tuning", "terms_of_service"):
+        for row, document in typed_claims.labelled(workspace, data, *TUNING):
             case = workspace.case([document], [row["party"]] if "party" in row else [])
             said, outcome = chain(workspace, case, Ask(row["claim"]))
             holds, search, listed = (first(kind, said) for kind in (Holds, NothingElse, Lists))
             if holds and holds.basis.kind == "statement" and not getattr(outcome, "parts", []) and "answer" not in row:
                 statements.append((findings.testimony(case, holds).signals, FINDINGS[row["verdict"]]))
-            if holds and search and (words := row.get("words")):
+            if holds and search and (words := row.get("words") or row.get("exception")):
                 is_read = any(typed_claims.overlaps(clause.body, words) for clause in search.read)
                 # A search fails its purpose only where what it passed over changes the result.
                 searches.append((search.clues, is_read or holds.finding == FINDINGS[row["verdict"]]))
@@ -161,7 +162,9 @@ def provisions(data):
                 counts["found"] += 1
                 counts["right"] += bool(is_right)
                 if draft := steps.restatement(case, focus_at(case.clauses[-1], sentence), stated):
-                    examples.append((readings.statement_clues(case, draft.assertion), bool(is_right)))
+                    # A restatement quotes its modal, so only the party and the act can be wrong.
+                    is_theirs = any(party & who and action & act for _, who, act in labelled)
+                    examples.append((readings.statement_clues(case, draft.assertion), is_theirs))
     print(f"provisions, by party and kind: {counts}")
     fit_likelihood("provision", examples)
 

@@ -4,7 +4,10 @@ import pytest
 from scripted import SUPPLY, ScriptedDrafter, run
 
 from verify_tui.contracts.assertions import Concludes
+from verify_tui.contracts.plans.lists import numbered
 from verify_tui.contracts.verify import ContractGrounds
+from verify_tui.contracts.witnesses import CHECKER
+from verify_tui.contracts.witnesses.contrasts import as_a_rule
 from verify_tui.contracts.witnesses.provisions import provisions_in
 from verify_tui.contracts.witnesses.requests import read_request
 from verify_tui.documents import document_from_text
@@ -149,3 +152,57 @@ def test_a_reasoners_step_must_be_new_to_the_point_and_what_it_says_it_is(ws, ki
     first, second, _ = run(drafter, grounds=ContractGrounds(case, asked))[0].reasoning_steps
     assert first.verification.passed
     assert check in second.verification.failed_checks
+
+
+def check_text(ws, claim, *clauses):
+    text = "\n\n".join([TERMS.partition("\n")[0], *clauses])
+    return ws.check(claim, [document_from_text(text, "terms.txt")]).result()
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("Is the contract with the Buyer low risk for us?", "fail"),
+        ("Is this contract risky for us or not?", "pass"),
+        ("Isn't this contract risky for us?", "pass"),
+        ("This contract is not risky for us", "fail"),
+    ],
+)
+def test_risk_is_judged_for_our_side_however_it_is_asked(ws, question, verdict):
+    report = as_supplier(ws, question)
+    assert report.verdict == verdict
+    assert "The risk for the Supplier is serious" in report.conclusion
+
+
+@pytest.mark.parametrize(("days", "verdict"), [(60, "pass"), (30, "fail")])
+def test_a_denied_figure_is_decided_the_right_way_round(ws, days, verdict):
+    report = check_text(ws, f"The notice period is not {days} days", "1. The notice period is 30 days.")
+    assert report.verdict == verdict
+
+
+def test_two_clauses_that_differ_only_in_their_figure_leave_it_uncertain(ws):
+    clauses = (
+        "1. The Buyer shall pay each invoice within 30 days.",
+        "9. The Buyer shall pay each invoice within 60 days.",
+    )
+    assert check_text(ws, "The Buyer must pay invoices within 30 days", *clauses).verdict == "uncertain"
+
+
+def test_a_worked_out_date_rests_on_steps_that_the_checker_tested(ws):
+    report = ws.check("When does the agreement end?", [SUPPLY]).result()
+    start, length, *_ = report.reasoning_steps
+    assert ("1 April 2025" in start.claim, "2 years" in length.claim, report.answer) == (True, True, "31 March 2027")
+    assert all(any(check.witness == CHECKER for check in step.verification.checks) for step in (start, length))
+
+
+@pytest.mark.parametrize(
+    "question", ["Is the Buyer's 30 day right one-sided?", "Is the 1.5% interest fair?", "Is the six month term fair?"]
+)
+def test_a_figure_is_no_clause_number(workspace, question):
+    assert numbered(workspace.case([workspace.sources.open(SUPPLY)]), question) is None
+
+
+@pytest.mark.parametrize("denial", ["cannot", "can't", "does not"])
+def test_not_always_is_no_absolute_claim(denial):
+    assert as_a_rule(f"The Seller {denial} always assign") is None
+    assert as_a_rule("The Seller can always assign")
