@@ -9,6 +9,7 @@ from verify_tui.schema import Attempt, Draft
 
 from ..assertions import Lists
 from ..case import Case
+from ..source.numbered import number_in, under
 from ..text.clauses import Clause
 from ..text.words import keywords
 from ..witnesses import CODE, RANKER
@@ -26,22 +27,15 @@ _MOST_ITEMS = 20
 _MOST_SHOWN = 9
 _BEARS = 0.05
 _MARKER = re.compile(r"(?<!\w)\((?:[a-z]|[ivx]{1,4}|\d{1,2})\) ")
-_NUMBERED = re.compile(
-    r"(?i)(?:\b(?:clause|section|article|paragraph|para|cl|sec)\.? ?|(?<![\w'’])s\. ?|§ ?|"
-    r"(?<= )(?=\d+\.[\d.]++(?! ?(?:%|percent|per cent|times|million|years?|months?|days?))))"
-    r"((?:\d+(?:\.\d+)*|(?-i:[IVX]+)\b)(?:\(\w+\))*)|((?:schedule|exhibit|annex|appendix) \w{1,4}\b)"
-)
 _SAME_KIND = {"no_right": "prohibition"}
 
 
 def numbered(case: Case, claim: str) -> tuple[str, list[Clause]] | None:
     """The clause that a claim names by its number, with all that is under it."""
-    if not (match := _NUMBERED.search(claim)):
+    if not (label := number_in(claim)):
         return None
-    label = match[1] or match[2].title()
-    for contract in case.named_in(claim):
-        if passages := contract.outline.clause(label):
-            return label, [contract.clause_of(passage) for passage in passages]
+    if clauses := under(label, case.named_in(claim)):
+        return label, clauses
     raise CannotDraft(f"No clause is numbered {label}. Supply another number; `verify-tui inspect FILE` lists them.")
 
 

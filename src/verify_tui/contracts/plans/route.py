@@ -23,6 +23,8 @@ _CAN_DO = (
     "This is not something that can be checked against the text. You can state a claim, or ask a yes/no question, "
     "for a value, for a list, for a clause by its number, whether a clause is one-sided, or about overall risk."
 )
+_OF_THIS_TEXT = re.compile(r"(?i)^(?:is this|this is) an? |\bth(?:is|e) (?:clause|provision|section|paragraph|text)\b")
+_ONE_CLAUSE = 3  # passages; the readers read that many whole
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,8 @@ def _choose(case: Case, claim: str, check: PlaybookCheck) -> Plan:
         case "absent" if request.topic:
             present = f"There is a clause about {request.topic}."
             return Statement(case, present, is_presence=True, denied=(claim, request.topic)).plan()
+    if _OF_THIS_TEXT.search(claim) and len(case.clauses) <= _ONE_CLAUSE:
+        return Statement(case, claim, is_closed=True).plan()
     # A check is worded for every contract and so fits none closely. Until rulings teach it, it stays below high.
     return Statement(case, claim, is_presence=bool(check.clause), may_be_high=not check.id).plan()
 

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from verify_tui.chain import Plan, Proposal, Revisable
+from verify_tui.inference import Reading
 from verify_tui.schema import Attempt, Draft, Evidence, Finding, Step
 
 from ..assertions import Holds, NothingElse
@@ -34,6 +35,7 @@ class Statement:
     case: Case
     claim: str
     is_presence: bool = field(default=False, kw_only=True)  # a kind of clause is there or it is not
+    is_closed: bool = field(default=False, kw_only=True)  # of what this very text does, silence is a no
     may_be_high: bool = field(default=True, kw_only=True)
     # Where the user denied this claim: their words, and the thing that they say is absent.
     denied: tuple[str, str] | None = field(default=None, kw_only=True)
@@ -79,6 +81,9 @@ class Statement:
         yield from self.decide(self.as_asked(basis), earlier, relevance)
 
     def as_asked(self, basis: Basis) -> Basis:
+        if self.is_closed and basis.kind == "statement" and not basis.barred:
+            reading = Reading(basis.reading.supported, 1 - basis.reading.supported, 0)
+            return replace(basis, kind="closed", reading=reading, barred={"not_addressed": "contradicted"})
         if not self.is_presence:
             return basis
         barred: dict[Finding, Finding] = {"supported": "not_addressed"} if "supported" in basis.barred else {}

@@ -1,5 +1,6 @@
 """Rewording a claim so that it calls each party what the text does."""
 
+import calendar
 import re
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from .contract import Contract
 from .parties import Party, is_named, name_pattern, party_key
 from .party_wording import SUFFIX
 
+_CALENDAR = {*calendar.day_name, *calendar.month_name}
 _WE = re.compile(r"\b(?:(?P<our>[Oo]urs?)(?P<firm> (?:company|side|firm))?|[Ww]e|us)\b(?! law)")
 _THEY = re.compile(
     r"(?i)\b(?:the|our) (?:counterparty|other (?:side|party))\b|^they\b|(?<=^can )they\b|(?<=^does )they\b"
@@ -110,6 +112,7 @@ def strangers(claim: str, contracts: Sequence[Contract]) -> list[str]:
     for start, end in spans:
         claim = claim[:start] + "x" * (end - start) + claim[end:]
     names = re.findall(r"(?<=[a-z,] )(?<!the )(?<!The )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*", claim)
+    names = [name for name in names if name.removesuffix("s") not in _CALENDAR]
     return _longest([*sisters, *companies, *(name for name in names if not any(map(is_used, name.split())))])
 
 

@@ -40,7 +40,7 @@ def testimony(case: Case, said: Holds) -> Testimony:
     text = " ".join([excerpt(case, said.claim, said.basis.passages), *said.basis.given])
     claim = case.worded_for(said.claim, case.contract_of(said.basis.passages[0].clause), text)
     text = worked_out(text, said.basis.worked, claim)
-    if said.basis.kind in ("statement", "presence"):
+    if said.basis.kind in ("statement", "presence", "closed"):
         second = case.models.read_again(with_workings(text, claim), claim)
         heard.kind = "statement" if second else "statement, one reader"
         if second:
@@ -78,6 +78,8 @@ def _compare_provisions(case: Case, said: Holds, claim: str, text: str, heard: T
 
 def _as_asked(said: Holds, reading: Reading) -> Reading:
     """A kind of clause is there or it is not: a contract that rules it out has none."""
+    if said.basis.kind == "closed":
+        return Reading(reading.supported, 1 - reading.supported, 0.0)
     if said.basis.kind not in ("clause", "presence"):
         return reading
     present = reading.supported ** (_LEAN_TO_PRESENT if said.basis.kind == "clause" else 1)

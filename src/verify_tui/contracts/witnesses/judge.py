@@ -21,6 +21,7 @@ from .workings import rivals_of
 
 _EQUATED = 0.5  # how well the claim must fit with the text's figure in place of its own
 _UP_TO = re.compile(r"(?i)\b(?:within(?: the (?:last|first|next))?|up to|for) $")
+_ALLOWED = re.compile(r"(?i)\b(?:may|can|allowed to|entitled to)\b")
 _IN_ADVANCE = re.compile(r"(?i)[’']? (?:before|ahead|prior|in advance|notice)")
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when|once|unless|whenever|where)\b[^,]*$|\b(?:orders?|anything|amounts?|expenses) $"
@@ -65,6 +66,7 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
         for bound in find_bounds(claim)
         if is_a_case(models, claim, bound.quantity)
         or (bound.operator == "=" and claim.endswith("?") and _CONDITION.search(claim[: bound.start]))
+        or _tries_a_limit(claim, bound, text)
     ]
     text = worked_out(text, derivations, claim)
     claim = _COMES_TO.sub(lambda verb: "is" if verb["singular"] else "are", claim)
@@ -84,6 +86,13 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
         if named and not any(place.lies_in(mention.place) for place in named):
             return judgement.unsupported(f"The text does not mention {mention.place}.")
     return judgement
+
+
+def _tries_a_limit(claim: str, bound: Bound, text: str) -> bool:
+    """ "May take two days" asks whether two fall under the text's "up to three", and does not misquote it."""
+    is_plain = _ALLOWED.search(claim[: bound.start]) and not _limit_at(claim, bound.quantity)
+    rivals = rivals_of(bound.quantity, claim, text)[:1] if is_plain else []
+    return any(bound_at(text, rival).operator != "=" for rival in rivals)
 
 
 def worked_out(text: str, derivations: Sequence[Derivation], claim: str) -> str:

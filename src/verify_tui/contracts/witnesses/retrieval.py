@@ -6,6 +6,7 @@ from verify_tui.inference import readable
 
 from ..case import Case
 from ..source.cells import is_another_row, row_for
+from ..source.numbered import number_in, under
 from ..text.clauses import Clause
 from ..text.words import keywords
 from .chinese import translations
@@ -59,7 +60,8 @@ def rounds(case: Case, claim: str) -> Iterator[dict[Clause, float]]:
     scored, relevance = by_words(case, claim), dict.fromkeys(case.worked_from(claim), 1.0)
     rows = [row for contract in case.named_in(claim) for row, _ in row_for(claim, contract)]
     most = max((score for score, _, _ in scored), default=0)
-    scored.sort(key=lambda entry: entry[1] not in rows)
+    named = {*rows, *under(number_in(claim), case.named_in(claim))}
+    scored.sort(key=lambda entry: entry[1] not in named)
     for number, batch in enumerate(_batches(scored)):
         relevance = ranked(case, batch) | relevance
         # Where no model can read a clause, its words are all there is to go on.
