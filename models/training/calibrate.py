@@ -27,6 +27,7 @@ from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.text.words import keywords
 from verify_tui.contracts.verify import ContractGrounds, findings, readings
 from verify_tui.contracts.verify.prose import Prose
+from verify_tui.contracts.verify.search import search_clues
 from verify_tui.contracts.witnesses import chinese as by_code
 from verify_tui.contracts.witnesses.calibration import logs
 from verify_tui.contracts.witnesses.excerpts import focus_at
@@ -76,12 +77,17 @@ def claims(data):
             case = workspace.case([document], [row["party"]] if "party" in row else [])
             said, outcome = chain(workspace, case, Ask(row["claim"]))
             holds, search, listed = (first(kind, said) for kind in (Holds, NothingElse, Lists))
-            if holds and holds.basis.kind == "statement" and not getattr(outcome, "parts", []) and "answer" not in row:
+            # An exception that was never put before the readers counts against the search, and not against them.
+            is_seen = holds and any(row.get("exception", "")[:60] in one.clause.body for one in holds.basis.passages)
+            is_one_claim = not getattr(outcome, "parts", []) and "answer" not in row
+            if is_seen and is_one_claim and holds.basis.kind == "statement":
                 statements.append((findings.testimony(case, holds).signals, FINDINGS[row["verdict"]]))
-            if holds and search and (words := row.get("words") or row.get("exception")):
-                is_read = any(typed_claims.overlaps(clause.body, words) for clause in search.read)
+            if holds and search and "answer" not in row:
+                words = row.get("words") or row.get("exception") or ""
+                is_read = any(typed_claims.overlaps(one.clause.body, words) for one in holds.basis.passages[:1])
                 # A search fails its purpose only where what it passed over changes the result.
-                searches.append((search.clues, is_read or holds.finding == FINDINGS[row["verdict"]]))
+                is_right = holds.finding == FINDINGS[row["verdict"]] or (is_read and "exception" not in row)
+                searches.append((search_clues(case, search), is_right))
             for answer in (one for one in said if isinstance(one, Answers)):
                 answers.append((readings.answer_clues(case, answer), typed_claims.is_the_answer(row, answer.answer)))
             silences += [(one.clues, row["verdict"] == "uncertain") for one in said if isinstance(one, NoAnswer)]
@@ -95,8 +101,10 @@ def claims(data):
     fit("statement, one reader", without("second reader", statements))
     fit_likelihood("answer", answers)
     fit_likelihood("answer, one reader", without("second reader", answers))
-    for kind, examples in (("no answer", silences), ("item", items), ("search", searches)):
+    for kind, examples in (("no answer", silences), ("item", items)):
         fit_likelihood(kind, examples)
+    fit_likelihood("search", [one for one in searches if "second reader" in one[0]])
+    fit_likelihood("search, one reader", without("second reader", searches))
 
 
 def prose(data):

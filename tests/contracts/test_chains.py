@@ -206,3 +206,30 @@ def test_a_figure_is_no_clause_number(workspace, question):
 def test_not_always_is_no_absolute_claim(denial):
     assert as_a_rule(f"The Seller {denial} always assign") is None
     assert as_a_rule("The Seller can always assign")
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"), [("Is this a force majeure clause?", "pass"), ("Is this an insurance clause?", "fail")]
+)
+def test_a_clause_that_is_silent_on_a_subject_is_not_that_kind_of_clause(ws, question, verdict):
+    text = "Neither party is liable for a delay caused by fire, flood, war or any other event beyond its control."
+    assert ws.check(question, [document_from_text(text, "clause")]).result().verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("clause", "claim", "verdict"),
+    [
+        ("The Tenant may park up to four cars in the yard.", "The Tenant may park three cars in the yard", "pass"),
+        ("The Tenant may close for up to ten days a year.", "The Tenant may close for 15 days a year", "fail"),
+        ("The Client shall pay $8,000 on signing and $5,000 on delivery.", "The Client pays $8,000 in total", "fail"),
+        ("The Client shall pay $8,000 on signing and $5,000 on delivery.", "The Client pays $13,000 in total", "pass"),
+    ],
+)
+def test_a_figure_under_a_limit_and_a_part_of_a_sum_are_not_taken_for_the_whole(ws, clause, claim, verdict):
+    assert ws.check(claim, [document_from_text(clause, "clause")]).result().verdict == verdict
+
+
+def test_a_definition_that_narrows_a_term_is_read_with_the_clause(ws):
+    text = '1. The Agent shall not act for a Rival.\n\n2. Fees are due monthly.\n\n3. "Rival" means only Dorrow Ltd.'
+    report = ws.check("The Agent is barred from acting for other firms", [document_from_text(text, "agency")]).result()
+    assert any("means only Dorrow" in piece.content for piece in report.evidence)

@@ -88,6 +88,7 @@ class NothingElse:
     read: tuple[Clause, ...]
     clues: Clues
     turned: bool = False
+    suspects: tuple[Focus, ...] = ()  # the sentences most like an exception, which the proposer passed over
 
 
 @dataclass(frozen=True)

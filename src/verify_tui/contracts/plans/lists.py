@@ -123,15 +123,22 @@ def _members(case: Case, question: str, clause: Clause, score: float) -> list[Cl
 
 
 def _inside(case: Case, question: str, best: Clause, score: float) -> list[Item]:
+    lists = {text: parts for text in sentences_of(best) if len(parts := _parts_of(text)) > 1}
     text = focus(case.models, question, best).sentence
+    if lists and text not in lists:  # the best sentence may only speak of the list: "The above shall be Cause."
+        [top, *scores] = case.models.rank(question, [" ".join(one.split()) for one in (text, *lists)])
+        text = list(lists)[scores.index(max(scores))] if max(scores) > top / 4 else text
+    return [(_item(part), focus_at(best, part), score) for part in lists.get(text, ())]
+
+
+def _parts_of(text: str) -> list[str]:
     markers = [
         m
         for m in _MARKER.finditer(text)
         if not re.search(r"(?i)(?:section|clause|paragraph) [\d.]*$|[a-z] $", text[: m.start()]) or m[0][1].isalpha()
     ]
     cuts = [*((marker.start(), marker.end()) for marker in markers), (len(text), 0)]
-    parts = [text[start:end] for (_, start), (end, _) in pairwise(cuts)]
-    return [(_item(part), focus_at(best, part), score) for part in parts if part.strip(" ,;")] if len(parts) > 1 else []
+    return [text[start:end] for (_, start), (end, _) in pairwise(cuts) if text[start:end].strip(" ,;")]
 
 
 def _scattered(case: Case, question: str, worded: str, relevance: Mapping[Clause, float]) -> list[Item]:

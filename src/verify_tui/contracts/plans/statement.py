@@ -14,6 +14,7 @@ from ..text.clauses import Clause
 from ..witnesses import CODE, PROVISIONS, RANKER
 from ..witnesses.basis import Basis
 from ..witnesses.calibration import log_odds
+from ..witnesses.contrasts import is_sweeping
 from ..witnesses.excerpts import Focus, focus
 from ..witnesses.first_reading import FirstReading, read_first
 from ..witnesses.judge import equal_in
@@ -242,10 +243,17 @@ class Statement:
         seen = (*settled, *(one.clause for one in first.alone))
         rest = max((score for clause, score in relevance.items() if clause not in seen), default=0)
         clues = {"lead": log_odds(relevance.get(lead.clause, 1)), "best unread": log_odds(rest)}
+        # Any one exception refutes a sweeping claim, so one that the search misses costs most there.
+        clues["sweeping"] = said.finding == "supported" and first.search.is_partial and is_sweeping(self.claim)
         text = sentence(f"no passage beyond {wording.names(case, read)} makes an exception or says otherwise")
         for one in elsewhere if said.finding == "contradicted" else ():
             text += " " + sentence(f"{case.name_of(one.passage.clause)} is for another case: “{one.condition[:160]}”")
-        searched = NothingElse(self.claim, said.finding, seen, clues, said.turned)
+        weighed = [*(rule.loser for rule in first.precedence), *(one.passage.clause for one in first.related)]
+        weighed += [one.passage.clause for one in first.search.found if not one.is_idle and one.passage.clause in read]
+        passed_over = [*first.search.cleared, *(one.passage for one in first.search.found if not one.is_idle)]
+        weighed.append(self.deciding(said.basis, said.finding).clause)
+        suspects = tuple(one for one in passed_over if one.clause not in weighed)
+        searched = NothingElse(self.claim, said.finding, seen, clues, said.turned, suspects)
         return steps.nothing_else(case, searched, text, self.extent, side, RANKER)
 
     def conclusion(self, said: Holds, after: Sequence[Step]) -> Draft:

@@ -40,6 +40,8 @@ _ASKS: list[tuple[str, tuple[str, ...]]] = [
         ("amount", "percentage"),
     ),
 ]
+_WHO = re.compile(r"(?i)(?:to |by )?who(?:m|se)?\b")
+_SOMEBODY = re.compile(r"\b(?!The\b|An?\b)[A-Z]|\b(?:we|us|you|party|parties)\b")
 _MOST_READ = 4
 _WORTH_TESTING = 0.12
 
@@ -105,7 +107,7 @@ def read_value(case: Case, question: str, passage: Focus, kinds: tuple[str, ...]
     clues = {
         "answer": log_odds(proposed[1]),
         "checker": log_odds((reading or Reading(0, 0, 1)).supported),
-        "of another kind": bool(kinds and not own),
+        "of another kind": bool(kinds and not own) or (bool(_WHO.match(question)) and not _SOMEBODY.search(words)),
     }
     for one in derivations if own else ():
         if own and (

@@ -43,7 +43,8 @@ _NUMBERS = re.compile(r"(?i)\b(?:clause|section|article)s? (\d[\d.]*(?:(?:,| and
 _RANKS = re.compile(
     r"(?i)\border of (?:precedence|priority)|\b(?:following|descending|ascending|this(?= order:)) order\b"
     r"|\border (?:in which they are )?"
-    r"(?:listed|set out|shown|given)|\blisted (?:earlier|first|higher|later)|\b(?:earlier|higher) in (?:the|this) list"
+    r"(?:listed|set out|shown|given)|\b(?:listed (?:earlier|first|higher|later)|highest first)"
+    r"|\b(?:earlier|higher) in (?:the|this) list"
 )
 _RISING = re.compile(r"(?i)ascending|lowest to highest|(?:later|last)\b[^.]{0,30}\b(?:prevail|control|precedence)")
 _ITEM = re.compile(r"\(\w{1,4}\)|[;\n]|(?<=[:;,] )\d\.")

@@ -184,6 +184,9 @@ def is_about(claim: str, table: Table) -> bool:
 
 def _is_a_value(claim: str, asked: Range, table: Table) -> bool:
     """Whether the figure is what the claim says a row gives, as in "the credit is 20%", and not what picks the row."""
+    is_asserted = re.search(rf"\b(?:is|are|be) {re.escape(asked.text)}[.?]?$", claim)
+    if is_asserted and not re.search(_CONDITION, claim):  # "the target is 99.99%" looks nothing up
+        return True
     cells = [cell for row in table.rows for cell in row.values]
     given = [one.value for cell in cells for one in find_quantities(cell.text) if asked.kind in (one.kind, one.unit)]
     if not given:

@@ -12,7 +12,7 @@ from ..coverage import absence_credibility, side_of
 from ..source.cells import is_another_row
 from ..text.clauses import Clause
 from ..witnesses import CHECKER, SECOND_READER, TEXT_SEARCH
-from ..witnesses.calibration import likelihood
+from ..witnesses.calibration import Clues, likelihood, log_odds
 from ..witnesses.excerpts import Focus, excerpt, focus
 from ..witnesses.judge import judge
 from ..witnesses.retrieval import by_words, ranked
@@ -20,6 +20,7 @@ from ..witnesses.retrieval import by_words, ranked
 _METHOD = "searched the passages that were not cited, and read the likeliest"
 _MOST_RANKED = 3
 _MOST_READ = 2
+_MOST_SUSPECTS = 3
 _BEARS = 0.15
 _SURE = 0.85
 
@@ -49,6 +50,27 @@ def _overlooked(
     return None
 
 
+def _read_apart(case: Case, said: NothingElse, suspects: Sequence[Focus]) -> float | None:
+    """How far these speak against the finding. Beside the rule itself, a reader tends to side with the rule."""
+    text = " ".join(" ".join(one.deciding.split()) for one in suspects)
+    worded = suspects and case.worded_for(said.claim, case.contract_of(suspects[0].clause))
+    reading = case.models.read_again(text, worded) if worded else None
+    return reading.of("contradicted" if said.finding == "supported" else "supported") if reading else None
+
+
+def search_clues(case: Case, said: NothingElse) -> Clues:
+    against = _read_apart(case, said, said.suspects[:_MOST_SUSPECTS])
+    return {**said.clues, **({"second reader": log_odds(against)} if against is not None else {})}
+
+
+def _exception_among(case: Case, said: NothingElse) -> Focus | None:
+    """They are read at once, and singly only to learn which one it is."""
+    suspects = said.suspects[:_MOST_SUSPECTS]
+    if (_read_apart(case, said, suspects) or 0) <= _SURE:
+        return None
+    return next((one for one in suspects if (_read_apart(case, said, [one]) or 0) > _SURE), None)
+
+
 def check_nothing_else(case: Case, said: NothingElse) -> Check:
     against: Finding = "contradicted" if said.finding == "supported" else "supported"
     likeliest = _likeliest(case, said.claim, said.read)
@@ -56,7 +78,12 @@ def check_nothing_else(case: Case, said: NothingElse) -> Check:
     bearing = [clause for place, (clause, score) in enumerate(likeliest) if score >= _BEARS or not place]
     if other := _overlooked(case, said.claim, bearing, [against]):
         return _missed(case, "fact", *other, said.turned)
-    probability = likelihood("search", said.clues)
+    if exception := _exception_among(case, said):
+        return _missed(case, "fact", exception, against, said.turned).but(witness=SECOND_READER)
+    clues = search_clues(case, said)
+    probability = likelihood("search" if "second reader" in clues else "search, one reader", clues)
+    if "second reader" in clues:
+        return passed("fact", _METHOD, "None says otherwise.", probability).but(witness=SECOND_READER)
     if not any(case.is_term(clause) and clause not in said.read for clause in case.clauses):
         return passed("fact", "counted the passages", "Every one was read.", probability).but(witness=TEXT_SEARCH)
     return passed("fact", _METHOD, "None says otherwise.", probability).but(witness=CHECKER if bearing else "")

@@ -64,3 +64,7 @@ def as_a_rule(claim: str) -> str | None:
         claim,
     )
     return _ABSOLUTE.sub("", claim).strip() if _ABSOLUTE.search(claim) and not excepts else None
+
+
+def is_sweeping(claim: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:all|any\w*|every\w*|each|always|never|whenever|whatever|no matter)\b", claim))

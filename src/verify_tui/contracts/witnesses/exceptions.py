@@ -51,6 +51,11 @@ class Search:
     ranked: int  # sentences
     read: int
     found: list[Candidate]  # likeliest first
+    cleared: list[Focus]  # the checker saw nothing in these
+
+    @property
+    def is_partial(self) -> bool:
+        return self.ranked > self.read
 
 
 def search_exceptions(case: Case, rule: Focus, claim: str, finding: Finding) -> Search:
@@ -67,7 +72,7 @@ def search_exceptions(case: Case, rule: Focus, claim: str, finding: Finding) -> 
         """The ranker's order is good even where its scores are tiny."""
         return relevance[entry] * (1 + 2 * bool(_SOUNDS_LIKE_ONE.search(entry[1]))) * (1 + 2 * (entry[0] in following))
 
-    best, found = nlargest(_MOST_READ, sentences, key=promise), []
+    best, found, cleared = nlargest(_MOST_READ, sentences, key=promise), [], []
     for place, (clause, text) in enumerate(best):
         passage = replace(focus_on(case.models, worded, clause, text), by_itself=len(clause.body) > _LONGEST)
         if judged := judge(case, claim, [passage]):
@@ -75,9 +80,10 @@ def search_exceptions(case: Case, rule: Focus, claim: str, finding: Finding) -> 
             weights = {side: judged.reading.of(side) * _DISCOUNT**place for side in others}
             # The checker misses many exceptions that the second reader sees, so the likeliest is always handed on.
             is_idle = max(map(judged.reading.of, others)) <= _OPPOSES
+            cleared += [passage] * is_idle
             if not (is_idle and place):
                 found.append(Candidate(passage, judged.reading, relevance[clause, text], is_idle, weights))
-    return Search(len(sentences), len(best), sorted(found, key=lambda one: -one.opposes))
+    return Search(len(sentences), len(best), sorted(found, key=lambda one: -one.opposes), cleared)
 
 
 def _by_words(case: Case, rule: Focus, claim: str, following: list[Clause]) -> list[tuple[Clause, str]]:

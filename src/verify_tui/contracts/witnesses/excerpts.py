@@ -17,6 +17,7 @@ from ..text.words import keywords
 from .chinese import translations
 
 _GIST = 240  # characters: what can be checked at a glance
+_SCRAP = 30  # "However," says nothing by itself
 _LEAD_SHARE = 800
 _OTHER_SHARE = 420
 _MOST_RANKED = 10
@@ -104,7 +105,7 @@ def _parts(sentence: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     cuts = [0, *(joint.end() for joint in _JOINTS.finditer(sentence)), len(sentence)]
     for start, end in pairwise(cuts):
-        if spans and end - spans[-1][0] <= _GIST:
+        if spans and (end - spans[-1][0] <= _GIST or start - spans[-1][0] < _SCRAP):
             start = spans.pop()[0]
         while end - start > _GIST:
             cut = sentence.rfind(" ", start + _GIST // 2, start + _GIST) + 1 or start + _GIST

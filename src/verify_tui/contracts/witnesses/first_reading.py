@@ -17,7 +17,7 @@ from ..values.quantities import find_quantities
 from . import CHECKER, CODE
 from .basis import Basis
 from .calibration import Signals, logs
-from .context import Related, cross_referenced
+from .context import Related, cross_referenced, narrowing_definitions
 from .contrasts import as_a_rule
 from .exceptions import Search, search_exceptions
 from .excerpts import Focus, excerpt, focus, refocus
@@ -87,7 +87,8 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
         if relevance[one.clause] > _BEARS and case.group_of(one.clause) == group and not case.is_recital(one.clause)
     ]
     sure, unsure = ([one.passage for one in related if one.overrides is wanted] for wanted in (True, False))
-    passages = _fitting(case, claim, [lead, *sure, *(one.passage for one in opposed), *others, *unsure])
+    defining = narrowing_definitions(case, worded, lead)
+    passages = _fitting(case, claim, [lead, *sure, *defining, *(one.passage for one in opposed), *others, *unsure])
     given = tuple(rows[one.clause] for one in passages if one.clause in rows)
     # A sentence in which the checker saw nothing would only lend it figures to go wrong with.
     idle = [one.passage for one in opposed if one.is_idle and one.passage.clause not in (o.clause for o in others)]

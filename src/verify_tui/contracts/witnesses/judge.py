@@ -34,6 +34,7 @@ _COMES_TO = re.compile(
     r"(?<!to )(?<!would )\b(?:come|amount|add|work)(?P<singular>s)? (?:up |out )?(?:to|at)(?= \S*\d)"
 )
 _RATE = re.compile(r"(?:[^.;$%\d]{0,40}? per (?:one )?(?:net |calendar )?| an? |/)([A-Za-z]+)")
+_RANGE = re.compile(r"(?i)\b(?:from \S*\d\S*(?: \S+)? (?:to|until)|between \S*\d\S*(?: \S+)? and) \S*\d")
 _ADDS = re.compile(r"(?i)\b(?:margin|spread|premium|extra|add\w*|more|higher|above|over|plus|on top|not|up)\b")
 _DENIES_IT = re.compile(r"(?i)( not|n[’']t) (?:last |cost |come to |run for |amount to )?$")
 _NEGATION = re.compile(r"(?i)\b(?:not|no|never|rather than|instead of)\b|n[’']t\b")
@@ -45,7 +46,9 @@ def judge(case: Case, claim: str, passages: Sequence[Focus], given: Sequence[str
     text = " ".join([excerpt(case, claim, passages), *given])
     claim = case.worded_for(claim, case.contract_of(clauses[0]), text)
     missing = {quantity.kind for quantity in find_quantities(claim) if not equal_in(text, quantity)}
-    derivations = case.derive(claim, clauses, missing)
+    # A figure that stands in the text may be only a part of the total that the claim takes it for.
+    is_a_part = re.search(TOTALS, claim) and not re.search(rf"{TOTALS}|aggregate|exceed|maximum|limit", text)
+    derivations = case.derive(claim, clauses, missing | ({"amount"} if is_a_part else set()))
     if readable(text) and readable(claim):
         return _judge(case.models, claim, text, derivations)
     return judge_by_code(claim, text, derivations)
@@ -92,7 +95,7 @@ def _tries_a_limit(claim: str, bound: Bound, text: str) -> bool:
     """ "May take two days" asks whether two fall under the text's "up to three", and does not misquote it."""
     is_plain = _ALLOWED.search(claim[: bound.start]) and not _limit_at(claim, bound.quantity)
     rivals = rivals_of(bound.quantity, claim, text)[:1] if is_plain else []
-    return any(bound_at(text, rival).operator != "=" for rival in rivals)
+    return any(_limit_at(text, rival) for rival in rivals)
 
 
 def worked_out(text: str, derivations: Sequence[Derivation], claim: str) -> str:
@@ -189,6 +192,8 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
         if rate := _another_rate(claim, bound.quantity, text, rivals[best]):
             gap = f"The text gives {rivals[best]} per {rate}, and the claim's figure is not."
             return replace(as_written.unsettled(gap), is_incomparable=True)
+        if _ends_a_range(text, rivals[best]) and not _ends_a_range(claim, bound.quantity):
+            continue  # 10 is no misquotation of "from 7 to 12"
         claim, fitted = variants[best], readings[best]
         comparison = compare(rivals[best], replace(bound, operator="=") if conditional else bound)
         if _leaves_it_open(text, rivals[best], comparison):
@@ -197,6 +202,10 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
             comparison = _as_restatement(comparison, text)
         comparisons.append(comparison)
     return _compared(as_written, fitted, comparisons, bool(_NEGATION.search(claim))) if comparisons else as_written
+
+
+def _ends_a_range(text: str, figure: Quantity) -> bool:
+    return any(match.start() <= figure.start < match.end() for match in _RANGE.finditer(text))
 
 
 def _leaves_it_open(text: str, stated: Quantity, comparison: Comparison) -> bool:
