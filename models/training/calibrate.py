@@ -38,6 +38,7 @@ from verify_tui.workspace.run import perform
 
 FINDINGS = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
 TUNING = ("other_tuning", "terms_of_service", "clauses_tuning", "drafting_tuning", "exceptions_tuning")
+UNPLANTED = 5  # the weight of an ordinary claim, as hidden exceptions are far rarer in use than in these sets
 VALUE_CONTRACTS = 50
 VALUE_CHECKS = ("parties", "agreement-date", "effective-date", "renewal-term", "governing-law")
 
@@ -87,7 +88,7 @@ def claims(data):
                 is_read = any(typed_claims.overlaps(one.clause.body, words) for one in holds.basis.passages[:1])
                 # A search fails its purpose only where what it passed over changes the result.
                 is_right = holds.finding == FINDINGS[row["verdict"]] or (is_read and "exception" not in row)
-                searches.append((search_clues(case, search), is_right))
+                searches += [(search_clues(case, search), is_right)] * (1 if "exception" in row else UNPLANTED)
             for answer in (one for one in said if isinstance(one, Answers)):
                 answers.append((readings.answer_clues(case, answer), typed_claims.is_the_answer(row, answer.answer)))
             silences += [(one.clues, row["verdict"] == "uncertain") for one in said if isinstance(one, NoAnswer)]
@@ -103,8 +104,8 @@ def claims(data):
     fit_likelihood("answer, one reader", without("second reader", answers))
     for kind, examples in (("no answer", silences), ("item", items)):
         fit_likelihood(kind, examples)
-    fit_likelihood("search", [one for one in searches if "second reader" in one[0]])
-    fit_likelihood("search, one reader", without("second reader", searches))
+    fit_likelihood("search", [one for one in searches if "read against it" in one[0]])
+    fit_likelihood("search, one reader", without("read against it", searches))
 
 
 def prose(data):

@@ -13,6 +13,8 @@ from verify_tui.paths import shipped
 FOLDS = 10
 # The share of results at high confidence that must be right. Other kinds are not made more cautious.
 RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement": 0.98, "answer": 0.98}
+# With few examples a weight can take a sign that makes no sense, so each is held to its own.
+AGAINST = {"stray figure", "of another kind", "rival", "several", "sweeping", "best unread", "read against it"}
 
 
 def fit(kind, examples):
@@ -29,11 +31,12 @@ def fit_likelihood(kind, examples):
     _save(kind, names, signals, np.array([int(right) for _, right in examples]))
 
 
-def _weights(signals, right):
+def _weights(names, signals, right):
     def loss(weights):
         return -_log_odds(weights, signals)[np.arange(len(right)), right].sum() + 0.25 * weights @ weights
 
-    return minimize(loss, np.full(signals.shape[1], 0.3)).x
+    bounds = [(None, None) if "bias" in name else (None, 0) if name in AGAINST else (0, None) for name in names]
+    return minimize(loss, np.zeros(len(names)), bounds=bounds).x
 
 
 def _log_odds(weights, signals):
@@ -45,11 +48,11 @@ def _save(kind, names, signals, right):
     folds, unseen = np.arange(len(right)) % FOLDS, np.zeros(signals.shape[::2])
     for fold in range(FOLDS):
         unseen[folds == fold] = np.exp(
-            _log_odds(_weights(signals[folds != fold], right[folds != fold]), signals[folds == fold])
+            _log_odds(_weights(names, signals[folds != fold], right[folds != fold]), signals[folds == fold])
         )
     is_binary = unseen.shape[1] == 2
     correct, best = (right == 1, unseen[:, 1]) if is_binary else (unseen.argmax(1) == right, unseen.max(1))
-    own = dict(zip(names, _weights(signals, right).round(3).tolist(), strict=True))
+    own = dict(zip(names, _weights(names, signals, right).round(3).tolist(), strict=True))
     if wanted := RIGHT_WHEN_HIGH.get(kind.partition(",")[0]):
         lines = (
             line

@@ -5,6 +5,8 @@ from scripted import SUPPLY, ScriptedDrafter, run
 
 from verify_tui.contracts.assertions import Concludes
 from verify_tui.contracts.plans.lists import numbered
+from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.source.qualifiers import qualifiers_of
 from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.contracts.witnesses import CHECKER
 from verify_tui.contracts.witnesses.contrasts import as_a_rule
@@ -198,8 +200,8 @@ def test_a_worked_out_date_rests_on_steps_that_the_checker_tested(ws):
 @pytest.mark.parametrize(
     "question", ["Is the Buyer's 30 day right one-sided?", "Is the 1.5% interest fair?", "Is the six month term fair?"]
 )
-def test_a_figure_is_no_clause_number(workspace, question):
-    assert numbered(workspace.case([workspace.sources.open(SUPPLY)]), question) is None
+def test_a_figure_is_no_clause_number(ws, question):
+    assert numbered(ws.case([ws.sources.open(SUPPLY)]), question) is None
 
 
 @pytest.mark.parametrize("denial", ["cannot", "can't", "does not"])
@@ -233,3 +235,19 @@ def test_a_definition_that_narrows_a_term_is_read_with_the_clause(ws):
     text = '1. The Agent shall not act for a Rival.\n\n2. Fees are due monthly.\n\n3. "Rival" means only Dorrow Ltd.'
     report = ws.check("The Agent is barred from acting for other firms", [document_from_text(text, "agency")]).result()
     assert any("means only Dorrow" in piece.content for piece in report.evidence)
+
+
+@pytest.mark.parametrize(
+    ("clause", "is_read"),
+    [
+        ("Nothing in these terms excludes or limits liability for gross negligence.", True),
+        ("No provision of this Agreement shall restrict any remedy for fraud.", True),
+        ("Nothing in this Agreement creates a partnership.", False),
+        ("Nothing in this clause limits the Carrier's liability to pay the tolls.", False),
+    ],
+)
+def test_a_saving_of_liability_qualifies_a_cap_wherever_it_stands(clause, is_read):
+    between = "".join(f"{number}. Notices are in writing.\n\n" for number in range(2, 8))
+    text = f"1. The Carrier's liability shall not exceed $900.\n\n{between}8. {clause}"
+    contract = Contract(document_from_text(text, "carriage"))
+    assert bool(qualifiers_of(contract, contract.clauses[0], "The cap is $900")) == is_read

@@ -114,7 +114,10 @@ class Statement:
         ]
         for passage in wanted[:_MOST_SHOWN]:
             if passage.clause in related and passage.clause not in self.shown:
-                relation = f"is read with {self.case.name_of(lead.clause)}, and says"
+                name = self.case.name_of(lead.clause)
+                relation = (
+                    "also says" if name == self.case.name_of(passage.clause) else f"is read with {name}, and says"
+                )
                 self.shown[passage.clause] = yield steps.quotation(self.case, passage, relation, CODE)
             elif passage.clause not in self.shown or (passage is lead and not self._is_shown(lead)):
                 self.shown[passage.clause] = yield steps.observation(self.case, self.worded, passage)
@@ -246,6 +249,8 @@ class Statement:
         # Any one exception refutes a sweeping claim, so one that the search misses costs most there.
         clues["sweeping"] = said.finding == "supported" and first.search.is_partial and is_sweeping(self.claim)
         text = sentence(f"no passage beyond {wording.names(case, read)} makes an exception or says otherwise")
+        if len(case.clauses) == 1:
+            text = "The source has no other passage that could make an exception."
         for one in elsewhere if said.finding == "contradicted" else ():
             text += " " + sentence(f"{case.name_of(one.passage.clause)} is for another case: “{one.condition[:160]}”")
         weighed = [*(rule.loser for rule in first.precedence), *(one.passage.clause for one in first.related)]
@@ -267,11 +272,7 @@ class Statement:
             else sentence(f"{source} says: {passage.quoted}")
         )
         if finding == "not_addressed":
-            lacks = (
-                f"a {self.denied[1]}".replace("a a", "a", self.denied[1].startswith(("a ", "an ")))
-                if self.denied
-                else "this"
-            )
+            lacks = self.denied[1] if self.denied else "this"
             opening = "Yes. " if self.denied else "No such clause. " if self.is_presence else "Not addressed. "
             text = f"{opening}{gap or f'No passage was found on {lacks}.'} The nearest is {source}."
         else:

@@ -59,6 +59,8 @@ def found(case: Case, claim: str, clause: Clause, finding: Finding) -> str:
             claim[:start] + called(party) + claim[end:] if is_bare and not re.match(r" [A-Z]", claim[end:]) else claim
         )
     named = mentions(claim, contract.parties)
+    if finding == "not_addressed" and (kind := re.match(r"There is an? (clause .*?)\.?$", claim)):
+        return f"So there is no {kind[1]}."
     if asks(claim) == "claim":
         denial = negated(claim) if finding == "contradicted" else None
         if denial and re.search(r"\b(?:cannot|may not)\b", denial) and not re.search(r"\d|\b(?:and|or)\b", denial):

@@ -19,8 +19,17 @@ _OVERRIDES = re.compile(
 _POINTS_BACK = re.compile(
     r"(?i)\bforegoing|\b(?:above|preceding|aforesaid)\b|\bhowever\b|\bsuch (?:limit|restrict|obligat|cap|exclusion)|"
     r"\b(?:this|these|that|those|the) (?:limit|restrict|obligat|cap\b|exclusion|warrant|prohibit)|"
-    r"\bthis (?:section|clause|article)|"
-    r"\bnothing in this|\bto the contrary|前款|上述"
+    r"\bthis (?:section|clause|article)|前款|上述"
+)
+_OVER_EVERYTHING = re.compile(r"(?i)\bnothing in this|\bto the contrary")
+# A saving of liability cites no clause and may stand anywhere, yet it overrides every cap and exclusion.
+_SAVES_LIABILITY = re.compile(
+    r"(?i)\b(?:nothing|no (?:provision|term|part)) (?:contained )?(?:herein|(?:in|of) (?:this|these) (?!section|clause"
+    r"|article|paragraph))[^.;]{0,70}?\b(?:limit|exclude|restrict)\w*[^.;]{0,60}?\b(?:liabilit|remed(?:y|ies) for)"
+)
+_LIMITS_LIABILITY = re.compile(
+    r"(?i)\bliability\b[^.;]{0,200}\b(?:capped|limited to|exceed|excluded)"
+    r"|\b(?:not|no event|neither)\b[^.;]{0,80}\bliable\b"
 )
 _SUBJECT_TO = (
     r"(?i)(?:subject to|except (?:as|for|under|to the extent|in|pursuant)|save (?:as|for)|other than|unless)[^.;]{0,60}"
@@ -51,7 +60,13 @@ def qualifiers_of(contract: Contract, clause: Clause, claim: str) -> list[Qualif
     following = contract.clauses[position + 1 : position + 1 + _NEIGHBOURS]
     for other in following:
         opening = other.body[:260]
-        if _same_section(clause, other) and _OVERRIDES.search(opening) and _POINTS_BACK.search(opening):
+        is_about_it = _POINTS_BACK.search(opening) or (
+            _OVER_EVERYTHING.search(opening) and _shares_a_subject(contract, other, f"{clause.body} {claim}")
+        )
+        if _same_section(clause, other) and _OVERRIDES.search(opening) and is_about_it:
+            add(other, "makes an exception to it")
+    for other in contract.clauses if _LIMITS_LIABILITY.search(clause.body) else ():
+        if _SAVES_LIABILITY.search(other.body):
             add(other, "makes an exception to it")
     number = re.match(r"\d+|第.{1,4}条", clause.passage.label)
     for other in contract.clauses if number else []:
@@ -77,6 +92,12 @@ def qualifiers_of(contract: Contract, clause: Clause, claim: str) -> list[Qualif
         if not is_party and (asked - set(clause.words)) & set(definition.words) and keywords(term):
             add(definition, "defines a term in it")
     return [Qualifier(other, relation) for other, relation in found.items()]
+
+
+def _shares_a_subject(contract: Contract, clause: Clause, text: str) -> bool:
+    names = [label for party in contract.parties for label in party.labels]
+    everywhere = keywords(" ".join(["agreement party parties either other", *names]))
+    return any(map(str.isalpha, (keywords(clause.body[:260]) & keywords(text)) - everywhere))
 
 
 def _same_section(first: Clause, second: Clause) -> bool:

@@ -146,7 +146,10 @@ class Prose:
         if not self.quoted:
             return skipped("fact", "The step cites no text; the logic check covers it.")
         if self._is_confirmed_law():
-            probability = likelihood("law", {"of the whole": 1})
+            reading = self._read(self.quoted) if readable(self.quoted + claim) else None
+            probability = likelihood(
+                "law", {"of the whole": 1, "checker": log_odds(reading.supported) if reading else 0}
+            )
             return passed("fact", by_places, "The cited clause names that place.", probability).but(witness=CODE)
         check = self._graded("fact", "the cited text")
         # Text that neither supports nor contradicts the step is a gap in the evidence, and is reported there.

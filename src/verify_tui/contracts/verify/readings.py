@@ -1,6 +1,6 @@
 """Statements, answers and lists, each read against its passage by a model that did not propose it."""
 
-from verify_tui.chain import failed, passed
+from verify_tui.chain import BELOW_HIGH, failed, passed
 from verify_tui.inference import Reading, readable
 from verify_tui.schema import Check
 
@@ -55,6 +55,8 @@ def check_answer(case: Case, said: Answers) -> Check:
         case.note_one_reader()
         return passed("fact", "none", "No second reader tested it.", likelihood("answer, one reader", clues))
     method, probability = "read the question and its answer against the passage", likelihood("answer", clues)
+    if clues.get("of another kind"):  # "20 months" may be how much severance is, but someone should look
+        probability = min(probability, BELOW_HIGH)
     if probability < _LEAST:
         return failed("fact", method, f"The passage may not give this answer ({probability:.2f}).").but(
             witness=SECOND_READER

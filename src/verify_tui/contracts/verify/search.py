@@ -60,7 +60,7 @@ def _read_apart(case: Case, said: NothingElse, suspects: Sequence[Focus]) -> flo
 
 def search_clues(case: Case, said: NothingElse) -> Clues:
     against = _read_apart(case, said, said.suspects[:_MOST_SUSPECTS])
-    return {**said.clues, **({"second reader": log_odds(against)} if against is not None else {})}
+    return {**said.clues, **({"read against it": log_odds(against)} if against is not None else {})}
 
 
 def _exception_among(case: Case, said: NothingElse) -> Focus | None:
@@ -81,8 +81,8 @@ def check_nothing_else(case: Case, said: NothingElse) -> Check:
     if exception := _exception_among(case, said):
         return _missed(case, "fact", exception, against, said.turned).but(witness=SECOND_READER)
     clues = search_clues(case, said)
-    probability = likelihood("search" if "second reader" in clues else "search, one reader", clues)
-    if "second reader" in clues:
+    probability = likelihood("search" if "read against it" in clues else "search, one reader", clues)
+    if "read against it" in clues:
         return passed("fact", _METHOD, "None says otherwise.", probability).but(witness=SECOND_READER)
     if not any(case.is_term(clause) and clause not in said.read for clause in case.clauses):
         return passed("fact", "counted the passages", "Every one was read.", probability).but(witness=TEXT_SEARCH)

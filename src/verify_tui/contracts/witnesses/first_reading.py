@@ -12,7 +12,7 @@ from ..source.names import strangers
 from ..source.precedence import Precedence
 from ..text.clauses import Clause
 from ..text.words import keywords
-from ..values.comparison import find_bounds
+from ..values.comparison import find_bounds, same
 from ..values.quantities import find_quantities
 from . import CHECKER, CODE
 from .basis import Basis
@@ -93,7 +93,13 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     # A sentence in which the checker saw nothing would only lend it figures to go wrong with.
     idle = [one.passage for one in opposed if one.is_idle and one.passage.clause not in (o.clause for o in others)]
     together = judge(case, claim, [one for one in passages if one not in idle], given) or alone[lead]
-    decisive = [one.holds for one in together.comparisons if one.holds is False or one.bound.operator != "="]
+    # A figure that is merely repeated shows little. One that code worked out is hardly met by chance.
+    worked = [one.result for one in together.derivations]
+    decisive = [
+        one.holds
+        for one in together.comparisons
+        if one.holds is False or one.bound.operator != "=" or any(same(one.actual, result) for result in worked)
+    ]
     by_figures = [bool(decisive) and all(decisive), not all(decisive)]
     bearing = math.log(relevance[lead.clause] + 0.01)
     signals: Signals = {

@@ -11,6 +11,7 @@ from .provisions import stretches
 _SURE = 0.7  # under this, it is taken for a plain claim or question
 _JUDGEMENTS = ("safe", "risky", "against", "for", "uneven", "even")
 _NOT = re.compile(r"(?i)(?: or)? not\b|n['’]t\b")
+_NO_SUCH = re.compile(r"(?i)there (?:is|are) no ((?:[\w-]+ ){0,2}[\w-]+)\.?")
 _ASKS_FOR_VALUE = re.compile(
     r"(?i)^(?:(?:by|on|in|for|within|at|until|from|to|under) )?(?:what|which|who|whose|whom|how|where|when)\b.*\?$"
     r"|多少|多久|多长|几[年天个]|何时|什么时候|哪[天一]"
@@ -26,10 +27,14 @@ class Request:
 
 def read_request(models: Models, claim: str) -> Request:
     tagged = models.tag(claim)
+    if tagged and tagged.intent in _JUDGEMENTS and _NOT.search(claim):
+        affirmed = read_request(models, _NOT.sub("", claim))
+        if affirmed.intent in _JUDGEMENTS:
+            return replace(affirmed, is_denied=not claim.rstrip().endswith("?"))
     if tagged is None or tagged.certainty < _SURE:
+        if absent := _NO_SUCH.fullmatch(claim):
+            return Request("absent", absent[1])
         return Request("value" if _ASKS_FOR_VALUE.search(claim) else "claim")
-    if tagged.intent in _JUDGEMENTS and _NOT.search(claim):
-        return replace(read_request(models, _NOT.sub("", claim)), is_denied=not claim.rstrip().endswith("?"))
     topics = stretches(claim, tagged.words, lambda word: word.role * (word.role == "topic"))
     return Request(tagged.intent, claim[topics[0].start : topics[-1].end] if topics else "")
 

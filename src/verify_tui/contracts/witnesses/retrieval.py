@@ -1,5 +1,6 @@
 """Finding the clauses that bear on a claim: words narrow the field, and the ranker reads what is left."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from verify_tui.inference import readable
@@ -13,6 +14,7 @@ from .chinese import translations
 
 _BATCH_CHARACTERS = (6_000, 12_000, 22_000)
 _FOUND = 0.5  # the last batch is read only if no clause so far is this likely
+_NEGATIVE_PREFIX = re.compile(r"(?i)\b(?:un(?!der)|non-?)(\w{4,}(?:ed|able|ive))\b")  # "unsecured" asks about "secured"
 Scored = tuple[float, Clause, str]
 
 # Everyday words and the words that contracts use for them.
@@ -45,6 +47,7 @@ _KIN = [
         "refund repay return back credit",
         "breach default violate fail cure remedy fix",
         "start begin commence effective",
+        "conflict clash inconsistent prevail precedence override",
     )
 ]
 
@@ -115,4 +118,5 @@ def _batches(scored: Sequence[Scored]) -> Iterator[list[Scored]]:
 def search_words(claim: str) -> dict[str, float]:
     words = keywords(claim)
     related = {word for group in _KIN if group & words for word in group}
-    return dict.fromkeys(related, 0.3) | dict.fromkeys(words | translations(claim), 1.0)
+    affirmed = keywords(" ".join(_NEGATIVE_PREFIX.findall(claim)))
+    return dict.fromkeys(related, 0.3) | dict.fromkeys(words | affirmed | translations(claim), 1.0)
