@@ -9,6 +9,7 @@ Each runs the app's own chains on labelled examples that the models were not tra
 import json
 import pickle
 import sys
+from itertools import compress
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
@@ -38,7 +39,7 @@ from verify_tui.workspace.run import perform
 
 FINDINGS = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
 TUNING = ("other_tuning", "terms_of_service", "clauses_tuning", "drafting_tuning", "exceptions_tuning")
-UNPLANTED = 5  # the weight of an ordinary claim, as hidden exceptions are far rarer in use than in these sets
+PLANTED = 0.2  # the weight of a planted exception, as they are far rarer in use than in these sets
 VALUE_CONTRACTS = 50
 VALUE_CHECKS = ("parties", "agreement-date", "effective-date", "renewal-term", "governing-law")
 
@@ -73,22 +74,26 @@ def playbooks(scratch, held_out):
 
 def claims(data):
     statements, answers, silences, items, searches = [], [], [], [], []
+    counts = {"statement": [], "search": []}
     with scratch_workspace() as workspace:
         for row, document in typed_claims.labelled(workspace, data, *TUNING):
             case = workspace.case([document], [row["party"]] if "party" in row else [])
             said, outcome = chain(workspace, case, Ask(row["claim"]))
             holds, search, listed = (first(kind, said) for kind in (Holds, NothingElse, Lists))
+            count = PLANTED if "exception" in row else 1
             # An exception that was never put before the readers counts against the search, and not against them.
             is_seen = holds and any(row.get("exception", "")[:60] in one.clause.body for one in holds.basis.passages)
             is_one_claim = not getattr(outcome, "parts", []) and "answer" not in row
             if is_seen and is_one_claim and holds.basis.kind == "statement":
                 statements.append((findings.testimony(case, holds).signals, FINDINGS[row["verdict"]]))
+                counts["statement"].append(count)
             if holds and search and "answer" not in row:
                 words = row.get("words") or row.get("exception") or ""
                 is_read = any(typed_claims.overlaps(one.clause.body, words) for one in holds.basis.passages[:1])
                 # A search fails its purpose only where what it passed over changes the result.
                 is_right = holds.finding == FINDINGS[row["verdict"]] or (is_read and "exception" not in row)
-                searches += [(search_clues(case, search), is_right)] * (1 if "exception" in row else UNPLANTED)
+                searches.append((search_clues(case, search), is_right))
+                counts["search"].append(count)
             for answer in (one for one in said if isinstance(one, Answers)):
                 answers.append((readings.answer_clues(case, answer), typed_claims.is_the_answer(row, answer.answer)))
             silences += [(one.clues, row["verdict"] == "uncertain") for one in said if isinstance(one, NoAnswer)]
@@ -98,14 +103,15 @@ def claims(data):
                     for text, _, _ in listed.items
                 ]
                 items += zip(readings.item_clues(case, listed), marks, strict=True)
-    fit("statement", statements)
-    fit("statement, one reader", without("second reader", statements))
+    fit("statement", statements, counts["statement"])
+    fit("statement, one reader", without("second reader", statements), counts["statement"])
     fit_likelihood("answer", answers)
     fit_likelihood("answer, one reader", without("second reader", answers))
     for kind, examples in (("no answer", silences), ("item", items)):
         fit_likelihood(kind, examples)
-    fit_likelihood("search", [one for one in searches if "read against it" in one[0]])
-    fit_likelihood("search, one reader", without("read against it", searches))
+    read = ["read against it" in clues for clues, _ in searches]
+    fit_likelihood("search", list(compress(searches, read)), list(compress(counts["search"], read)))
+    fit_likelihood("search, one reader", without("read against it", searches), counts["search"])
 
 
 def prose(data):

@@ -17,23 +17,26 @@ RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement
 AGAINST = {"stray figure", "of another kind", "rival", "several", "sweeping", "best unread", "read against it"}
 
 
-def fit(kind, examples):
+def fit(kind, examples, counts=None):
     """One weight for each signal, shared by the three findings. `examples` holds (signals, finding)."""
     names = list(with_biases(examples[0][0]))
     signals = np.array([[with_biases(given)[name] for name in names] for given, _ in examples], float)
-    _save(kind, names, signals, np.array([FINDINGS.index(finding) for _, finding in examples]))
+    _save(kind, names, signals, np.array([FINDINGS.index(finding) for _, finding in examples]), counts)
 
 
-def fit_likelihood(kind, examples):
-    """`examples` holds (clues, whether the step was right)."""
+def fit_likelihood(kind, examples, counts=None):
+    """`examples` holds (clues, whether the step was right). `counts` says how much each one counts."""
     names = [*dict.fromkeys(name for clues, _ in examples for name in clues), "bias"]
     signals = np.array([[(0, {**clues, "bias": 1}.get(name, 0)) for name in names] for clues, _ in examples], float)
-    _save(kind, names, signals, np.array([int(right) for _, right in examples]))
+    _save(kind, names, signals, np.array([int(right) for _, right in examples]), counts)
 
 
-def _weights(names, signals, right):
+def _weights(names, signals, right, counts):
     def loss(weights):
-        return -_log_odds(weights, signals)[np.arange(len(right)), right].sum() + 0.25 * weights @ weights
+        shrunk = weights.copy()
+        if names[-1] == "bias":  # the average step's odds are shrunk, or a clue that seldom varies would act as a bias
+            shrunk[-1] = weights @ signals[:, :, 1].mean(0)
+        return -counts @ _log_odds(weights, signals)[np.arange(len(right)), right] + 0.25 * shrunk @ shrunk
 
     bounds = [(None, None) if "bias" in name else (None, 0) if name in AGAINST else (0, None) for name in names]
     return minimize(loss, np.zeros(len(names)), bounds=bounds).x
@@ -43,21 +46,20 @@ def _log_odds(weights, signals):
     return log_softmax(np.einsum("s,esf->ef", weights, signals), axis=1)
 
 
-def _save(kind, names, signals, right):
+def _save(kind, names, signals, right, counts):
     """The line for high confidence is drawn on cross-validated probabilities."""
+    counts = np.array(counts or [1] * len(right))
     folds, unseen = np.arange(len(right)) % FOLDS, np.zeros(signals.shape[::2])
-    for fold in range(FOLDS):
-        unseen[folds == fold] = np.exp(
-            _log_odds(_weights(names, signals[folds != fold], right[folds != fold]), signals[folds == fold])
-        )
+    for seen in (folds != fold for fold in range(FOLDS)):
+        unseen[~seen] = np.exp(_log_odds(_weights(names, signals[seen], right[seen], counts[seen]), signals[~seen]))
     is_binary = unseen.shape[1] == 2
     correct, best = (right == 1, unseen[:, 1]) if is_binary else (unseen.argmax(1) == right, unseen.max(1))
-    own = dict(zip(names, _weights(names, signals, right).round(3).tolist(), strict=True))
+    own = dict(zip(names, _weights(names, signals, right, counts).round(3).tolist(), strict=True))
     if wanted := RIGHT_WHEN_HIGH.get(kind.partition(",")[0]):
         lines = (
             line
             for line in np.arange(0.85, 0.995, 0.005)
-            if (best >= line).any() and correct[best >= line].mean() >= wanted
+            if (best >= line).any() and np.average(correct, weights=counts * (best >= line)) >= wanted
         )
         own["high from"] = round(float(next(lines, 0.995)), 3)
     is_high = best >= own.get("high from", 0.85)

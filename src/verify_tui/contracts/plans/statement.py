@@ -204,13 +204,17 @@ class Statement:
         references = case.contract_of(lead).outline.references(lead.passage)
         missing = case.missing_attachments(r.label for r in references if r.is_attachment and not r.passages)
         read = {one.clause for one in basis.passages}
-        unread = [one.passage.clause for one in self.first.related if one.overrides and one.passage.clause not in read]
+        overriding = [one.passage.clause for one in self.first.related if one.overrides]
+        unread = [clause for clause in overriding if clause not in read]
+        # Readers side with a rule against its exception too often for their word to be enough.
+        passed_over = [c for c in overriding if c in read] if self.deciding(basis, finding).clause is lead else []
         return [
             *(self.first.judgement.assumptions if not self.first.judgement.comparisons else ()),
             *(
                 sentence(f"{case.name_of(one.clause)} is for another case, or gives way: {one.quoted}")
                 for one in self._outweighed(basis, finding)[:1]
             ),
+            *([sentence(f"nothing in {wording.names(case, passed_over)} changes this")] if passed_over else []),
             *(f"{label}, which was not supplied, does not change {lead.name}." for label in missing[:2]),
             *(
                 [sentence(f"{wording.names(case, unread)} does not change this; it was too long to read with the rest")]
@@ -253,13 +257,16 @@ class Statement:
             text = "The source has no other passage that could make an exception."
         for one in elsewhere if said.finding == "contradicted" else ():
             text += " " + sentence(f"{case.name_of(one.passage.clause)} is for another case: “{one.condition[:160]}”")
-        weighed = [*(rule.loser for rule in first.precedence), *(one.passage.clause for one in first.related)]
-        weighed += [one.passage.clause for one in first.search.found if not one.is_idle and one.passage.clause in read]
-        passed_over = [*first.search.cleared, *(one.passage for one in first.search.found if not one.is_idle)]
-        weighed.append(self.deciding(said.basis, said.finding).clause)
-        suspects = tuple(one for one in passed_over if one.clause not in weighed)
-        searched = NothingElse(self.claim, said.finding, seen, clues, said.turned, suspects)
+        searched = NothingElse(self.claim, said.finding, seen, clues, said.turned, self._suspects(said, first))
         return steps.nothing_else(case, searched, text, self.extent, side, RANKER)
+
+    def _suspects(self, said: Holds, first: FirstReading) -> tuple[Focus, ...]:
+        """What may yet be an exception to the finding, likeliest first."""
+        read, deciding = [one.clause for one in said.basis.passages], self.deciding(said.basis, said.finding)
+        opposed = [one.passage for one in first.search.found if not one.is_idle]
+        weighed = [deciding.clause, *(rule.loser for rule in first.precedence)]
+        weighed += [one.passage.clause for one in first.related] + [one.clause for one in opposed if one.clause in read]
+        return tuple(one for one in (*first.search.cleared, *opposed) if one.clause not in weighed)
 
     def conclusion(self, said: Holds, after: Sequence[Step]) -> Draft:
         case, finding = self.case, said.finding

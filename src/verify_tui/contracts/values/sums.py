@@ -169,8 +169,10 @@ def _sum(clause: Clause) -> Iterator[Derivation]:
         if not re.match(rf"{_PER}| par value", clause.body[a.end :]) and magnitude(a) >= 1
     ]
     values = [magnitude(amount) for amount in amounts]
-    # If one amount is the sum of the rest, the clause states its own total.
-    if 1 < len(amounts) <= 12 and len({amount.unit for amount in amounts}) == 1 and 2 * max(values) != sum(values):
+    states_its_total = 2 * max(values, default=0) == sum(values) or any(
+        re.search(r"(?i)\btotal\b[^.;\d]{0,40}$", clause.body[: amount.start]) for amount in amounts
+    )
+    if 1 < len(amounts) <= 12 and len({amount.unit for amount in amounts}) == 1 and not states_its_total:
         total = Quantity("amount", sum(values, Decimal(0)), amounts[0].unit)
         assumption = f"The amounts in {clause.name} are separate payments, and all of them count."
         yield Derivation("The total of these amounts", total, " + ".join(map(str, amounts)), (clause,), (assumption,))

@@ -13,12 +13,14 @@ from ..witnesses import ANALYST, CHECKER, CODE, PROVISIONS, SECOND_READER
 from ..witnesses.calibration import combine, logs
 from ..witnesses.echoes import misquoted
 from ..witnesses.excerpts import excerpt
-from ..witnesses.judge import worked_out
+from ..witnesses.judge import in_the_texts_words, worked_out
 from ..witnesses.provisions import MODALS, compared, provisions_in
 from ..witnesses.workings import with_workings
 
 FINDINGS: tuple[Finding, ...] = ("supported", "contradicted", "not_addressed")
 DOUBTFUL = 0.62  # a playbook's result goes to the second reader under this
+_SURE = 0.8
+_REVERSES = 0.6  # where one reader says yes and the other no with less than this, each is right about half the time
 _DENIED = 0.15  # a reader who gives a finding less than this denies it
 # Missing a clause costs more than pointing at one in vain: 0.37 counts as even, and a sure absence needs under 0.07.
 _LEAN_TO_PRESENT = 0.7
@@ -41,10 +43,13 @@ def testimony(case: Case, said: Holds) -> Testimony:
     claim = case.worded_for(said.claim, case.contract_of(said.basis.passages[0].clause), text)
     text = worked_out(text, said.basis.worked, claim)
     if said.basis.kind in ("statement", "presence", "closed"):
-        second = case.models.read_again(with_workings(text, claim), claim)
+        second = _read_again(case, text, claim)
         heard.kind = "statement" if second else "statement, one reader"
         if second:
-            heard.readings[SECOND_READER], heard.signals["second reader"] = second, logs(second)
+            # Comparing figures is a reader's weak side, so there it must be sure before it counts against code.
+            gives_way = any(said.basis.signals.get("figures", ())) and max(second) < _SURE
+            heard.readings[SECOND_READER] = second
+            heard.signals["second reader"] = logs(said.basis.reading if gives_way else second)
         _compare_provisions(case, said, claim, text, heard)
     elif said.basis.kind != "Chinese":
         [first] = case.models.read([(case.text_of([one.clause for one in said.basis.passages]), said.claim)])
@@ -57,6 +62,11 @@ def testimony(case: Case, said: Holds) -> Testimony:
             heard.signals = {"the others": logs(combine(said.basis.kind, heard.signals)), "second reader": logs(second)}
             heard.kind = "doubtful clause" if said.basis.kind == "clause" else "doubtful finding"
     return heard
+
+
+def _read_again(case: Case, text: str, claim: str) -> Reading | None:
+    claim = in_the_texts_words(claim, text)[0]
+    return case.models.read_again(with_workings(text, claim), claim)
 
 
 def _compare_provisions(case: Case, said: Holds, claim: str, text: str, heard: Testimony) -> None:
@@ -129,9 +139,13 @@ def check_finding(case: Case, draft: Draft, said: Holds) -> Check:
 
 
 def _is_denied(said: Holds, heard: Testimony, views: dict[str, Reading]) -> bool:
-    """However sure its proposer is, a finding does not stand if every reader denies it and code is silent."""
+    """Where code is silent, a finding does not stand if every reader denies it, or it is a toss-up between them."""
     by_code = CODE in heard.remarks or said.basis.signals.get("figures", (0, 0, 0))[FINDINGS.index(said.finding)]
-    return bool(views) and not by_code and all(one.of(said.finding) < _DENIED for one in views.values())
+    is_reversed = said.basis.kind == "statement" and {said.finding, said.basis.reading.finding} == set(FINDINGS[:2])
+    if is_reversed and not by_code and any(said.basis.signals["figures"]):
+        return True  # no reader's word alone reverses what code compared
+    least = _REVERSES if is_reversed else _DENIED
+    return bool(views) and not by_code and all(one.of(said.finding) < least for one in views.values())
 
 
 def _reported(case: Case, said: Holds, witness: str, finding: Finding, detail: str) -> Evidence:

@@ -23,6 +23,8 @@ def statement_clues(case: Case, said: Says) -> Clues:
 def check_statement(case: Case, said: Says) -> Check:
     clues = statement_clues(case, said)
     probability = likelihood(said.kind, clues)
+    if clues.get("several") or not clues.get("of the whole", True):  # too rare among labelled contracts to be fitted
+        probability = min(probability, BELOW_HIGH)
     if "checker" not in clues:
         return passed("fact", "none", "No model can read the passage, so nothing tested this.", probability)
     method = "read the statement against the passage"

@@ -73,7 +73,7 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
     ]
     text = worked_out(text, derivations, claim)
     claim = _COMES_TO.sub(lambda verb: "is" if verb["singular"] else "are", claim)
-    claim, settled, still_open = _in_the_texts_words(claim, text)
+    claim, settled, still_open = in_the_texts_words(claim, text)
     [reading] = models.read([(text, claim)])
     if reading is None:
         return None
@@ -83,7 +83,10 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
     elif still_open:
         judgement = _by_substitution(models, claim, text, still_open, judgement)
     used = {str(comparison.actual) for comparison in judgement.comparisons}
-    judgement = replace(judgement, derivations=tuple(d for d in derivations if str(d.result) in used))
+    # A sum also counts where the claim gives one of its parts as the total.
+    parts = [str(one.actual) for one in settled if re.search(TOTALS, claim)]
+    kept = [d for d in derivations if str(d.result) in used or any(part in d.working.split(" + ") for part in parts)]
+    judgement = replace(judgement, derivations=tuple(kept))
     named = [mention.place for mention in find_places(text)]
     for mention in () if _NEGATION.search(claim) else find_places(claim):
         if named and not any(place.lies_in(mention.place) for place in named):
@@ -146,7 +149,7 @@ def equal_in(text: str, quantity: Quantity) -> Quantity | None:
     )
 
 
-def _in_the_texts_words(claim: str, text: str) -> tuple[str, list[Comparison], list[Bound]]:
+def in_the_texts_words(claim: str, text: str) -> tuple[str, list[Comparison], list[Bound]]:
     """Reword each value that the text has too ("a year" as "twelve (12) months"), and list those left to compare."""
     settled: list[Comparison] = []
     unsettled: set[str] = set()
