@@ -121,7 +121,7 @@ def check_finding(case: Case, draft: Draft, said: Holds) -> Check:
         own == said.finding for own, _ in heard.remarks.values()
     ]
     agreeing.append(said.basis.reading.finding == said.finding)
-    is_disputed = not all(agreeing) or not said.may_be_high
+    is_disputed = not all(agreeing) or not said.may_be_high or heard.kind.startswith("doubtful")
     method = "read the passages against the claim, and weighed all the readings"
     witness = " and ".join([*views, *heard.remarks])
     probability = min(reading.of(said.finding), BELOW_HIGH if is_disputed else 0.99)
