@@ -91,28 +91,37 @@ def is_wrong(report, finding):
     return report.ok and report.verdict != "uncertain" and report.finding != finding
 
 
-def test_nine_in_ten_wrong_conclusions_of_a_random_witness_are_stopped(with_models):
-    typed = [(SUPPLY, Ask(claim), finding) for claim, finding in CLAIMS.items()]
-    checks = [Ask(check.text, check) for check in load_playbook("nda").checks]
-    sure = [
-        (ask, report)
-        for ask in checks
-        if (report := outcome(with_models, NDA, ask, ContractGrounds)).confidence == "high"
+def typed_claims(workspace):
+    return [(SUPPLY, Ask(claim), finding) for claim, finding in CLAIMS.items()]
+
+
+def sure_checks(workspace):
+    asks = [Ask(check.text, check) for check in load_playbook("nda").checks]
+    reports = [outcome(workspace, NDA, ask, ContractGrounds) for ask in asks]
+    return [(NDA, ask, one.finding) for ask, one in zip(asks, reports, strict=True) if one.confidence == "high"]
+
+
+@pytest.mark.parametrize(("witness", "cases"), [(random_checker, typed_claims), (random_precedents, sure_checks)])
+def test_nine_in_ten_wrong_conclusions_of_a_random_witness_are_stopped(with_models, witness, cases):
+    asked, tested = cases(with_models), []
+    for seed in SEEDS:
+        with pytest.MonkeyPatch.context() as patch:
+            witness(with_models.models, patch, seed)
+            tested += [
+                (outcome(with_models, file, ask, ContractGrounds), finding)
+                for file, ask, finding in asked
+                if is_wrong(outcome(with_models, file, ask, Unverified), finding)
+            ]
+    let_through = [report for report, finding in tested if is_wrong(report, finding)]
+    assert len(tested) >= 10
+    assert len(let_through) <= len(tested) / 10, [report.conclusion for report in let_through]
+    assert all(report.confidence != "high" for report in let_through)
+
+
+@pytest.mark.parametrize("witness", [random_ranker, random_provision_reader])
+def test_a_random_witness_that_proposes_no_finding_leads_to_no_wrong_one(with_models, monkeypatch, witness):
+    witness(with_models.models, monkeypatch, 0)
+    reports = [
+        (outcome(with_models, file, ask, ContractGrounds), right) for file, ask, right in typed_claims(with_models)
     ]
-    taught = [(NDA, ask, report.finding) for ask, report in sure]
-    trials = {random_checker: typed, random_ranker: typed, random_provision_reader: typed, random_precedents: taught}
-    proposed, let_through = dict.fromkeys(trials, 0), {witness: [] for witness in trials}
-    for witness, asked in trials.items():
-        for seed in SEEDS:
-            with pytest.MonkeyPatch.context() as patch:
-                witness(with_models.models, patch, seed)
-                for file, ask, finding in asked:
-                    if is_wrong(outcome(with_models, file, ask, Unverified), finding):
-                        proposed[witness] += 1
-                        report = outcome(with_models, file, ask, ContractGrounds)
-                        let_through[witness] += [report] * is_wrong(report, finding)
-    print({witness.__name__: f"{len(let_through[witness])} of {proposed[witness]}" for witness in trials})
-    assert sum(proposed.values()) >= 30
-    for witness, reports in let_through.items():
-        assert len(reports) <= proposed[witness] / 10, (witness.__name__, [report.conclusion for report in reports])
-        assert all(report.confidence != "high" for report in reports)
+    assert [report.conclusion for report, right in reports if is_wrong(report, right)] == []

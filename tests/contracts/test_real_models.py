@@ -267,6 +267,21 @@ def test_a_planted_fault_is_caught_at_its_own_step(ws, tmp_path, number, change,
     assert check in first_failure.verification.failed_checks
 
 
+@pytest.mark.parametrize(
+    ("kind", "claim", "result"),
+    [
+        ("calculation", "For 400 units, the price would be 400 × US$12.50 = US$5,000.", "passed"),
+        ("calculation", "For 400 units, the price would be US$5,600.", "failed"),
+        ("inference", "Each unit costs about US$13.", "passed"),
+        ("inference", "Each unit costs about US$15.", "failed"),
+    ],
+)
+def test_an_audited_step_may_suppose_a_figure_or_round_one(ws, tmp_path, kind, claim, result):
+    report = audit(ws, tmp_path, [SOUND[1], {"type": kind, "claim": claim, "depends_on": [1]}])
+    checks = report.reasoning_steps[1].verification.checks
+    assert next(check.result for check in checks if check.name == "calculation") == result
+
+
 def test_the_sample_cloud_answer_breaks_at_step_2(ws):
     report = ws.audit(ROOT / "sample_contracts" / "hk_cloud_answer.json", [SUPPLY]).result()
     assert report.conclusion.startswith("The chain breaks at step 2.")

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 
 from verify_tui.chain import failed, passed, skipped, unchecked
@@ -13,7 +15,7 @@ from ..text.clauses import Clause
 from ..text.sentences import sentences, without_steering
 from ..text.words import keywords
 from ..values.arithmetic import equations, explain, matches
-from ..values.comparison import compare, find_bounds
+from ..values.comparison import Bound, compare, find_bounds
 from ..values.law import stated_in
 from ..values.law_claims import parse_law_claim
 from ..values.numbers import plain
@@ -29,6 +31,9 @@ from ..witnesses.workings import with_workings
 _PREMISE_CHARACTERS = 1_600
 _SUPPORTED = 0.5  # under this, a step is not shown to be right
 _REFUTED = 0.4  # under this, it is taken to be wrong
+_ROUNDING = Decimal("0.05")
+_ABOUT = re.compile(r"(?i)\b(?:about|around|roughly|approximately|nearly|almost) $")
+_SUPPOSES = re.compile(r"(?i)(?:for|after|over|if|on|with|at|assuming|suppos\w+|given)\b.*?, ")
 _OPENING = re.compile(r"(?i)^(?:therefore|thus|so|hence|accordingly|in conclusion|it follows that|consequently),? ")
 
 
@@ -85,7 +90,8 @@ class Prose:
     def _premise(self) -> str:
         """All that the step rests on. An earlier step's summary may have dropped a detail that its quote has."""
         own = f"{self.given} {self.quoted}".strip()
-        fuller = " ".join([*dict.fromkeys(map(self._quoted, self.parents)), own]).strip()
+        further = [step.claim for step in self._ancestors if step not in self.parents]
+        fuller = " ".join([*dict.fromkeys(map(self._quoted, self.parents)), *further, own]).strip()
         first = self._read(own)
         if not first or first.supported > 0.8 or len(fuller) > _PREMISE_CHARACTERS:
             return own
@@ -210,14 +216,35 @@ class Prose:
                 )
         return check
 
-    def _known(self) -> list[Quantity]:
-        """The values that the step may use: from its quotes, and from the steps that it builds on."""
+    @cached_property
+    def _ancestors(self) -> list[Step]:
         lineage = {*self.draft.depends_on}
         for step in reversed(self.earlier):
             lineage |= set(step.depends_on) if step.number in lineage else set()
-        ancestors = [step for step in self.earlier if step.number in lineage]
+        return [step for step in self.earlier if step.number in lineage]
+
+    def _supposed(self) -> list[Quantity]:
+        """The figures of a worked example, as in "For 500 units, the fee would be $1,000"."""
+        opening = _SUPPOSES.match(self.draft.claim) if self.draft.type == "calculation" else None
+        has_a_result = opening and find_quantities(self.draft.claim[opening.end() :])
+        return find_quantities(opening[0]) if opening and has_a_result else []
+
+    def _is_rounded(self, bound: Bound, known: Sequence[Quantity]) -> bool:
+        """ "About six months" is 180 days."""
+        own = bound.quantity
+        if not (own.value and _ABOUT.search(self.draft.claim[: own.start])):
+            return False
+        edges = [
+            replace(bound, operator=sign, quantity=replace(own, value=own.value * share))
+            for sign, share in ((">=", 1 - _ROUNDING), ("<=", 1 + _ROUNDING))
+        ]
+        return any(all(compare(quantity, edge).holds for edge in edges) for quantity in known)
+
+    def _known(self) -> list[Quantity]:
+        """The values that the step may use: from its quotes, and from the steps that it builds on."""
+        ancestors = self._ancestors
         texts = [self.given, self.quoted, *(step.claim for step in ancestors), *map(self._quoted, ancestors)]
-        return [quantity for text in texts for quantity in find_quantities(text)]
+        return [*self._supposed(), *(quantity for text in texts for quantity in find_quantities(text))]
 
     def new_values(self) -> list[Quantity]:
         """The step's values that nothing it rests on states, and that are not a bound which a stated value keeps."""
@@ -231,6 +258,7 @@ class Prose:
             and not any(compare(quantity, bound).holds for quantity in known if bound.operator != "=" and self.parents)
             and not (bound.quantity.kind == "count" and (bound.quantity.value or 0) <= 2)
             and bound.quantity.text[0] not in "aA"
+            and not self._is_rounded(bound, known)
         ]
 
     def _worked_out(self) -> bool:
