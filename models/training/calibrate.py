@@ -23,7 +23,7 @@ from fitting import fit, fit_likelihood
 from labelled import FOLDERS, finding_of, records
 
 from verify_tui.contracts.assertions import Answers, Holds, Lists, NoAnswer, NothingElse, Says
-from verify_tui.contracts.plans import Ask, drafters_for, steps
+from verify_tui.contracts.plans import Ask, drafters_for, steps, value
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.text.words import keywords
 from verify_tui.contracts.verify import ContractGrounds, findings, readings
@@ -33,19 +33,27 @@ from verify_tui.contracts.witnesses import chinese as by_code
 from verify_tui.contracts.witnesses.calibration import logs
 from verify_tui.contracts.witnesses.excerpts import focus_at
 from verify_tui.contracts.witnesses.provisions import provisions_in
+from verify_tui.contracts.witnesses.retrieval import retrieve
 from verify_tui.inference.prompts import WORD
 from verify_tui.schema import Drafted, Report
 from verify_tui.workspace.run import perform
 
 FINDINGS = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
-TUNING = ("other_tuning", "terms_of_service", "clauses_tuning", "drafting_tuning", "exceptions_tuning")
+TUNING = (
+    "other_tuning",
+    "other_studied",
+    "terms_of_service",
+    "clauses_tuning",
+    "drafting_tuning",
+    "exceptions_tuning",
+)
 PLANTED = 0.2  # the weight of a planted exception, as they are far rarer in use than in these sets
 VALUE_CONTRACTS = 50
 VALUE_CHECKS = ("parties", "agreement-date", "effective-date", "renewal-term", "governing-law")
 
 
 def without(name, examples):
-    return [({key: value for key, value in given.items() if key != name}, label) for given, label in examples]
+    return [({key: one for key, one in given.items() if key != name}, label) for given, label in examples]
 
 
 def chain(workspace, case, ask):
@@ -57,6 +65,14 @@ def chain(workspace, case, ask):
 
 def first(kind, assertions):
     return next((one for one in assertions if isinstance(one, kind)), None)
+
+
+def every_answer(case, question, said):
+    """Not only those that were drafted, or the fit would depend on the weights that it replaces."""
+    if not any(isinstance(one, (Answers, NoAnswer)) for one in said):
+        return []
+    found = value.candidates(case, question, value.kinds_asked_for(question), retrieve(case, question))
+    return [value.answering(case, question, one, []).assertion for one in found if "exact" not in one.clues]
 
 
 def playbooks(scratch, held_out):
@@ -73,7 +89,7 @@ def playbooks(scratch, held_out):
 
 
 def claims(data):
-    statements, answers, silences, items, searches = [], [], [], [], []
+    statements, answers, silences, items, searches, undisputed = [], [], [], [], [], []
     counts = {"statement": [], "search": []}
     with scratch_workspace() as workspace:
         for row, document in typed_claims.labelled(workspace, data, *TUNING):
@@ -85,7 +101,9 @@ def claims(data):
             is_seen = holds and any(row.get("exception", "")[:60] in one.clause.body for one in holds.basis.passages)
             is_one_claim = not getattr(outcome, "parts", []) and "answer" not in row
             if is_seen and is_one_claim and holds.basis.kind == "statement":
-                statements.append((findings.testimony(case, holds).signals, FINDINGS[row["verdict"]]))
+                heard = findings.testimony(case, holds)
+                statements.append((heard.signals, FINDINGS[row["verdict"]]))
+                undisputed.append({one.finding for one in heard.readings.values()} == {holds.basis.reading.finding})
                 counts["statement"].append(count)
             if holds and search and "answer" not in row:
                 words = row.get("words") or row.get("exception") or ""
@@ -94,7 +112,7 @@ def claims(data):
                 is_right = holds.finding == FINDINGS[row["verdict"]] or (is_read and "exception" not in row)
                 searches.append((search_clues(case, search), is_right))
                 counts["search"].append(count)
-            for answer in (one for one in said if isinstance(one, Answers)):
+            for answer in every_answer(case, row["claim"], said):
                 answers.append((readings.answer_clues(case, answer), typed_claims.is_the_answer(row, answer.answer)))
             silences += [(one.clues, row["verdict"] == "uncertain") for one in said if isinstance(one, NoAnswer)]
             if listed and "answer" in row:
@@ -103,7 +121,7 @@ def claims(data):
                     for text, _, _ in listed.items
                 ]
                 items += zip(readings.item_clues(case, listed), marks, strict=True)
-    fit("statement", statements, counts["statement"])
+    fit("statement", statements, counts["statement"], undisputed)
     fit("statement, one reader", without("second reader", statements), counts["statement"])
     fit_likelihood("answer", answers)
     fit_likelihood("answer, one reader", without("second reader", answers))

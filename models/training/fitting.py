@@ -17,11 +17,11 @@ RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement
 AGAINST = {"stray figure", "of another kind", "rival", "several", "sweeping", "best unread", "read against it"}
 
 
-def fit(kind, examples, counts=None):
+def fit(kind, examples, counts=None, undisputed=True):
     """One weight for each signal, shared by the three findings. `examples` holds (signals, finding)."""
     names = list(with_biases(examples[0][0]))
     signals = np.array([[with_biases(given)[name] for name in names] for given, _ in examples], float)
-    _save(kind, names, signals, np.array([FINDINGS.index(finding) for _, finding in examples]), counts)
+    _save(kind, names, signals, np.array([FINDINGS.index(finding) for _, finding in examples]), counts, undisputed)
 
 
 def fit_likelihood(kind, examples, counts=None):
@@ -46,14 +46,15 @@ def _log_odds(weights, signals):
     return log_softmax(np.einsum("s,esf->ef", weights, signals), axis=1)
 
 
-def _save(kind, names, signals, right, counts):
-    """The line for high confidence is drawn on cross-validated probabilities."""
+def _save(kind, names, signals, right, counts, undisputed=True):
+    """The line for high confidence is drawn on cross-validated probabilities. A disputed step is never high."""
     counts = np.array(counts or [1] * len(right))
     folds, unseen = np.arange(len(right)) % FOLDS, np.zeros(signals.shape[::2])
     for seen in (folds != fold for fold in range(FOLDS)):
         unseen[~seen] = np.exp(_log_odds(_weights(names, signals[seen], right[seen], counts[seen]), signals[~seen]))
     is_binary = unseen.shape[1] == 2
     correct, best = (right == 1, unseen[:, 1]) if is_binary else (unseen.argmax(1) == right, unseen.max(1))
+    best = best * undisputed
     own = dict(zip(names, _weights(names, signals, right, counts).round(3).tolist(), strict=True))
     if wanted := RIGHT_WHEN_HIGH.get(kind.partition(",")[0]):
         lines = (

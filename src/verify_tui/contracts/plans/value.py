@@ -36,7 +36,7 @@ _ASKS: list[tuple[str, tuple[str, ...]]] = [
     (r"percent|比例|百分之", ("percentage",)),
     (
         r"how (?:much|big|large|high)|\b(?:price|fee|cost|amount|rent|deposit|cap|salary|damages|rate|"
-        r"royalty|interest)\b|多少|金额",
+        r"royalty|interest|margin)\b|多少|金额",
         ("amount", "percentage"),
     ),
 ]
@@ -44,6 +44,7 @@ _WHO = re.compile(r"(?i)(?:to |by )?who(?:m|se)?\b")
 _SOMEBODY = re.compile(r"\b(?!The\b|An?\b)[A-Z]|\b(?:we|us|you|party|parties)\b")
 _MOST_READ = 4
 _WORTH_TESTING = 0.12
+_UNPROPOSED = 0.02
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,10 @@ def kinds_of(value_kind: str) -> tuple[str, ...]:
     )
 
 
+def kinds_asked_for(question: str) -> tuple[str, ...]:
+    return next((own for words, own in _ASKS if re.search(words, question, re.IGNORECASE)), ())
+
+
 def read_value(case: Case, question: str, passage: Focus, kinds: tuple[str, ...], given: str = "") -> Value | None:
     """What one passage gives in answer."""
     text = f"{excerpt(case, question, [passage])} {given}".strip()
@@ -97,7 +102,7 @@ def read_value(case: Case, question: str, passage: Focus, kinds: tuple[str, ...]
         return Value(quantity.text, (passage,), quantity, next(iter(used), None), {"exact": is_exact})
     for derivation in derivations:
         text = derivation.written_into(text)
-    proposed = case.models.answer(text, question)
+    proposed = case.models.answer(text, question) or _only_figure(passage, kinds)
     if not proposed or not (span := find_loosely(text, proposed[0])):
         return None
     words = text[slice(*span)]
@@ -124,6 +129,12 @@ def read_value(case: Case, question: str, passage: Focus, kinds: tuple[str, ...]
         None,
         clues,
     )
+
+
+def _only_figure(passage: Focus, kinds: tuple[str, ...]) -> tuple[str, float] | None:
+    """Where the checker has no answer, the one figure of the kind asked for is still worth putting to the readers."""
+    figures = {str(one): one.text for one in find_quantities(passage.deciding) if one.kind in kinds}
+    return (next(iter(figures.values())), _UNPROPOSED) if len(figures) == 1 else None
 
 
 def _likeliest(relevance: Mapping[Clause, float], kinds: tuple[str, ...]) -> list[Clause]:
@@ -157,7 +168,7 @@ def candidates(case: Case, question: str, kinds: tuple[str, ...], relevance: Map
             found[index] = replace(
                 value, clues={**value.clues, "rival": max((one.likelihood for one in rivals), default=0)}
             )
-    return sorted((value for value in found if value.likelihood > _WORTH_TESTING), key=lambda value: -value.likelihood)
+    return sorted(found, key=lambda value: -value.likelihood)
 
 
 def plan(
@@ -173,10 +184,10 @@ def plan(
             earlier.append((yield steps.quotation(case, passage, proposed_by=CODE)))
         yield from _conclude(case, by_code, limit, earlier)
         return
-    kinds = kinds or next((own for words, own in _ASKS if re.search(words, question, re.IGNORECASE)), ())
+    kinds = kinds or kinds_asked_for(question)
     relevance = retrieve(case, question)
     nearest = list(relevance)[:1] or case.clauses[:1]
-    values = candidates(case, question, kinds, relevance)
+    values = [one for one in candidates(case, question, kinds, relevance) if one.likelihood > _WORTH_TESTING]
     if not values and not readable(question + nearest[0].text):
         yield from steps.unreadable(case, nearest)
         return

@@ -111,7 +111,7 @@ def strangers(claim: str, contracts: Sequence[Contract]) -> list[str]:
     spans = [(p.start, p.end) for p in find_places(claim)] + [(q.start, q.end) for q in find_quantities(claim)]
     for start, end in spans:
         claim = claim[:start] + "x" * (end - start) + claim[end:]
-    names = re.findall(r"(?<=[a-z,] )(?<!the )(?<!The )[A-Z][a-z]{2,}(?: [A-Z][a-z]+)*", claim)
+    names = re.findall(r"(?<=[a-z,] )(?<!the )(?<!The )[A-Z][a-z]{2,}\w*(?: [A-Z][a-z]\w*)*", claim)
     names = [name for name in names if name.removesuffix("s") not in _CALENDAR]
     return _longest([*sisters, *companies, *(name for name in names if not any(map(is_used, name.split())))])
 

@@ -21,6 +21,7 @@ _BEFORE: list[tuple[Operator, str]] = [
         ">=",
         rf"(?:{_NOT}(?:{_LESS})|\bat least|\ba min(?:imum)? of|\bmin(?:imum)?|(?:more|greater) than or equal to){_GAP}",
     ),
+    ("=", rf"\b(?:roll|carr|hand|spread)\w* over{_GAP}"),
     (">", rf"\b(?:{_MORE}){_GAP}"),
     ("<", rf"\b(?:{_LESS}){_GAP}"),
     ("<=", r"(?:<=|≤|不超过|不高于|不多于|不得超过|至多|最多) ?$"),
@@ -82,7 +83,9 @@ def bound_at(text: str, quantity: Quantity) -> Bound:
     window = max(quantity.start - 50, 0)
     for operator, words in (_BEFORE_DATES if quantity.kind == "date" else []) + _BEFORE:
         if match := re.search(words, text[window : quantity.start], re.IGNORECASE):
-            return Bound(operator, quantity, window + match.start(), quantity.end)
+            return Bound(
+                operator, quantity, quantity.start if operator == "=" else window + match.start(), quantity.end
+            )
     for operator, words in _AFTER:
         if match := re.match(words, text[quantity.end :], re.IGNORECASE):
             return Bound(operator, quantity, quantity.start, quantity.end + match.end())

@@ -46,10 +46,9 @@ def testimony(case: Case, said: Holds) -> Testimony:
         second = _read_again(case, text, claim)
         heard.kind = "statement" if second else "statement, one reader"
         if second:
-            # Comparing figures is a reader's weak side, so there it must be sure before it counts against code.
-            gives_way = any(said.basis.signals.get("figures", ())) and max(second) < _SURE
             heard.readings[SECOND_READER] = second
-            heard.signals["second reader"] = logs(said.basis.reading if gives_way else second)
+            # Comparing figures is a reader's weak side. There it can unsettle what code found, but not reverse it.
+            heard.signals["second reader"] = logs(said.basis.reading if _rests_on_figures(said) else second)
         _compare_provisions(case, said, claim, text, heard)
     elif said.basis.kind != "Chinese":
         [first] = case.models.read([(case.text_of([one.clause for one in said.basis.passages]), said.claim)])
@@ -138,14 +137,18 @@ def check_finding(case: Case, draft: Draft, said: Holds) -> Check:
     )
 
 
+def _rests_on_figures(said: Holds) -> bool:
+    return any(said.basis.signals.get("figures", ()))
+
+
 def _is_denied(said: Holds, heard: Testimony, views: dict[str, Reading]) -> bool:
-    """Where code is silent, a finding does not stand if every reader denies it, or it is a toss-up between them."""
-    by_code = CODE in heard.remarks or said.basis.signals.get("figures", (0, 0, 0))[FINDINGS.index(said.finding)]
+    """A finding does not stand if every reader denies it, or it is a toss-up between them."""
+    if not views or CODE in heard.remarks:
+        return False
+    if _rests_on_figures(said):
+        return all(one.finding not in (said.finding, "not_addressed") and max(one) > _SURE for one in views.values())
     is_reversed = said.basis.kind == "statement" and {said.finding, said.basis.reading.finding} == set(FINDINGS[:2])
-    if is_reversed and not by_code and any(said.basis.signals["figures"]):
-        return True  # no reader's word alone reverses what code compared
-    least = _REVERSES if is_reversed else _DENIED
-    return bool(views) and not by_code and all(one.of(said.finding) < least for one in views.values())
+    return all(one.of(said.finding) < (_REVERSES if is_reversed else _DENIED) for one in views.values())
 
 
 def _reported(case: Case, said: Holds, witness: str, finding: Finding, detail: str) -> Evidence:

@@ -67,7 +67,7 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
             0.8 * weight(one, "contradicted"),
             relevance[one.clause] / 2,
         )
-        return said * (0.5 if case.is_recital(one.clause) else 1)
+        return said * (0.25 if case.is_recital(one.clause) else 1)
 
     lead = max(standing or alone, key=rank)
     same_act = on_the_same_act(case, worded, relevance) if not alone[lead].by_code else []

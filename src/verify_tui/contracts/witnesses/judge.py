@@ -37,6 +37,7 @@ _RATE = re.compile(r"(?:[^.;$%\d]{0,40}? per (?:one )?(?:net |calendar )?| an? |
 _RANGE = re.compile(r"(?i)\b(?:from \S*\d\S*(?: \S+)? (?:to|until)|between \S*\d\S*(?: \S+)? and) \S*\d")
 _ADDS = re.compile(r"(?i)\b(?:margin|spread|premium|extra|add\w*|more|higher|above|over|plus|on top|not|up)\b")
 _DENIES_IT = re.compile(r"(?i)( not|n[’']t) (?:last |cost |come to |run for |amount to )?$")
+_OTHER_PLACES = re.compile(r"(?i)\b(?:outside|elsewhere|anywhere|abroad|world-?wide|other (?:countr|state|territor))")
 _NEGATION = re.compile(r"(?i)\b(?:not|no|never|rather than|instead of)\b|n[’']t\b")
 
 
@@ -88,7 +89,7 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
     kept = [d for d in derivations if str(d.result) in used or any(part in d.working.split(" + ") for part in parts)]
     judgement = replace(judgement, derivations=tuple(kept))
     named = [mention.place for mention in find_places(text)]
-    for mention in () if _NEGATION.search(claim) else find_places(claim):
+    for mention in () if _NEGATION.search(claim) or _OTHER_PLACES.search(text) else find_places(claim):
         if named and not any(place.lies_in(mention.place) for place in named):
             return judgement.unsupported(f"The text does not mention {mention.place}.")
     return judgement

@@ -11,6 +11,7 @@ from .provisions import stretches
 _SURE = 0.7  # under this, it is taken for a plain claim or question
 _JUDGEMENTS = ("safe", "risky", "against", "for", "uneven", "even")
 _NOT = re.compile(r"(?i)(?: or)? not\b|n['’]t\b")
+_ONLY_ASKS = re.compile(r"(?i)how (?:much|many|long|soon|often)\b|(?:what|who|when)(?:['’]?s| is| are)\b")
 _NO_SUCH = re.compile(r"(?i)there (?:is|are) no ((?:[\w-]+ ){0,2}[\w-]+)\.?")
 _ASKS_FOR_VALUE = re.compile(
     r"(?i)^(?:(?:by|on|in|for|within|at|until|from|to|under) )?(?:what|which|who|whose|whom|how|where|when)\b.*\?$"
@@ -31,10 +32,10 @@ def read_request(models: Models, claim: str) -> Request:
         affirmed = read_request(models, _NOT.sub("", claim))
         if affirmed.intent in _JUDGEMENTS:
             return replace(affirmed, is_denied=not claim.rstrip().endswith("?"))
-    if tagged is None or tagged.certainty < _SURE:
+    if tagged is None or tagged.certainty < _SURE or (tagged.intent == "claim" and _ONLY_ASKS.match(claim)):
         if absent := _NO_SUCH.fullmatch(claim):
             return Request("absent", absent[1])
-        return Request("value" if _ASKS_FOR_VALUE.search(claim) else "claim")
+        return Request("value" if _ASKS_FOR_VALUE.search(claim) or _ONLY_ASKS.match(claim) else "claim")
     topics = stretches(claim, tagged.words, lambda word: word.role * (word.role == "topic"))
     return Request(tagged.intent, claim[topics[0].start : topics[-1].end] if topics else "")
 

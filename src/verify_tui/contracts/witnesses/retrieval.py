@@ -21,7 +21,7 @@ Scored = tuple[float, Clause, str]
 _KIN = [
     keywords(group)
     for group in (
-        "terminate cancel end exit quit leave walk expire stop",
+        "terminate cancel end exit quit leave walk expire stop resign dismiss mature",
         "assign transfer hand sell successor delegate",
         "confidential secret disclose share reveal leak",
         "solicit poach hire recruit employ entice staff employee personnel worker",
@@ -47,6 +47,9 @@ _KIN = [
         "refund repay return back credit",
         "breach default violate fail cure remedy fix",
         "start begin commence effective",
+        "loan facility commitment credit principal borrow",
+        "offset setoff net deduct withhold counterclaim",
+        "prepay early premium",
         "conflict clash inconsistent prevail precedence override",
     )
 ]
