@@ -102,7 +102,10 @@ def claims(data):
             is_one_claim = not getattr(outcome, "parts", []) and "answer" not in row
             if is_seen and is_one_claim and holds.basis.kind == "statement":
                 heard = findings.testimony(case, holds)
-                statements.append((heard.signals, FINDINGS[row["verdict"]]))
+                # Where the deciding words were not found, a reader who guesses the verdict is not right.
+                read = " ".join(one.clause.text for one in holds.basis.passages)
+                is_found = typed_claims.overlaps(read, row.get("words", ""))
+                statements.append((heard.signals, FINDINGS[row["verdict"]] if is_found else "not_addressed"))
                 undisputed.append({one.finding for one in heard.readings.values()} == {holds.basis.reading.finding})
                 counts["statement"].append(count)
             if holds and search and "answer" not in row:

@@ -251,3 +251,10 @@ def test_a_saving_of_liability_qualifies_a_cap_wherever_it_stands(clause, is_rea
     text = f"1. The Carrier's liability shall not exceed $900.\n\n{between}8. {clause}"
     contract = Contract(document_from_text(text, "carriage"))
     assert bool(qualifiers_of(contract, contract.clauses[0], "The cap is $900")) == is_read
+
+
+def test_a_conclusion_quotes_the_clause_whose_figure_was_compared(ws):
+    text = "1. The Borrower pays a commitment fee of 0.08% a year.\n\n2. Each loan bears interest at 0.26% a year."
+    report = ws.check("The commitment fee is below 0.1% a year", [document_from_text(text, "loan")]).result()
+    assert report.verdict == "pass"
+    assert "0.08%" in report.conclusion

@@ -156,6 +156,16 @@ def test_first_use_offers_the_models_and_traces_work_without_them(workspace):
     drive(VerifyApp(workspace, [SUPPLY]), scenario)
 
 
+def test_a_claim_that_is_entered_at_once_waits_for_the_file(workspace, monkeypatch):
+    begin = VerifyApp.begin
+    monkeypatch.setattr(VerifyApp, "begin", lambda app: (app.main.check("no span has an error"), begin(app)))
+
+    async def scenario(pilot):
+        assert pilot.app.main.run_view.outcome.ok
+
+    drive(VerifyApp(workspace, [CHECKOUT]), scenario)
+
+
 def test_a_bad_file_is_an_error_dialog_and_the_app_goes_on(workspace, tmp_path):
     (tmp_path / "[red]bad.pdf").write_bytes(b"%PDF-1.7 cut off")
 

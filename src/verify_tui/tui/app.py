@@ -39,6 +39,8 @@ class VerifyApp(WorkspaceApp):
         super().__init__(workspace)
         self._files, self._playbook, self._chain = list(files), playbook, chain
         self.main = MainScreen()
+        if files and not playbook:
+            self.main.expect_files()
         self.setup = ModelSetup(self, self.main.update_bar)
         workspace.sources.ask_password = self._ask_password
 

@@ -102,11 +102,15 @@ class MainScreen(Screen[None]):
             )
         )
 
+    def expect_files(self) -> None:
+        """A claim that is entered before they are asked for waits for them too."""
+        self._opening = []
+
     def open_files(self, paths: Sequence[Path], then: Callable[[], object] | None = None) -> None:
         """With no paths, the project's sources."""
         app, workspace = self.verify_app, self.verify_app.workspace
         wanted = list(paths) or [Path(path) for path in workspace.projects.sources(workspace.project)]
-        self._opening, self._waiting = wanted, then
+        self._opening, self._waiting = wanted, then or self._waiting
         self.update_bar("reading…" if wanted else "")
 
         def read() -> tuple[list[Source], list[str], list[str]]:

@@ -15,7 +15,7 @@ from ..witnesses import CODE, PROVISIONS, RANKER
 from ..witnesses.basis import Basis
 from ..witnesses.calibration import log_odds
 from ..witnesses.contrasts import is_sweeping
-from ..witnesses.excerpts import Focus, focus
+from ..witnesses.excerpts import Focus, excerpt, focus
 from ..witnesses.first_reading import FirstReading, read_first
 from ..witnesses.judge import equal_in
 from ..witnesses.retrieval import rounds
@@ -177,13 +177,24 @@ class Statement:
         overriding = [one.passage for one in (self.first.related if self.first else ()) if one.overrides]
         if overriding and "not_addressed" in basis.barred:
             return overriding[0]
-        if finding == "not_addressed" or not self.first or lead not in alone or alone[lead].reading.finding == finding:
+        if finding == "not_addressed" or not self.first or lead not in alone:
+            return lead
+        for figure in (one.actual.text for one in self.first.judgement.comparisons[:1]):
+            if stating := [one for one in basis.passages if figure in " ".join(one.sentence.split())]:
+                return stating[0]
+        if alone[lead].reading.finding == finding:
             return lead
         says = self.first.says[finding]
         best = max((one for one in others if one in says), key=lambda one: says[one], default=None)
         if best and says[best] > max(says.get(lead, 0), _CARRIES):
             return best
-        return next((one for one in overriding if one in others), lead)
+        qualifying = [one for one in (*overriding, *(one.passage for one in self.first.search.found)) if one in others]
+        # The checker cannot say what turned it. If the lead alone is enough for the second reader, nothing did.
+        text = excerpt(self.case, self.claim, [lead])
+        by_itself = self.case.models.read_again(text, self.worded) if qualifying else None
+        if by_itself is None:
+            return next((one for one in overriding if one in others), lead)
+        return lead if by_itself.finding == finding else qualifying[0]
 
     def evidence(self, basis: Basis, finding: Finding, earlier: Sequence[Step]) -> list[Evidence]:
         case, side = self.case, side_of(finding, bool(self.denied))

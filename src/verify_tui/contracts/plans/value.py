@@ -233,7 +233,8 @@ def _no_other(
 
 def answering(case: Case, question: str, value: Value, earlier: Sequence[Step]) -> Draft:
     [passage], worked = value.passages, (value.derivation,) if value.derivation else ()
-    gives = "the terms for it" if worked else f"“{value.text}”"
+    closing = ")" * (value.text.count("(") > value.text.count(")"))
+    gives = "the terms for it" if worked else f"“{value.text}{closing}”"
     return Draft(
         type="observation",
         claim=sentence(f"{case.name_of(passage.clause)} gives {gives}: {passage.quoted}"),

@@ -227,7 +227,7 @@ class Prose:
         """The figures of a worked example, as in "For 500 units, the fee would be $1,000"."""
         opening = _SUPPOSES.match(self.draft.claim) if self.draft.type == "calculation" else None
         has_a_result = opening and find_quantities(self.draft.claim[opening.end() :])
-        return find_quantities(opening[0]) if opening and has_a_result else []
+        return [*find_quantities(opening[0])] if opening and has_a_result else []
 
     def _is_rounded(self, bound: Bound, known: Sequence[Quantity]) -> bool:
         """ "About six months" is 180 days."""
@@ -235,8 +235,8 @@ class Prose:
         if not (own.value and _ABOUT.search(self.draft.claim[: own.start])):
             return False
         edges = [
-            replace(bound, operator=sign, quantity=replace(own, value=own.value * share))
-            for sign, share in ((">=", 1 - _ROUNDING), ("<=", 1 + _ROUNDING))
+            Bound(">=", replace(own, value=own.value * (1 - _ROUNDING)), 0, 0),
+            Bound("<=", replace(own, value=own.value * (1 + _ROUNDING)), 0, 0),
         ]
         return any(all(compare(quantity, edge).holds for edge in edges) for quantity in known)
 
