@@ -6,6 +6,7 @@ from scripted import SUPPLY, ScriptedDrafter, run
 from verify_tui.contracts.assertions import Concludes
 from verify_tui.contracts.plans.lists import numbered
 from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.source.precedence import rules_asked_about
 from verify_tui.contracts.source.qualifiers import qualifiers_of
 from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.contracts.witnesses import CHECKER
@@ -258,3 +259,29 @@ def test_a_conclusion_quotes_the_clause_whose_figure_was_compared(ws):
     report = ws.check("The commitment fee is below 0.1% a year", [document_from_text(text, "loan")]).result()
     assert report.verdict == "pass"
     assert "0.08%" in report.conclusion
+
+
+def test_a_figure_is_found_behind_a_defined_term(ws):
+    text = '1. "Cure Period" is 12 days.\n\n2. The Builder shall repair any defect within the Cure Period.'
+    report = ws.check(
+        "How long does the builder have to repair a defect?", [document_from_text(text, "works")]
+    ).result()
+    assert report.answer == "12 days"
+
+
+@pytest.mark.parametrize("claim", ["The order overrides the terms", "Do the terms win if the two clash?"])
+def test_a_question_about_precedence_finds_the_clause_that_ranks_the_documents(claim):
+    text = "1. Fees are due monthly.\n\n2. In case of any inconsistency, the Schedule prevails over this Agreement."
+    clauses = Contract(document_from_text(text, "terms")).clauses
+    assert rules_asked_about(claim, clauses) == clauses[1:]
+    assert rules_asked_about("Which law governs?", clauses) == []
+
+
+def test_a_party_whose_name_is_broken_across_lines_is_still_who_we_are(ws):
+    text = (
+        "This Agreement is by and between Harrow\n\nField Systems, Inc., a Utah corporation (“HFS”) and "
+        "Tolland Group plc (“Tolland”).\n\n1. HFS shall pay Tolland monthly."
+    )
+    ws.party = ["HFS"]
+    report = ws.check("We must pay monthly", [document_from_text(text, "deal")]).result()
+    assert report.verdict == "pass"

@@ -22,6 +22,7 @@ _MEANS = r"(?:(?:shall|will) )?(?:means?|ha(?:s|ve) the (?:same )?meanings?|refe
 _DEFINITIONS = (  # the strongest form first
     rf"{_TERM}(?:,? (?:or|and) [\"“][^\"”]{{1,60}}[\"”])?(?:[^.;\"“\n]{{0,60}}? {_MEANS}|[:\t]| ?(?:是指|系指|指))",
     r"(?m)^(?:\S{1,8} )?((?:[A-Z][\w&/-]* ){0,5}[A-Z][\w&/-]*)[:\t ]+(?:shall mean|means)\b",
+    rf"(?m)^(?:\S{{1,8}} )?{_TERM} (?:is|are)\b",
     rf"{_TERM}(?=[^()\n]{{0,120}}[)）])",
     rf"(?:referred to (?:herein )?(?:\w+ )?as|called|collectively,?|hereinafter|the terms?) (?:the |an? )?{_TERM}",
     r"(?:以下简称|以下称|下称|简称)为?[:：]?[“「]?([\u4e00-\u9fff]{1,12})[”」]?[）)]",

@@ -1,5 +1,6 @@
 """The steps that several plans share."""
 
+import re
 from collections.abc import Generator, Iterator, Sequence
 
 from verify_tui.chain import Plan, Proposal, Revisable
@@ -8,6 +9,7 @@ from verify_tui.schema import Attempt, Draft, Evidence, Finding, Side, Step
 from ..assertions import Calculates, Follows, IsParty, NothingElse, Quotes, Says, Unread
 from ..case import Case
 from ..source.names import speaks_of_us
+from ..source.parties import name_pattern
 from ..source.precedence import Precedence
 from ..text.clauses import Clause
 from ..values.comparison import Comparison
@@ -47,7 +49,9 @@ def who_we_are(case: Case, claim: str, always: bool = False) -> Steps:
     ours = case.ours(contract) if always or speaks_of_us(claim) else None
     if not ours or ours not in contract.parties:
         return []
-    clauses = contract.clauses_between(ours.start, min(ours.start + len(ours.name) + 1, len(contract.document.text)))
+    # A party whose full name could not be read goes by the label, which stands further on.
+    named = re.compile(name_pattern(ours.name), re.IGNORECASE).search(contract.document.text, ours.start)
+    clauses = contract.clauses_between(*(named.span() if named else (ours.start, ours.start + 1)))
     who = wording.called(ours) + (f", {ours.name}" if ours.name != ours.label else "")
     step = yield Draft(
         type="observation",

@@ -21,6 +21,7 @@ from .cells import narrowed
 from .changes import Change, changes_in, words_of
 from .contract import Contract
 from .conventions import Convention, find_conventions
+from .defined_values import defined_values
 from .names import reworded
 from .part_names import name_of
 from .parties import Party, is_named, our_party
@@ -258,7 +259,8 @@ class Deal:
 
     def derive(self, claim: str, clauses: Sequence[Clause], kinds: Collection[str]) -> list[Derivation]:
         """Values of these kinds that code can work out about the clauses."""
-        found: list[Derivation] = []
+        found = list(defined_values(self.contract_of(clauses[0]), clauses[0], kinds))[:1]
+        found = [one for one in found if one.sources[0] not in self.changes]
         alone = len(self.groups) == 1
         if "amount" in kinds:
             in_force = [c for contract in self.group_of(clauses[0]) for c in contract.clauses if c not in self.changes]

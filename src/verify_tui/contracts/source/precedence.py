@@ -206,3 +206,15 @@ def _is_about(words: str, clauses: Sequence[Clause]) -> bool:
 def _strength(rule: _Rule) -> int:
     """A rule for one subject beats a general one, which beats one that allows for being overridden."""
     return 2 if rule.only else 0 if _GIVES_WAY.search(rule.but) else 1
+
+
+def rules_asked_about(claim: str, clauses: Sequence[Clause]) -> list[Clause]:
+    """The clauses that rank documents, if that is what the claim is about. They seldom share a word with it."""
+    verb = _PREVAILS.search(claim)
+    if not verb or (verb["weak"] and not _CONFLICT.search(claim)):
+        return []
+    return [clause for clause in clauses if any(map(_ranks_documents, sentences(clause.body)))]
+
+
+def _ranks_documents(sentence: str) -> bool:
+    return bool(_CONFLICT.search(sentence) and (_RANKS.search(sentence) or _PREVAILS.search(sentence)))

@@ -23,6 +23,7 @@ _PLAIN = re.compile(
     r"\b(?:the|this|that|it|its|our|an?|is|are|was|be|will|shall|must|would|does|do|has|have|to|by|of|in|at|under|for|with|"
     r"as|and|here|any|all|s|agreement|contract|amendment|nda|lease|licen[sc]e|sponsorship|deal|terms|document|parties|"
     r"govern\w*|laws?|appl\w+|subject|choice|chosen|chose|constru\w+|interpret\w*|accordance|according|controls?|falls?|"
+    r"runs?|operates?|comes?|uses?|follows?|"
     r"state|commonwealth|province|country|jurisdiction|republic|special|administrative|region|sar|legal|system|"
     r"arbitrat(?:ion|ions|ed)|seat|seated|place|takes?|held|happens?|located|location|conducted|disputes?|go|goes|heard|"
     r"courts?|lawsuits?|suits?|litigat\w+|brought|filed|resolved|settled|decided|venue|forum|over|"
@@ -72,6 +73,8 @@ def parse_law_claim(claim: str) -> LawClaim | None:
     roles = [role for role, words in _ROLE_WORDS.items() if re.search(words, skeleton, re.IGNORECASE)]
     if roles == ["incorporation", "law"]:  # "incorporated under Nevada law"
         roles.pop()
+    if roles == ["courts", "law"] and re.match(r"(?i)(?:which|what|whose) (?:\S+ )?laws?\b", skeleton):
+        roles.pop(0)
     asks = re.search(r"(?i)\b(?:which|what|whose|where)\b|哪|什么|^governing law[^\w@]*$", skeleton)
     if len(roles) != 1 or _PLAIN.sub("", skeleton) or bool(mentions) == bool(asks):
         return None

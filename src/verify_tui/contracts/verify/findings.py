@@ -44,6 +44,8 @@ def testimony(case: Case, said: Holds) -> Testimony:
     text = worked_out(text, said.basis.worked, claim)
     if said.basis.kind in ("statement", "presence", "closed"):
         second = _read_again(case, text, claim)
+        if second and second.finding == "supported":
+            second = _as_corrected(case, said, text, claim) or second
         heard.kind = "statement" if second else "statement, one reader"
         if second:
             heard.readings[SECOND_READER] = second
@@ -66,6 +68,15 @@ def testimony(case: Case, said: Holds) -> Testimony:
 def _read_again(case: Case, text: str, claim: str) -> Reading | None:
     claim = in_the_texts_words(claim, text)[0]
     return case.models.read_again(with_workings(text, claim), claim)
+
+
+def _as_corrected(case: Case, said: Holds, text: str, claim: str) -> Reading | None:
+    """A reader may pass a misquoted figure unseen. Accepting the text's own in its place confirms the mistake."""
+    wrong = [one for one in said.basis.compared if one.holds is False and one.bound.operator == "="]
+    if claim.endswith("?") or len(wrong) != 1 or wrong[0].bound.quantity.text not in claim:
+        return None
+    reading = _read_again(case, text, claim.replace(wrong[0].bound.quantity.text, str(wrong[0].actual)))
+    return Reading(reading.contradicted, reading.supported, reading.not_addressed) if reading else None
 
 
 def _compare_provisions(case: Case, said: Holds, claim: str, text: str, heard: Testimony) -> None:

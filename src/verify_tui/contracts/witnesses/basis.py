@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from verify_tui.inference import Reading
 from verify_tui.schema import Finding
 
+from ..values.comparison import Comparison
 from ..values.derivation import Derivation
 from .calibration import Signals
 from .excerpts import Focus
@@ -21,3 +22,4 @@ class Basis:
     worked: tuple[Derivation, ...] = ()  # what earlier steps worked out
     given: tuple[str, ...] = ()  # and what else they established
     barred: Mapping[Finding, Finding] = field(default_factory=dict)  # findings that code rules out, each with its heir
+    compared: tuple[Comparison, ...] = ()  # the claim's figures, by code

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify_tui.schema import Finding
 
@@ -118,6 +118,7 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     at_odds = [one for one in others if not is_settled and _restates_otherwise(claim, lead, one, alone)]
     proposer, kind = (CODE, "Chinese") if together.by_code else (CHECKER, "statement")
     basis = Basis(tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred)
+    basis = replace(basis, compared=() if together.is_turned else together.comparisons)
     says = {side: {one: weight(one, side) for one in standing} for side in _SIDES}
     for one in opposed:
         for side, share in one.weights.items():

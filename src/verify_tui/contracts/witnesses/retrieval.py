@@ -8,6 +8,7 @@ from verify_tui.inference import readable
 from ..case import Case
 from ..source.cells import is_another_row, row_for
 from ..source.numbered import number_in, under
+from ..source.precedence import rules_asked_about
 from ..text.clauses import Clause
 from ..text.words import keywords
 from .chinese import translations
@@ -64,6 +65,7 @@ def retrieve(case: Case, claim: str) -> dict[Clause, float]:
 def rounds(case: Case, claim: str) -> Iterator[dict[Clause, float]]:
     """The same after each batch that the ranker reads, so that a step need not wait for the last."""
     scored, relevance = by_words(case, claim), dict.fromkeys(case.worked_from(claim), 1.0)
+    relevance |= dict.fromkeys(rules_asked_about(claim, case.clauses)[:2], 0.9)
     rows = [row for contract in case.named_in(claim) for row, _ in row_for(claim, contract)]
     most = max((score for score, _, _ in scored), default=0)
     named = {*rows, *under(number_in(claim), case.named_in(claim))}
