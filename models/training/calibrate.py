@@ -121,7 +121,7 @@ def claims(data):
             if listed and "answer" in row:
                 marks = [
                     any(typed_claims.has_item(text, one) for one in row["answer"].split("; "))
-                    for text, _, _ in listed.items
+                    for text, *_ in listed.items
                 ]
                 items += zip(readings.item_clues(case, listed), marks, strict=True)
     fit("statement", statements, counts["statement"], undisputed)

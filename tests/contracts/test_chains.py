@@ -43,7 +43,9 @@ def test_the_supply_agreement_is_not_low_risk_for_the_supplier(ws, question):
 
 
 def test_a_list_has_our_rights_and_not_theirs(ws):
-    answer = as_supplier(ws, "What are our termination rights?").answer
+    report = as_supplier(ws, "What are our termination rights?")
+    answer = report.answer
+    assert report.verdict == "pass"
     assert "insolvent" in answer
     assert "the Buyer may terminate" not in answer
 

@@ -1,6 +1,7 @@
 """What a step says, as plain data that the verifier can test. A step without one of these is read as prose."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify_tui.schema import Finding
 
@@ -71,12 +72,19 @@ class NoAnswer:
     clues: Clues
 
 
+class Item(NamedTuple):
+    text: str
+    passage: Focus
+    relevance: float
+    certainty: float = 0  # the provision reader's, where it found the very party and act that were asked about
+
+
 @dataclass(frozen=True)
 class Lists:
     """Each item answers the question."""
 
     question: str
-    items: tuple[tuple[str, Focus, float], ...]  # each with its place and the ranker's score
+    items: tuple[Item, ...]
 
 
 @dataclass(frozen=True)

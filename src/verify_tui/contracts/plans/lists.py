@@ -7,19 +7,17 @@ from itertools import pairwise
 from verify_tui.chain import CannotDraft, Plan, Revisable
 from verify_tui.schema import Attempt, Draft
 
-from ..assertions import Lists
+from ..assertions import Item, Lists
 from ..case import Case
 from ..source.numbered import number_in, under
 from ..text.clauses import Clause
 from ..text.words import keywords
 from ..witnesses import CODE, RANKER
-from ..witnesses.excerpts import Focus, focus, focus_at, focus_on, sentences_of
+from ..witnesses.excerpts import focus, focus_at, focus_on, sentences_of
 from ..witnesses.provisions import Provision, is_about, provisions_in
 from ..witnesses.retrieval import retrieve
 from . import steps, value
 from .wording import names, sentence
-
-Item = tuple[str, Focus, float]
 
 _MOST_CLAUSES = 8
 _MOST_LISTS = 3
@@ -63,13 +61,13 @@ def plan(case: Case, question: str) -> Plan:
 
     def revise(failure: Attempt) -> Draft | None:
         stray = {piece.deciding for check in failure.verification.checks for piece in check.found}
-        kept = [item for item in failure.draft.assertion.items if item[1].deciding not in stray]
+        kept = [item for item in failure.draft.assertion.items if item.passage.deciding not in stray]
         return _listing(case, question, kept) if stray and kept else None
 
     step = yield Revisable(_listing(case, question, items[:_MOST_ITEMS]), revise)
     said: Lists = step.assertion
-    answer = "; ".join(text for text, _, _ in said.items)
-    source = names(case, (passage.clause for _, passage, _ in said.items))
+    answer = "; ".join(text for text, *_ in said.items)
+    source = names(case, (one.passage.clause for one in said.items))
     whole = f"No passage beyond {source} adds to the list. The ranker read {len(relevance)} of {len(case.clauses):,}."
     yield steps.conclusion(
         case, "supported", f"{answer} ({source})", [*earlier, step], answer=answer, asks="value", assumptions=[whole]
@@ -78,9 +76,9 @@ def plan(case: Case, question: str) -> Plan:
 
 def _listing(case: Case, question: str, items: Sequence[Item]) -> Draft:
     by_clause: dict[Clause, list[str]] = {}
-    for text, passage, _ in items:
+    for text, passage, *_ in items:
         by_clause.setdefault(passage.clause, []).append(f"“{text}”")
-    passages = {passage.clause: passage for _, passage, _ in reversed(items)}
+    passages = {one.passage.clause: one.passage for one in reversed(items)}
     return Draft(
         type="observation",
         claim=" ".join(sentence(f"{case.name_of(clause)}: {', '.join(texts)}") for clause, texts in by_clause.items()),
@@ -107,7 +105,7 @@ def _enumerated(case: Case, question: str, relevance: Mapping[Clause, float]) ->
     for clause in [one for one in list(relevance)[:_MOST_LISTS] if relevance[one] > 0.7 * score]:
         if len(members := _members(case, question, clause, score)) > 1:
             passages = [focus_at(member, "") for member in members if case.is_term(member)]
-            return [(_item(passage.sentence), passage, score) for passage in passages]
+            return [Item(_item(passage.sentence), passage, score) for passage in passages]
         if clause is best and (inside := _inside(case, question, best, score)):
             return inside
     return []
@@ -128,7 +126,7 @@ def _inside(case: Case, question: str, best: Clause, score: float) -> list[Item]
     if lists and text not in lists:  # the best sentence may only speak of the list: "The above shall be Cause."
         [top, *scores] = case.models.rank(question, [" ".join(one.split()) for one in (text, *lists)])
         text = list(lists)[scores.index(max(scores))] if max(scores) > top / 4 else text
-    return [(_item(part), focus_at(best, part), score) for part in lists.get(text, ())]
+    return [Item(_item(part), focus_at(best, part), score) for part in lists.get(text, ())]
 
 
 def _parts_of(text: str) -> list[str]:
@@ -152,14 +150,14 @@ def _scattered(case: Case, question: str, worded: str, relevance: Mapping[Clause
             own, case.models.rank(worded, [f"{clause.context} {one}".strip() for one in own]), strict=True
         ):
             fit = _fits(case, clause, text, asked)
-            if fit is not False and (fit or score > max(_BEARS, max(relevance.values()) / 4)):
+            if fit != 0 and (fit or score > max(_BEARS, max(relevance.values()) / 4)):
                 passage = focus_on(case.models, worded, clause, text)
-                found.append((_item(passage.gist), passage, max(score, 0.5 * bool(fit))))
-    return sorted(found, key=lambda item: item[1].clause.passage.start)
+                found.append(Item(_item(passage.gist), passage, score, fit or 0))
+    return sorted(found, key=lambda item: item.passage.clause.passage.start)
 
 
-def _fits(case: Case, clause: Clause, text: str, asked: Provision | None) -> bool | None:
-    """Whether the sentence gives the party asked about that kind of provision on that subject. None if unclear."""
+def _fits(case: Case, clause: Clause, text: str, asked: Provision | None) -> float | None:
+    """How surely the sentence gives the party asked about that kind of provision on that subject. None if unclear."""
     parties = case.contract_of(clause).parties
     if not asked or not (actors := asked.parties(parties)):
         return None
@@ -171,4 +169,4 @@ def _fits(case: Case, clause: Clause, text: str, asked: Provision | None) -> boo
     ]
     kind = _SAME_KIND.get(asked.kind, asked.kind)
     own = [one for one in stated if actors & one.parties(parties) and _SAME_KIND.get(one.kind, one.kind) == kind]
-    return bool(own) if stated else None
+    return max((one.certainty for one in own), default=0) if stated else None

@@ -182,6 +182,9 @@ class Statement:
         for figure in (one.actual.text for one in self.first.judgement.comparisons[:1]):
             if stating := [one for one in basis.passages if figure in " ".join(one.sentence.split())]:
                 return stating[0]
+        on_the_act = [one.passage.clause for one in self.first.same_act if one.finding == finding]
+        if own := [one for one in basis.passages if one.clause in on_the_act]:
+            return own[0]  # it speaks of the claim's own party, where another may speak of the other side
         if alone[lead].reading.finding == finding:
             return lead
         says = self.first.says[finding]

@@ -4,7 +4,7 @@ from verify_tui.chain import BELOW_HIGH, failed, passed
 from verify_tui.inference import Reading, readable
 from verify_tui.schema import Check
 
-from ..assertions import Answers, Lists, Says
+from ..assertions import Answers, Item, Lists, Says
 from ..case import Case
 from ..witnesses import CHECKER, SECOND_READER
 from ..witnesses.calibration import Clues, likelihood, log_odds
@@ -13,6 +13,7 @@ from ..witnesses.judge import worked_out
 from ..witnesses.workings import with_workings
 
 _LEAST = 0.3  # an answer or an item that is less likely than this fails
+_SURELY_NOT = 0.05
 
 
 def statement_clues(case: Case, said: Says) -> Clues:
@@ -72,7 +73,7 @@ def check_answer(case: Case, said: Answers) -> Check:
 
 def item_clues(case: Case, said: Lists) -> list[Clues]:
     found: list[Clues] = []
-    for item, passage, relevance in said.items:
+    for item, passage, relevance, _ in said.items:
         text = f"{passage.clause.context} {' '.join(passage.deciding.split())}".strip()
         question = case.worded_for(said.question, case.contract_of(passage.clause), text)
         [reading] = case.models.read([(text, f"{question} {item}")])
@@ -80,13 +81,20 @@ def item_clues(case: Case, said: Lists) -> list[Clues]:
     return found
 
 
+def _odds_of(item: Item, clues: Clues) -> float:
+    """The checker doubts many long items, so one that is the provision asked for falls only to its sure denial."""
+    if item.certainty and clues["checker"] > log_odds(_SURELY_NOT):
+        return likelihood("provision", {"certainty": log_odds(item.certainty), "checker": clues["checker"]})
+    return likelihood("item", clues)
+
+
 def check_items(case: Case, said: Lists) -> Check:
     method = "read each item against the question and its passage"
-    odds = [likelihood("item", clues) for clues in item_clues(case, said)]
-    stray = [passage for (_, passage, _), odd in zip(said.items, odds, strict=True) if odd < _LEAST]
+    odds = [_odds_of(item, clues) for item, clues in zip(said.items, item_clues(case, said), strict=True)]
+    stray = [item.passage for item, odd in zip(said.items, odds, strict=True) if odd < _LEAST]
     if stray:
         detail = f"{stray[0].quoted} may not answer the question."
         found = [passage.evidence(note="left out of the list") for passage in stray]
         return failed("fact", method, detail).but(witness=CHECKER, found=found)
-    is_read = all(readable(item) for item, _, _ in said.items)
+    is_read = all(readable(item.text) for item in said.items)
     return passed("fact", method, "Each item answers it.", min(odds)).but(witness=CHECKER if is_read else "")
