@@ -15,18 +15,18 @@ from ..witnesses import CODE, PROVISIONS, RANKER
 from ..witnesses.basis import Basis
 from ..witnesses.calibration import log_odds
 from ..witnesses.contrasts import is_sweeping
-from ..witnesses.excerpts import Focus, excerpt, focus
+from ..witnesses.excerpts import Focus, focus
 from ..witnesses.first_reading import FirstReading, read_first
 from ..witnesses.judge import equal_in
 from ..witnesses.retrieval import rounds
 from . import breach, steps, wording
+from .reason import reason_for
 from .steps import Steps
 from .wording import sentence
 
 _PLAINLY_BEARS = 0.9  # such a clause is shown at once, while the ranker reads on
 _TAKES_A_SIDE = 0.45
 _SURELY_OPPOSES = 0.85
-_CARRIES = 0.25
 _MOST_SHOWN = 3
 _FINDINGS: tuple[Finding, ...] = ("supported", "contradicted", "not_addressed")
 
@@ -171,33 +171,7 @@ class Statement:
             )
 
     def deciding(self, basis: Basis, finding: Finding) -> Focus:
-        """The passage that carries a finding. Where the lead alone says otherwise, what qualifies it turned it."""
-        lead, *others = basis.passages
-        alone = self.first.alone if self.first else {}
-        overriding = [one.passage for one in (self.first.related if self.first else ()) if one.overrides]
-        if overriding and "not_addressed" in basis.barred:
-            return overriding[0]
-        if finding == "not_addressed" or not self.first or lead not in alone:
-            return lead
-        for figure in (one.actual.text for one in self.first.judgement.comparisons[:1]):
-            if stating := [one for one in basis.passages if figure in " ".join(one.sentence.split())]:
-                return stating[0]
-        on_the_act = [one.passage.clause for one in self.first.same_act if one.finding == finding]
-        if own := [one for one in basis.passages if one.clause in on_the_act]:
-            return own[0]  # it speaks of the claim's own party, where another may speak of the other side
-        if alone[lead].reading.finding == finding:
-            return lead
-        says = self.first.says[finding]
-        best = max((one for one in others if one in says), key=lambda one: says[one], default=None)
-        if best and says[best] > max(says.get(lead, 0), _CARRIES):
-            return best
-        qualifying = [one for one in (*overriding, *(one.passage for one in self.first.search.found)) if one in others]
-        # The checker cannot say what turned it. If the lead alone is enough for the second reader, nothing did.
-        text = excerpt(self.case, self.claim, [lead])
-        by_itself = self.case.models.read_again(text, self.worded) if qualifying else None
-        if by_itself is None:
-            return next((one for one in overriding if one in others), lead)
-        return lead if by_itself.finding == finding else qualifying[0]
+        return reason_for(self.case, self.claim, self.first, basis, finding) if self.first else basis.passages[0]
 
     def evidence(self, basis: Basis, finding: Finding, earlier: Sequence[Step]) -> list[Evidence]:
         case, side = self.case, side_of(finding, bool(self.denied))
