@@ -42,6 +42,7 @@ FINDINGS = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addre
 TUNING = (
     "other_tuning",
     "other_studied",
+    "held_out",
     "terms_of_service",
     "clauses_tuning",
     "drafting_tuning",

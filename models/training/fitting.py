@@ -12,7 +12,7 @@ from verify_tui.paths import shipped
 
 FOLDS = 10
 # The share of results at high confidence that must be right. Other kinds are not made more cautious.
-RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement": 0.98, "answer": 0.98}
+RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement": 0.985, "answer": 0.98}
 # With few examples a weight can take a sign that makes no sense, so each is held to its own.
 AGAINST = {"stray figure", "of another kind", "rival", "several", "sweeping", "best unread", "read against it"}
 

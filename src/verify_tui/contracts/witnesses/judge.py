@@ -194,7 +194,7 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
         readings = _read_each(models, text, variants)
         best = max(range(len(rivals)), key=lambda index: readings[index].supported)
         if rate := _another_rate(claim, bound.quantity, text, rivals[best]):
-            gap = f"The text gives {rivals[best]} per {rate}, and the claim's figure is not."
+            gap = f"The text gives {rivals[best]} per {rate}, and the claim's figure is not per {rate}."
             return replace(as_written.unsettled(gap), is_incomparable=True)
         if _ends_a_range(text, rivals[best]) and not _ends_a_range(claim, bound.quantity):
             continue  # 10 is no misquotation of "from 7 to 12"
