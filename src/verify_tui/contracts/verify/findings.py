@@ -58,6 +58,8 @@ def testimony(case: Case, said: Holds) -> Testimony:
         heard.readings |= {CHECKER: first} if first else {}
         both = _as_asked(said, combine(said.basis.kind, heard.signals))
         is_doubtful = max(both) < DOUBTFUL or (first and _as_asked(said, first).of(both.finding) < _DENIED)
+        # What a project's own check means lies in its rulings, which the second reader never sees.
+        is_doubtful = is_doubtful and said.basis.kind != "project"
         if is_doubtful and (second := case.models.read_again(excerpt(case, claim, said.basis.passages[:2]), claim)):
             heard.readings[SECOND_READER] = second
             heard.signals = {"the others": logs(combine(said.basis.kind, heard.signals)), "second reader": logs(second)}
