@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import os
 import random
 import time
 import zlib
@@ -11,6 +12,8 @@ import torch
 from safetensors.torch import load_file, save_file
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# On a CPU each length of input compiles kernels of its own, and the default cache is too small to keep them.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "30000")
 
 
 class LowRank(torch.nn.Module):

@@ -34,7 +34,10 @@ random.seed(0)
 torch.manual_seed(0)
 
 tokenizer = AutoTokenizer.from_pretrained(options.base)
-model = T5ForConditionalGeneration.from_pretrained(options.base, dropout_rate=0.05)  # used only in epochs
+# Dropout is used only in epochs. On a CPU, plain attention goes backwards faster than the fused kind.
+model = T5ForConditionalGeneration.from_pretrained(
+    options.base, dropout_rate=0.05, attn_implementation="eager" if DEVICE == "cpu" else "sdpa"
+)
 for block in (*model.encoder.block, *model.decoder.block):
     block.layer[-1].DenseReluDense.act = torch.nn.GELU("tanh")  # the same function in one kernel
 
@@ -56,7 +59,7 @@ elif takes_shortcuts:
 LABELS = ["yes", "no", "maybe"]
 label_ids = torch.tensor([tokenizer(label).input_ids[0] for label in LABELS], device=DEVICE)
 
-examples = [example for example in examples_in(options.examples) if example["kind"] == "read" or not takes_shortcuts]
+examples = examples_in(options.examples)
 for example, ids in zip(examples, tokenizer([example["prompt"] for example in examples]).input_ids, strict=True):
     example.update(ids=ids, size=len(ids))
 examples = [example for example in examples if example["size"] <= 640]
@@ -77,7 +80,7 @@ def labelled(logits, batch):
 def run(batch):
     """Log probabilities of the three labels, or the logits and targets of an answer."""
     rows = [example["ids"] for example in batch]
-    if takes_shortcuts:
+    if takes_shortcuts and batch[0]["kind"] == "read":
         return labelled(cpu.first_logits(model, cpu.encode(model, rows), label_ids), batch)
     ids = padded(rows)
     inputs = {"input_ids": ids, "attention_mask": ids != 0, "use_cache": False}
@@ -100,11 +103,16 @@ def loss_of(batch):
 
 
 def backward(batch):
+    reads, answers = ([example for example in batch if example["kind"] == kind] for kind in ("read", "answer"))
     with torch.autocast(DEVICE, torch.bfloat16, enabled=not options.int8):
+        for example in answers:
+            (loss_of([example]) / len(batch)).backward()
+        if not reads:
+            return torch.zeros(0)
         if takes_shortcuts:
-            rows = [example["ids"] for example in batch]
-            return cpu.backward(model, rows, label_ids, lambda logits: label_losses(*labelled(logits, batch)))
-        losses = label_losses(*run(batch))
+            rows = [example["ids"] for example in reads]
+            return cpu.backward(model, rows, label_ids, lambda logits: label_losses(*labelled(logits, reads)))
+        losses = label_losses(*run(reads))
     losses.mean().backward()
     return losses.detach()
 
@@ -136,7 +144,7 @@ if options.minutes is None:
 else:
     if options.minutes:
         progress = Progress(options.start)
-        stream = progress.stream([e for e in pool if e["kind"] == "read"], options.mix, options.batch_tokens)
+        stream = progress.stream(pool, options.mix, options.batch_tokens)
         rates = options.rate, options.final_rate
         train_for(options.minutes, tuned, stream, backward, rates, progress, options.adapter)
     if not options.no_score:

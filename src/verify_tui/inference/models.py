@@ -66,9 +66,10 @@ class Models:
         self._results: dict[tuple[str, ...], Any] = {}
 
     def preload(self) -> None:
-        """Load the starter models in the background, if they are there."""
+        """Load the installed readers in the background, in the order that a claim needs them."""
         if not self.library.lacking():
-            self.process.preload({role: str(self.library.path(role)) for role in ("provisions", "ranker", "checker")})
+            roles = filter(self.library.has, ("provisions", "ranker", "checker", SECOND_READER))
+            self.process.preload({role: str(self.library.path(role)) for role in roles})
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading | None]:
         """The checker's reading of each (text, claim). None where it cannot read them, or they are too long."""

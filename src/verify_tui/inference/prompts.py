@@ -15,6 +15,11 @@ def answer_prompt(text: str, question: str) -> str:
     return f"Text: {text} Question: {question} Answer from the text, or none"
 
 
+def exception_query(claim: str) -> str:
+    """For the ranker, which then scores a sentence by whether it limits or overrides what the claim says."""
+    return f"exception: {claim}"
+
+
 # The provision reader gives each word one label from each of the first three groups. A whole text gets an intent.
 HEADS = {
     "role": ("", "party", "duty", "right", "prohibition", "no_duty", "no_right", "topic"),

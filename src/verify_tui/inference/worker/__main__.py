@@ -53,9 +53,12 @@ def main() -> None:
     os.dup2(2, 1)  # whatever llama.cpp prints must not pass for a reply
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    for role, path in json.loads(sys.argv[1]).items():
-        _answer(role, path, "run", {"pairs": [("Warm", "up")]})
+    waiting = list(json.loads(sys.argv[1]).items())
     while True:
+        while waiting and requests.empty():  # a request never waits for the models that it does not need
+            role, path = waiting.pop(0)
+            if role not in _loaded:
+                _answer(role, path, "run", {"pairs": [("Warm", "up")]})
         print(json.dumps(_answer(**json.loads(requests.get()))), file=replies, flush=True)
 
 

@@ -97,7 +97,7 @@ class Ranker(Engine):
             kv_unified=True,
             embeddings=True,
             pooling_type=llama.LLAMA_POOLING_TYPE_RANK,
-            flash_attn_type=llama.LLAMA_FLASH_ATTN_TYPE_DISABLED,
+            flash_attn_type=llama.LLAMA_FLASH_ATTN_TYPE_ENABLED,  # over twice as fast for heads this narrow
         )
 
     def run(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
@@ -112,7 +112,7 @@ class Ranker(Engine):
                 owners.append(index)
                 prompts.append([*head, *body[start : start + room], separator])
         scores = [0.0] * len(pairs)
-        for pack in _packs(prompts, 128):
+        for pack in _packs(prompts, 256):
             self.evaluate(llama.llama_encode, [prompts[index] for index in pack])
             for row, index in enumerate(pack):
                 logit = llama.llama_get_embeddings_seq(self.context, row)[0]

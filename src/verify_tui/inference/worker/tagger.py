@@ -24,7 +24,7 @@ class Tagger(Engine):
             n_ctx=MAX_TAGGED_TOKENS,
             embeddings=True,
             pooling_type=llama.LLAMA_POOLING_TYPE_NONE,
-            flash_attn_type=llama.LLAMA_FLASH_ATTN_TYPE_DISABLED,
+            flash_attn_type=llama.LLAMA_FLASH_ATTN_TYPE_ENABLED,
         )
         with safe_open(shipped("provisions.safetensors"), "numpy") as file:
             self._heads = {

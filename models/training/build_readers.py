@@ -1,18 +1,16 @@
-"""Build the second reader's examples. They are short, as tokens are what training on a CPU pays for.
+"""Build the examples that tune the two readers on a CPU. They are short, as tokens are what that pays for.
 
-python models/training/build_second_reader.py DATA SCRATCH     # writes SCRATCH/second_reader.jsonl.xz
+python models/training/build_readers.py DATA SCRATCH     # writes SCRATCH/readers.jsonl.xz
 """
 
-import json
-import lzma
 import random
 import re
 import sys
-from functools import cache
 from pathlib import Path
 
 from build_examples import (
     TARGETS,
+    answer,
     blocks_of,
     claim_examples,
     echoes,
@@ -26,15 +24,14 @@ from build_examples import (
     written_examples,
 )
 from labelled import FOLDERS, Labelled, finding_of, records
+from other_contracts import HELD_OUT, clauses_holding, contracts_in, excerpts, nearest_elsewhere
 
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.text.sentences import sentences
 from verify_tui.contracts.text.words import SearchIndex, keywords, stems
 from verify_tui.contracts.witnesses.workings import with_workings
-from verify_tui.inference.prompts import checker_prompt
+from verify_tui.inference.prompts import NO_ANSWER, checker_prompt
 from verify_tui.inference.spelling import spelt_out
-
-OTHER_HELD_OUT = {13, 33, 48, 57}  # lines of other/contracts.jsonl.xz that are scored and not trained on
 
 
 def evidence_examples(name, contract):
@@ -49,10 +46,6 @@ def evidence_examples(name, contract):
         elif finding == "not_addressed" and rng.random() < 0.15:
             scores = list(index.scores(dict.fromkeys(keywords(check.text), 1.0)))
             yield read(contract.clauses[scores.index(max(scores))].text, check.text, "maybe", group=name)
-
-
-def excerpts(text, spans):
-    return [" ".join(text[slice(*map(int, span.split("-")))].split()) for span in spans.split()]
 
 
 def shortened(parts, claim, deciding, length):
@@ -70,30 +63,13 @@ def shortened(parts, claim, deciding, length):
     return " ".join(found[i][1] for i in sorted(kept))
 
 
-def nearest_elsewhere(source, spans, claim):
-    """Short sentences far from the labelled ones that share the claim's words, as the app's search would bring."""
-    found, index = indexed(source)
-    own = [int(at) for span in spans.split() for at in span.split("-")]
-    near = " ".join(source[max(min(own) - 600, 0) : max(own) + 600].split())
-    scores = index.scores(dict.fromkeys(keywords(claim), 1.0))
-    return [found[at] for at in sorted(range(len(found)), key=lambda at: -scores[at])[:12] if found[at] not in near]
-
-
-@cache
-def indexed(source):
-    found = [one for one in sentences(" ".join(source.split())) if 50 < len(one) < 260]
-    return found, SearchIndex([stems(one) for one in found])
-
-
-def other_examples(data):
+def other_examples(contracts):
     """Most are shortened, as tokens are what training on a CPU pays for. Held-out ones never are."""
-    with lzma.open(data / "other" / "contracts.jsonl.xz", "rt", encoding="utf-8") as file:
-        sources = [json.loads(line)["text"] for line in file]
     for row in (*rows_of("other_a"), *rows_of("other_b")):
         number, claim, target = int(row["contract"]), row["claim"], TARGETS[row["label"]]
-        source, own = sources[number], random.Random(claim)  # so that an example stays the same when rows are added
+        source, own = contracts[number], random.Random(claim)  # so that an example stays the same when rows are added
         parts = excerpts(source, row["spans"])
-        text, held = " ".join(parts), number in OTHER_HELD_OUT
+        text, held = " ".join(parts), number in HELD_OUT
         if not held and own.random() < 0.9:
             length = 650 if row["kind"] in ("sum", "table", "precedence") else 380
             text = shortened(parts, claim, excerpts(source, row["deciding"] or ""), length)
@@ -102,6 +78,43 @@ def other_examples(data):
         if len(strays) > 3:
             yield read(" ".join(own.sample([text, own.choice(strays[:3])], 2)), claim, target, group="among others")
             yield read(" ".join(own.sample(strays[1:6], 2)), claim, "maybe", group="missed")
+
+
+def planted_examples(contracts):
+    """A real rule with a written exception or decoy, in any order, and each of those alone."""
+    for row in rows_of("other_exceptions"):
+        contract, claim, own = contracts[int(row["contract"])], row["claim"], random.Random(row["claim"])
+        [rule], exception, decoy = excerpts(contract, row["rule"]), row["exception"], row["decoy"]
+        strays = nearest_elsewhere(contract, row["rule"], claim)[: own.random() < 0.3]
+        more = {"valid": int(row["contract"]) in HELD_OUT}
+        for parts, asked, target in (
+            ([rule, exception, *strays], claim, "no"),
+            ([rule, decoy, *strays], claim, "yes") if own.random() < 0.6 else ([rule, exception], row["narrow"], "yes"),
+        ):
+            if len(rule) < 600:
+                yield read(" ".join(own.sample(parts, len(parts))), asked, target, group="planted", **more)
+        yield read(exception, claim, "no", group="planted alone", **more)
+        yield read(decoy, claim, "maybe|yes", group="planted alone", **more)
+        yield read(own.choice([exception, *strays]), row["narrow"], "maybe|yes", group="planted alone", **more)
+
+
+def value_examples(contracts):
+    """The answer is written out from its passage, and a proposed one is read as the question's last words."""
+    for row in rows_of("other_values"):
+        contract, question, own = contracts[int(row["contract"])], row["question"], random.Random(row["question"])
+        [sentence], more = excerpts(contract, row["sentence"]), {"valid": int(row["contract"]) in HELD_OUT}
+        right, wrong = (" ".join(excerpts(contract, row[name])) for name in ("answer", "wrong"))
+        parts = [clause.text for clause in clauses_holding(contract, row["sentence"])[:1]]
+        text = shortened(parts, question, [words for words in (right, wrong) if words in "".join(parts)], 550)
+        text = text if right in text and 0 < len(text) < 1_000 else sentence
+        yield answer(text, question, right or NO_ANSWER, group="value", **more)
+        if right:
+            yield read(text, f"{question} {right}", "yes", group="proposed", **more)
+        if wrong and wrong in text:
+            yield read(text, f"{question} {wrong}", "no|maybe", group="proposed", **more)
+        strays = nearest_elsewhere(contract, row["sentence"], question)[1:5]
+        if strays := [one for one in strays if not (right and right in one) and own.random() < 0.15]:
+            yield answer(strays[0], question, NO_ANSWER, group="value", **more)
 
 
 def short_examples():
@@ -133,22 +146,27 @@ def public_examples(data):
                 claim_examples(contract, rows[name, number], found, [], held=False)
                 whole_contract_examples(contract, whole[name, number], found, [])
                 found += [*echoes(contract), *evidence_examples(name, contract)]
-    return [example for example in found if len(example["prompt"]) < 650 and not example.get("valid")]
+    short = [example for example in found if len(example["prompt"]) < 650 and not example.get("valid")]
+    return [example | {"group": "public value"} if example["kind"] == "answer" else example for example in short]
 
 
 def as_the_app_asks(example):
+    if example["kind"] == "answer":
+        return example | {"prompt": spelt_out(example["prompt"]), "target": spelt_out(example["target"])}
     form = checker_prompt("(.*)", "(.*)").replace("?", r"\?")
     text, claim = re.fullmatch(form, example["prompt"], re.DOTALL).groups()
     return example | {"prompt": checker_prompt(spelt_out(with_workings(text, claim)), spelt_out(claim))}
 
 
 def main(data, scratch):
-    found = [*public_examples(data), *other_examples(data), *short_examples()]
+    contracts = contracts_in(data)
+    found = [*public_examples(data), *other_examples(contracts), *short_examples()]
+    found += [*planted_examples(contracts), *value_examples(contracts)]
     for name in ("terms", "steps"):
         written = []
         written_examples(name, written, [])
         found += [example | {"group": name} for example in written]
-    write(scratch, "second_reader", [as_the_app_asks(example) for example in found if example["kind"] == "read"])
+    write(scratch, "readers", [as_the_app_asks(example) for example in found])
 
 
 if __name__ == "__main__":
