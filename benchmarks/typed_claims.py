@@ -28,15 +28,27 @@ def other_texts(data):
         return [json.loads(line)["text"] for line in file]
 
 
+@cache
+def commercial_texts(data):
+    """The publisher's text of each file, which `deciding` points into."""
+    with lzma.open(Path(data) / "commercial" / "dev.jsonl.xz", "rt", encoding="utf-8") as file:
+        return {f"commercial/{record['file']}": record["text"] for record in map(json.loads, file)}
+
+
 def labelled(workspace, data, *names):
     """Each row with its document. A text file holds its own pages, each followed by its questions."""
-    opened = cache(workspace.sources.from_text)
+    opened, written = cache(workspace.sources.from_text), {}
     for path in (next((ROOT / "benchmarks" / "claims").glob(f"{name}.*")) for name in names):
         for row in lines_of(path) if path.suffix == ".jsonl" else ():
             if "file" in row:
-                yield row, workspace.sources.open(Path(data) / row["file"])
+                words = (
+                    {"words": commercial_texts(data)[row["file"]][slice(*row["deciding"])]} if "deciding" in row else {}
+                )
+                yield row | words, workspace.sources.open(Path(data) / row["file"])
                 continue
-            text = row.get("text") or other_texts(data)[row["contract"]]
+            if "text" in row:  # later rows on a written contract give only its name
+                written[row.get("contract")] = row["text"]
+            text = written.get(row.get("contract")) or other_texts(data)[row["contract"]]
             if "exception" in row:  # planted far from the rule, so that the claim no longer holds
                 text = f"{text[: row['at']]} {row['exception']}{text[row['at'] :]}"
                 row |= {"verdict": "fail", "kind": "planted exception"}

@@ -20,7 +20,15 @@ from build_examples import (
     written_examples,
 )
 from labelled import FOLDERS, Labelled, records
-from other_contracts import HELD_OUT, clauses_holding, contracts_in, excerpts, nearest, nearest_elsewhere, plain_sentences
+from other_contracts import (
+    HELD_OUT,
+    clauses_holding,
+    contracts_in,
+    excerpts,
+    nearest,
+    nearest_elsewhere,
+    plain_sentences,
+)
 
 from verify_tui.contracts.text.words import SearchIndex
 from verify_tui.inference.prompts import exception_query
@@ -94,7 +102,9 @@ def other_examples(data):
         if "decoy" in row:
             found = planted_examples(contract, row, [one for one in planted if one["contract"] == row["contract"]])
         elif "answer" in row:
-            found = passage_examples(contract, row["question"], row["sentence"], row["sentence"] if row["answer"] else "")
+            found = passage_examples(
+                contract, row["question"], row["sentence"], row["sentence"] if row["answer"] else ""
+            )
             found = (one | {"group": f"value {one['group']}"} for one in found)
         elif "question" in row:
             found = list_examples(contract, row)

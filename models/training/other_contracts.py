@@ -43,7 +43,10 @@ def _short_sentences(source):
 
 
 def clauses_holding(contract, spans):
-    return [contract.clauses[at] for at in dict.fromkeys(i for part in excerpts(contract, spans) for i in contract.holding(part))]
+    return [
+        contract.clauses[at]
+        for at in dict.fromkeys(i for part in excerpts(contract, spans) for i in contract.holding(part))
+    ]
 
 
 def plain_sentences(clause):

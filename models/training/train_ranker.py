@@ -92,7 +92,14 @@ pool = [example for example in examples if not example.get("valid")]
 if options.minutes is None:
     pool = [example for example in pool if random.random() < options.mix.get(example["group"], 0)]
     epochs = [batches(pool, options.batch_tokens) for _ in range(options.epochs)]
-    train(model, tuned, epochs, lambda batch: losses_of(batch, logits_of(rows_in(batch))).mean(), options.rate, after_epoch)
+    train(
+        model,
+        tuned,
+        epochs,
+        lambda batch: losses_of(batch, logits_of(rows_in(batch))).mean(),
+        options.rate,
+        after_epoch,
+    )
 else:
     if options.minutes:
         progress = Progress(options.start)

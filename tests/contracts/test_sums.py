@@ -2,7 +2,7 @@ import pytest
 
 from verify_tui.contracts.source.contract import Contract
 from verify_tui.contracts.values.quantities import find_quantities
-from verify_tui.contracts.values.sums import derive_amounts, open_ended, sum_asked_for
+from verify_tui.contracts.values.sums import derive_amounts, open_ended, stated_sums, sum_asked_for
 from verify_tui.documents import document_from_text
 
 SALARY = "The Company shall pay the Executive a base salary of $240,000 a year."
@@ -107,3 +107,35 @@ def test_a_total_over_several_clauses(claim, expected):
 )
 def test_a_figure_that_is_not_the_whole_answer(text, expected):
     assert [open_ended(text, quantity) for quantity in find_quantities(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Overdue sums bear interest at 8% plus 2% from the due date.", ["10%"]),
+        ("The rate is six percent (6%) plus an additional 1.5% per annum.", ["7.5%"]),
+        ("The fee is $1,000, plus $250.", ["$1,250"]),
+        ("The fee is $1,000 plus $2 per unit.", []),
+        ("The royalty is 1% plus 2% of sales.", []),
+        ("The fee is $1,000 plus €200.", []),
+        ("The fee is $10 plus $20 plus $30.", []),
+        ("The rate is LIBOR plus 2% plus 1%.", []),
+    ],
+)
+def test_an_addition_that_the_text_spells_out(text, expected):
+    assert [str(one.result) for one in stated_sums(clauses(text)[0])] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The Builder pays $4,000 for every day of delay.", ["$40,000"]),
+        ("After five days, the Builder pays $4,000 per day of delay.", []),
+        ("The Builder pays $4,000 a day, up to $20,000.", []),
+        ("The Builder pays $4,000 per week of delay.", []),
+    ],
+)
+def test_a_daily_rate_over_the_claims_own_period(text, expected):
+    contract = clauses(text)
+    found = derive_amounts(contract[0], contract, "Ten days of delay cost $30,000", None)
+    assert [str(one.result) for one in found] == expected

@@ -57,6 +57,7 @@ class Value:
     statement: str = ""  # where code found it: what the passages must then say
     assumptions: tuple[str, ...] = ()
     premises: tuple["Value", ...] = ()  # what the derivation starts from
+    proposer: str = CODE
 
     def __str__(self) -> str:
         plain = self.quantity and self.quantity.known and (self.derivation or self.quantity.text == self.text)
@@ -102,7 +103,8 @@ def read_value(case: Case, question: str, passage: Focus, kinds: tuple[str, ...]
         return Value(quantity.text, (passage,), quantity, next(iter(used), None), {"exact": is_exact})
     for derivation in derivations:
         text = derivation.written_into(text)
-    proposed = case.models.answer(text, question) or _only_figure(passage, kinds)
+    answered = case.models.answer(text, question)
+    proposed, proposer = answered or _only_figure(passage, kinds), CHECKER if answered else CODE
     if not proposed or not (span := find_loosely(text, proposed[0])):
         return None
     words = text[slice(*span)]
@@ -118,7 +120,7 @@ def read_value(case: Case, question: str, passage: Focus, kinds: tuple[str, ...]
         if own and (
             same(own, one.result) or (one.stands_for and own.text in one.stands_for and "percentage" not in kinds[:1])
         ):
-            return Value(str(one.result), (passage,), one.result, one, clues)
+            return Value(str(one.result), (passage,), one.result, one, clues, proposer=proposer)
     if own and own.kind != "count" and len(inside) == 1 and (kinds or len(words) <= len(own.text)):
         words = own.text if len(words) < len(own.text) + 4 else words
     in_view = words.lower() in " ".join(passage.gist.lower().split())
@@ -128,6 +130,7 @@ def read_value(case: Case, question: str, passage: Focus, kinds: tuple[str, ...]
         own,
         None,
         clues,
+        proposer=proposer,
     )
 
 
@@ -244,7 +247,7 @@ def answering(case: Case, question: str, value: Value, earlier: Sequence[Step]) 
         assumptions=[sentence(f"{case.name_of(passage.clause)}, a recital, is right")]
         if case.is_recital(passage.clause)
         else [],
-        proposed_by=CODE if "exact" in value.clues else CHECKER,
+        proposed_by=value.proposer,
         assertion=Answers(question, str(value), passage, value.clues, worked),
     )
 

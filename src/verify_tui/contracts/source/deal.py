@@ -14,7 +14,7 @@ from ..values.dates import spell
 from ..values.derivation import Derivation
 from ..values.law import Role, Stated, stated_in
 from ..values.quantities import find_quantities
-from ..values.sums import derive_amounts, sum_asked_for, total_asked_for
+from ..values.sums import derive_amounts, stated_sums, sum_asked_for, total_asked_for
 from . import amendments
 from .amended_term import amended_term
 from .cells import narrowed
@@ -262,6 +262,7 @@ class Deal:
         found = list(defined_values(self.contract_of(clauses[0]), clauses[0], kinds))[:1]
         found = [one for one in found if one.sources[0] not in self.changes]
         alone = len(self.groups) == 1
+        found += list(stated_sums(clauses[0]))[:2] if {"amount", "percentage"} & set(kinds) else []
         if "amount" in kinds:
             in_force = [c for contract in self.group_of(clauses[0]) for c in contract.clauses if c not in self.changes]
             length = self.term.length if alone else None

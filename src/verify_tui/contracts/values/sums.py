@@ -17,14 +17,18 @@ from .quantities import Quantity, find_quantities
 from .shares import find_shares, shares_in
 from .totals import TOTALS, sum_asked_for
 
-__all__ = ["TOTALS", "derive_amounts", "open_ended", "sum_asked_for", "total_asked_for"]
+__all__ = ["TOTALS", "derive_amounts", "open_ended", "stated_sums", "sum_asked_for", "total_asked_for"]
 
 _PER = (
-    r"(?: \([^()]{1,30}\))?(?:, [^,.;]{1,25},)? ?(?:per |an? |for each |/ ?|each\b)(?:one )?(?:net |metric )?"
+    r"(?: \([^()]{1,30}\))?(?:, [^,.;]{1,25},)? ?(?:per |an? |for (?:each|every) |/ ?|each\b)(?:one )?(?:net |metric )?"
     r"(?P<thing>[a-z]*)"
 )
 _WHOLE_PRICE = r"(?i)(?:total |aggregate )?(?:contract|purchase|order|total) (?:price|value|amount|sum)|合同总?[价金]"
 _BUYS = r"(?i)\b(?:purchases?|buys?|sells?|orders?|supply|deliver|quantity)\b[^.;]{0,45}$"
+# "$100 plus $2 per unit" and "1% plus 2% of sales" add unlike things.
+_ENDS_A_SUM = (
+    r"(?i)(?!,? (?:per(?! annum)|an?|for (?:each|every)|each|of|plus|minus|less|times|multiplied|above|over)\b|/)"
+)
 _Stated = tuple[Quantity, Clause]
 
 
@@ -43,6 +47,24 @@ def derive_amounts(clause: Clause, contract: Sequence[Clause], claim: str, term:
         found += [total] if total and (clause in total.sources or re.search(_WHOLE_PRICE, clause.body)) else []
         found += [] if found else list(_sum(clause))
     return found
+
+
+def stated_sums(clause: Clause) -> Iterator[Derivation]:
+    """Additions that the text spells out and does not do: "8% plus 2%"."""
+    text, figures = clause.body, [one for one in find_quantities(clause.body) if one.value]
+    for first, second in itertools.pairwise(figures):
+        is_alike = (first.kind, first.unit) == (second.kind, second.unit) and first.kind in ("amount", "percentage")
+        is_whole = not re.search(r"(?i)\b(?:plus|minus|less|times) $", text[: first.start]) and re.match(
+            _ENDS_A_SUM, text[second.end :]
+        )
+        if (
+            is_alike
+            and is_whole
+            and re.fullmatch(r"(?i),? (?:plus|\+) (?:an additional )?", text[first.end : second.start])
+        ):
+            total = Quantity(first.kind, (first.value or 0) + (second.value or Decimal(0)), first.unit)
+            words = text[first.start : second.end]
+            yield Derivation("The sum", total, f"{first} + {second}", (clause,), stands_for=words)
 
 
 def total_asked_for(claim: str, contract: Sequence[Clause]) -> Derivation | None:
@@ -143,6 +165,11 @@ def _claimed_units(clause: Clause, claim: str) -> Iterator[Derivation]:
     for price, thing in list(_unit_prices(clause))[:2]:
         for count in _counts(claim, thing)[:1]:
             yield _product(f"The price of {count} {count.unit}", [count, price], [clause])
+        for period in [one for one in _of_kind(claim, "period") if one.unit == thing.lower()][:1]:
+            # After a period of grace, or up to a cap, the product is not what is owed.
+            own = next((one for one in sentences(clause.body) if price.text in one), clause.body)
+            if sum(one.kind != "count" for one in find_quantities(own)) == 1:
+                yield _product(f"The amount for {period}", [period, price], [clause])
 
 
 def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Derivation]:
