@@ -14,7 +14,16 @@ FOLDS = 10
 # The share of results at high confidence that must be right. Other kinds are not made more cautious.
 RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement": 0.985, "answer": 0.98}
 # With few examples a weight can take a sign that makes no sense, so each is held to its own.
-AGAINST = {"stray figure", "of another kind", "rival", "several", "sweeping", "best unread", "read against it"}
+AGAINST = {
+    "stray figure",
+    "of another kind",
+    "rival",
+    "several",
+    "sweeping",
+    "best unread",
+    "read against it",
+    "may limit it",
+}
 
 
 def fit(kind, examples, counts=None, undisputed=True):

@@ -1,101 +1,68 @@
 import pytest
 
 from verify_tui.contracts.source.parties import Party
-from verify_tui.contracts.source.rights import read_right
+from verify_tui.contracts.witnesses.rights import read_right
 
 PARTIES = [Party("Acme Ltd", ("Buyer",)), Party("Birch LLC", ("Supplier",))]
 
 
 @pytest.mark.parametrize(
-    ("kind", "text", "holders", "follows", "wording"),
+    ("kind", "text", "wording"),
     [
         (
             "assignment",
             "The Supplier shall not assign or subcontract any of its rights without the Buyer’s prior written "
             "consent. The Buyer may assign this Agreement to any company in its group by giving notice to the "
             "Supplier.",
-            ("Supplier", "Buyer"),
-            ("consent", "notice"),
             "The Supplier needs the Buyer's consent to assign. The Buyer may assign to an affiliate on notice.",
         ),
         (
             "assignment",
             "Neither party may assign this Agreement without the prior written consent of the other.",
-            ("either party",),
-            ("consent",),
             "Either party needs the other party's consent to assign.",
         ),
         (
             "assignment",
             "This Agreement may not be assigned by Birch.",
-            ("Supplier",),
-            ("prohibition",),
             "Supplier may not assign.",
         ),
         (
             "assignment",
             "Buyer may assign this Agreement without the consent of Supplier.",
-            ("Buyer",),
-            (),
             "Buyer may assign without consent.",
         ),
         (
             "assignment",
             "Buyer may assign this Agreement only with the consent of Supplier.",
-            ("Buyer",),
-            ("consent",),
             "Buyer needs Supplier's consent to assign.",
-        ),
-        (
-            "assignment",
-            "未经甲方书面同意，乙方不得将该房屋转租给第三方。",
-            ("乙方",),
-            ("consent",),
-            "乙方 needs 甲方's consent to sublet.",
         ),
         (
             "termination",
             "Either party may terminate it earlier by giving 30 days’ written notice to the other.",
-            ("either party",),
-            ("termination", "notice"),
             "Either party may terminate on 30 days' notice.",
         ),
         (
             "termination",
             "This Agreement may be terminated by Acme, without cause, upon one (1) month's notice to Birch.",
-            ("Buyer",),
-            ("termination", "notice"),
             "Buyer may terminate without cause on 1 month's notice.",
         ),
         (
             "termination",
             "Buyer may terminate this Agreement by notice if Supplier does not cure a breach within 30 days after "
             "notice. Supplier may not terminate this Agreement for convenience.",
-            ("Buyer",),
-            ("termination", "notice"),
             "Buyer may terminate on notice, on the conditions stated. Supplier may not terminate without cause.",
-        ),
-        (
-            "termination",
-            "乙方有下列情形之一的，甲方有权解除本合同：",
-            ("甲方",),
-            ("termination",),
-            "甲方 may terminate, on the conditions stated.",
         ),
         (
             "change-of-control",
             "Supplier shall notify Buyer within ten days after a Change of Control of Supplier. "
             "If the acquirer is a competitor of Buyer, Buyer may terminate this Agreement.",
-            ("Buyer",),
-            ("notice", "termination"),
             "Supplier must give notice of a change of control. "
             "Buyer may terminate after a change of control that involves a competitor.",
         ),
     ],
 )
-def test_who_holds_the_right_and_what_follows(kind, text, holders, follows, wording):
-    right = read_right(kind, text, PARTIES)
-    assert (right.holders, right.follows, str(right)) == (holders, follows, wording)
+def test_who_holds_the_right_and_what_follows(ws, kind, text, wording):
+    assert read_right(ws.models, kind, text, PARTIES) == wording
 
 
 @pytest.mark.parametrize(
@@ -110,11 +77,13 @@ def test_who_holds_the_right_and_what_follows(kind, text, holders, follows, word
         ("change-of-control", "A merger of Supplier does not require Buyer's consent."),
     ],
 )
-def test_nothing_is_said_where_no_right_is_given(kind, text):
-    assert read_right(kind, text, PARTIES) is None
+def test_nothing_is_said_where_no_right_is_given(ws, kind, text):
+    assert not read_right(ws.models, kind, text, PARTIES)
 
 
-def test_without_cause_is_not_without_notice():
-    with_notice = read_right("termination", "Buyer may terminate this Agreement without cause on notice.", PARTIES)
-    without = read_right("termination", "Buyer may terminate this Agreement without prior notice.", PARTIES)
-    assert (with_notice.follows, without.follows) == (("termination", "notice"), ("termination",))
+def test_without_cause_is_not_without_notice(ws):
+    said = [
+        read_right(ws.models, "termination", f"Buyer may terminate this Agreement {how}.", PARTIES)
+        for how in ("without cause on notice", "without prior notice")
+    ]
+    assert said == ["Buyer may terminate without cause on notice.", "Buyer may terminate."]

@@ -238,6 +238,9 @@ class Statement:
         seen = (*settled, *(one.clause for one in first.alone))
         rest = max((score for clause, score in relevance.items() if clause not in seen), default=0)
         clues = {"lead": log_odds(relevance.get(lead.clause, 1)), "best unread": log_odds(rest)}
+        decides = self.deciding(said.basis, said.finding).clause
+        limiting = (score for clause, score in first.search.limiting.items() if clause is not decides)
+        clues["may limit it"] = log_odds(max(limiting, default=0))
         # Any one exception refutes a sweeping claim, so one that the search misses costs most there.
         clues["sweeping"] = said.finding == "supported" and first.search.is_partial and is_sweeping(self.claim)
         text = sentence(f"no passage beyond {wording.names(case, read)} makes an exception or says otherwise")

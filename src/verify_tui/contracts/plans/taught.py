@@ -16,7 +16,6 @@ from ..coverage import side_of
 from ..playbooks import PlaybookCheck, load_playbook
 from ..playbooks.precedents import SURE, builtin_model, shortlist
 from ..playbooks.precedents.shelf import likeness
-from ..source.rights import read_right
 from ..text.words import keywords
 from ..witnesses import ANALYST, CODE, PRECEDENTS
 from ..witnesses.basis import Basis
@@ -26,6 +25,7 @@ from ..witnesses.excerpts import focus, focus_at
 from ..witnesses.first_reading import read_first
 from ..witnesses.precedents import WordReading, read_by_words, ruling_on
 from ..witnesses.retrieval import retrieve
+from ..witnesses.rights import read_right
 from . import steps, value
 from .statement import Statement
 from .wording import sentence
@@ -139,9 +139,9 @@ class Taught(Statement):
                 text = f"{found} ({case.name_of(lead.clause)})"
                 draft = steps.conclusion(case, "supported", text, [step], answer=str(found), asks="value")
         elif is_found and self.check.right:
-            right = read_right(self.check.right, lead.clause.text, case.contract_of(lead.clause).parties)
-            if right and _is_confirmed(case.models.read([(lead.clause.text, str(right))])[0]):
-                draft = draft.but(claim=sentence(f"{draft.claim} {right}"), answer=str(right))
+            right = read_right(case.models, self.check.right, lead.clause.text, case.contract_of(lead.clause).parties)
+            if right and _is_confirmed(case.models.read([(lead.clause.text, right)])[0]):
+                draft = draft.but(claim=sentence(f"{draft.claim} {right}"), answer=right)
         yield draft
 
 

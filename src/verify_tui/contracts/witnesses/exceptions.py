@@ -1,11 +1,11 @@
 """Searching a whole contract for exceptions to one rule, also those that share few words with it and cite nothing."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from heapq import nlargest
 
 from verify_tui.inference import Reading
+from verify_tui.inference.prompts import exception_query
 from verify_tui.schema import Finding
 
 from ..case import Case
@@ -17,20 +17,14 @@ from .judge import judge
 from .retrieval import search_words
 
 _MOST_PASSAGES = 300
-_MOST_RANKED = 64
-_MOST_READ = 4
+_MOST_RANKED = 96
+_MOST_READ = 3
+_MAY_LIMIT = 0.15  # beyond the likeliest, a sentence is read only if the ranker gives it this
 _NEIGHBOURS = 2
 _LONGEST = 420
-_DISCOUNT = 0.7  # for each place down the ranker's order
+_RELEVANCE_COUNTS = 0.25
 _SIDES: tuple[Finding, ...] = ("supported", "contradicted")
 _OPPOSES = 0.35
-# These only bring a sentence before the readers, who decide.
-_SOUNDS_LIKE_ONE = re.compile(
-    r"(?i)\b(?:notwithstanding|nothing (?:in|herein|contained)|(?:not|never) (?:apply|extend|limit|prevent|restrict)|"
-    r"need not|however|despite|regardless|irrespective|nevertheless|except(?:ions?|ed)?|exempt\w*|waive[sd]?|"
-    r"suspended|instead|no longer|free to|prevail\w*|overrid\w+|"
-    r"without (?:\w+ ){0,3}(?:consent|approval|notice|limit))\b"
-)
 
 
 @dataclass(frozen=True)
@@ -52,6 +46,7 @@ class Search:
     read: int
     found: list[Candidate]  # likeliest first
     cleared: list[Focus]  # the checker saw nothing in these
+    limiting: Mapping[Clause, float]  # the ranker's score for the likeliest sentence of each clause that was read
 
     @property
     def is_partial(self) -> bool:
@@ -65,25 +60,27 @@ def search_exceptions(case: Case, rule: Focus, claim: str, finding: Finding) -> 
     at = contract.position(rule.clause.passage)
     following = contract.clauses[at + 1 : at + 1 + _NEIGHBOURS]
     sentences = _by_words(case, rule, worded, following)
-    scores = case.models.rank(worded, [" ".join(text.split())[:_LONGEST] for _, text in sentences])
+    scores = case.models.rank(exception_query(worded), [" ".join(text.split())[:_LONGEST] for _, text in sentences])
     relevance = dict(zip(sentences, scores, strict=True))
 
     def promise(entry: tuple[Clause, str]) -> float:
-        """The ranker's order is good even where its scores are tiny."""
-        return relevance[entry] * (1 + 2 * bool(_SOUNDS_LIKE_ONE.search(entry[1]))) * (1 + 2 * (entry[0] in following))
+        """A proviso that follows its rule need not say what it is about."""
+        return relevance[entry] * (1 + 2 * (entry[0] in following))
 
-    best, found, cleared = nlargest(_MOST_READ, sentences, key=promise), [], []
+    likeliest, found, cleared = nlargest(_MOST_READ, sentences, key=promise), [], []
+    best = likeliest[:1] + [entry for entry in likeliest[1:] if promise(entry) > _MAY_LIMIT]
     for place, (clause, text) in enumerate(best):
         passage = replace(focus_on(case.models, worded, clause, text), by_itself=len(clause.body) > _LONGEST)
         if judged := judge(case, claim, [passage]):
             others = [side for side in _SIDES if side != finding]
-            weights = {side: judged.reading.of(side) * _DISCOUNT**place for side in others}
+            weights = {side: judged.reading.of(side) * relevance[clause, text] ** _RELEVANCE_COUNTS for side in others}
             # The checker misses many exceptions that the second reader sees, so the likeliest is always handed on.
             is_idle = max(map(judged.reading.of, others)) <= _OPPOSES
             cleared += [passage] * is_idle
             if not (is_idle and place):
                 found.append(Candidate(passage, judged.reading, relevance[clause, text], is_idle, weights))
-    return Search(len(sentences), len(best), sorted(found, key=lambda one: -one.opposes), cleared)
+    limiting = {entry[0]: relevance[entry] for entry in reversed(best)}
+    return Search(len(sentences), len(best), sorted(found, key=lambda one: -one.opposes), cleared, limiting)
 
 
 def _by_words(case: Case, rule: Focus, claim: str, following: list[Clause]) -> list[tuple[Clause, str]]:

@@ -122,7 +122,7 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     says = {side: {one: weight(one, side) for one in standing} for side in _SIDES}
     for one in opposed:
         for side, share in one.weights.items():
-            says[side][one.passage] = share * max(one.relevance, _BEARS / 2) ** _RELEVANCE_COUNTS
+            says[side][one.passage] = share * one.relevance**_RELEVANCE_COUNTS
     return FirstReading(basis, together, alone, says, related, precedence, at_odds, same_act, search, gap)
 
 

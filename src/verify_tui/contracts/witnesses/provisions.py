@@ -24,6 +24,7 @@ _IMPLIES = {("duty", "right"), ("prohibition", "no_right"), ("no_right", "prohib
 _DENIALS = ("prohibition", "no_right")
 _OPPOSED = [{"duty", "no_duty"}, *({kind, denial} for kind in ("duty", "right") for denial in _DENIALS)]
 _MUTUAL = re.compile(r"(?i)\b(?:n?either|each|both|any|no|a) (?:\w+ )?(?:party|parties|side)\b|\bthe parties\b")
+_JOINT = re.compile(r"[;,]|\b(?:except|provided|but)\b")
 _SAME_ACT = 0.6  # the share of the words for the claim's act that the provision's must have
 
 
@@ -42,6 +43,7 @@ class Provision:
     action: Stretch  # its label is the provision's kind
     party: Stretch | None
     frames: tuple[Stretch, ...]  # its conditions, exceptions and times
+    scope: str  # its own part of the sentence
 
     @property
     def kind(self) -> str:
@@ -93,7 +95,9 @@ def provisions_in(models: Models, sentence: str) -> list[Provision]:
         )
         since = max((one.end for one in actions if party and one.end <= party.start), default=0)
         own = [frame for frame in frames if since <= frame.start < until or frame.end <= actions[0].start]
-        found.append(Provision(sentence, action, party, tuple(own)))
+        lead = sentence[since : party.start] if party and since else ""
+        since += max((joint.end() for joint in _JOINT.finditer(lead)), default=0)
+        found.append(Provision(sentence, action, party, tuple(own), sentence[since:until]))
     return found
 
 
