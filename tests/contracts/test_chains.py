@@ -50,6 +50,18 @@ def test_a_list_has_our_rights_and_not_theirs(ws):
     assert "the Buyer may terminate" not in answer
 
 
+def test_a_long_series_in_one_sentence_is_given_whole_and_alone(ws):
+    text = (
+        "1. The Borrower may use the loan only to buy the three harvesters that are described in its application, to "
+        "repair the roof and the loading bay of its northern warehouse, to repay the overdraft that it now has with "
+        "its former bank, to settle the arrears that it owes to its seed merchants, and to train its drivers.\n\n"
+        "2. The loan bears interest at 6% a year.\n\n3. The Borrower may repay the loan early."
+    )
+    answer = ws.check("List the purposes that the loan may be used for", [ws.sources.from_text(text, "loan")]).result().answer
+    assert all(words in answer for words in ("harvesters", "roof", "train its drivers"))
+    assert "interest" not in answer
+
+
 def test_a_clause_is_shown_by_its_number(ws):
     report = ws.check("What does clause 8 say?", [SUPPLY]).result()
     assert report.verdict == "pass"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from verify_tui.chain import CannotDraft, Plan, Revisable
-from verify_tui.schema import Attempt, Draft
+from verify_tui.schema import MAX_DECIDING, Attempt, Draft
 
 from ..assertions import Item, Lists
 from ..case import Case
@@ -13,6 +13,7 @@ from ..source.numbered import number_in, under
 from ..text.clauses import Clause
 from ..text.words import keywords
 from ..witnesses import CODE, RANKER
+from ..witnesses.calibration import log_odds
 from ..witnesses.excerpts import focus, focus_at, focus_on, sentences_of
 from ..witnesses.provisions import Provision, is_about, provisions_in
 from ..witnesses.retrieval import retrieve
@@ -25,6 +26,10 @@ _MOST_ITEMS = 20
 _MOST_SHOWN = 9
 _BEARS = 0.05
 _MARKER = re.compile(r"(?<!\w)\((?:[a-z]|[ivx]{1,4}|\d{1,2})\) ")
+_SERIES = re.compile(r"[,;]\s[^,;]{2,150}[,;]?\s(?:and|or)\s")
+# How far a sentence may fall behind the likeliest, in log odds.
+_BESIDE_THE_BEST = 4
+_BESIDE_A_SERIES = 2.5
 _SAME_KIND = {"no_right": "prohibition"}
 
 
@@ -89,12 +94,12 @@ def _listing(case: Case, question: str, items: Sequence[Item]) -> Draft:
     )
 
 
-def _item(words: str) -> str:
+def _item(words: str, longest: int = 240) -> str:
     """Short, and without the semicolons that part a list's items."""
     plain = re.sub(r"[,;.:]?(?: (?:and|or|and/or))?[,;.:]?$", "", " ".join(words.lstrip("•·-–* ").split())).replace(
         "; ", ", "
     )
-    return plain if len(plain) <= 240 else plain[:240].rpartition(" ")[0]
+    return plain if len(plain) <= longest else plain[:longest].rpartition(" ")[0]
 
 
 def _enumerated(case: Case, question: str, relevance: Mapping[Clause, float]) -> list[Item]:
@@ -103,7 +108,7 @@ def _enumerated(case: Case, question: str, relevance: Mapping[Clause, float]) ->
     if best is None or score < _BEARS:
         return []
     for clause in [one for one in list(relevance)[:_MOST_LISTS] if relevance[one] > 0.7 * score]:
-        if len(members := _members(case, question, clause, score)) > 1:
+        if len(members := _members(case, question, clause, relevance)) > 1:
             passages = [focus_at(member, "") for member in members if case.is_term(member)]
             return [Item(_item(passage.sentence), passage, score) for passage in passages]
         if clause is best and (inside := _inside(case, question, best, score)):
@@ -111,12 +116,13 @@ def _enumerated(case: Case, question: str, relevance: Mapping[Clause, float]) ->
     return []
 
 
-def _members(case: Case, question: str, clause: Clause, score: float) -> list[Clause]:
-    own, clauses = clause.passage, case.contract_of(clause).clauses
+def _members(case: Case, question: str, clause: Clause, relevance: Mapping[Clause, float]) -> list[Clause]:
+    own, clauses, score = clause.passage, case.contract_of(clause).clauses, max(relevance.values())
     under = [c for c in clauses if c.passage.lead_in and own.start <= c.passage.lead_in[0] < own.end]
     beside = [c for c in clauses if own.lead_in and c.passage.lead_in == own.lead_in]
-    # A list's lead-in must itself be what was asked about, or one item of a list about other things would bring it all.
-    is_asked = beside and case.models.rank(question, [clause.context])[0] > score / 4
+    # One item of a list about other things must not bring it all, so its lead-in or most of it must bear too.
+    mostly_bears = sum(relevance.get(one, 0) > score / 4 for one in beside) > max(len(beside) / 2, 2)
+    is_asked = (mostly_bears and relevance[clause] == score) or (beside and case.models.rank(question, [clause.context])[0] > score / 4)
     return under or (beside if is_asked else [])
 
 
@@ -143,16 +149,20 @@ def _scattered(case: Case, question: str, worded: str, relevance: Mapping[Clause
     """Sentences that bear on the question. Where it asks for one party's rights or duties, only those."""
     asked = next(iter(provisions_in(case.models, worded)), None)
     likely = [clause for clause in relevance if case.is_term(clause)][:_MOST_CLAUSES]
-    found = []
-    for clause in likely:
-        own = sentences_of(clause)[:8]
-        for text, score in zip(
-            own, case.models.rank(worded, [f"{clause.context} {one}".strip() for one in own]), strict=True
-        ):
-            fit = _fits(case, clause, text, asked)
-            if fit != 0 and (fit or score > max(_BEARS, max(relevance.values()) / 4)):
-                passage = focus_on(case.models, worded, clause, text)
-                found.append(Item(_item(passage.gist), passage, score, fit or 0))
+    own = [(clause, text) for clause in likely for text in sentences_of(clause)[:8]]
+    scores = case.models.rank(worded, [f"{clause.context} {text}".strip() for clause, text in own])
+    best, (_, top) = max(zip(scores, own, strict=True), key=lambda pair: pair[0], default=(0.0, (None, "")))
+    # A sentence that runs through a series is mostly the whole answer.
+    least = max(log_odds(best) - (_BESIDE_A_SERIES if _SERIES.search(top) else _BESIDE_THE_BEST), log_odds(_BEARS))
+    kept = [
+        (focus_on(case.models, worded, clause, text), score, fit or 0)
+        for (clause, text), score in zip(own, scores, strict=True)
+        if (fit := _fits(case, clause, text, asked)) or (fit is None and log_odds(score) > least)
+    ]
+    found = [
+        Item(_item(one.deciding, MAX_DECIDING) if _SERIES.search(one.sentence) else _item(one.gist), one, score, fit)
+        for one, score, fit in kept
+    ]
     return sorted(found, key=lambda item: item.passage.clause.passage.start)
 
 
