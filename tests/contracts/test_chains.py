@@ -57,7 +57,11 @@ def test_a_long_series_in_one_sentence_is_given_whole_and_alone(ws):
         "its former bank, to settle the arrears that it owes to its seed merchants, and to train its drivers.\n\n"
         "2. The loan bears interest at 6% a year.\n\n3. The Borrower may repay the loan early."
     )
-    answer = ws.check("List the purposes that the loan may be used for", [ws.sources.from_text(text, "loan")]).result().answer
+    answer = (
+        ws.check("List the purposes that the loan may be used for", [ws.sources.from_text(text, "loan")])
+        .result()
+        .answer
+    )
     assert all(words in answer for words in ("harvesters", "roof", "train its drivers"))
     assert "interest" not in answer
 

@@ -122,7 +122,9 @@ def _members(case: Case, question: str, clause: Clause, relevance: Mapping[Claus
     beside = [c for c in clauses if own.lead_in and c.passage.lead_in == own.lead_in]
     # One item of a list about other things must not bring it all, so its lead-in or most of it must bear too.
     mostly_bears = sum(relevance.get(one, 0) > score / 4 for one in beside) > max(len(beside) / 2, 2)
-    is_asked = (mostly_bears and relevance[clause] == score) or (beside and case.models.rank(question, [clause.context])[0] > score / 4)
+    is_asked = (mostly_bears and relevance[clause] == score) or (
+        beside and case.models.rank(question, [clause.context])[0] > score / 4
+    )
     return under or (beside if is_asked else [])
 
 

@@ -12,7 +12,7 @@ from ..source.names import strangers
 from ..source.precedence import Precedence
 from ..text.clauses import Clause
 from ..text.words import keywords
-from ..values.comparison import find_bounds, same
+from ..values.comparison import same
 from ..values.quantities import find_quantities
 from . import CHECKER, CODE
 from .basis import Basis
@@ -24,7 +24,7 @@ from .excerpts import Focus, excerpt, focus, refocus
 from .judge import equal_in, judge
 from .judgement import Judgement
 from .same_act import SameAct, on_the_same_act
-from .workings import rivals_of, with_workings
+from .workings import rivals_of
 
 _MOST_READ = 3
 _MOST_OPPOSED = 2
@@ -109,8 +109,6 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
         "as a case": logs(together.reading) if together.tested else (0, 0, 0),
         "relevance": (bearing, bearing, 0),
         "rivals": [*(max((weight(one, side) for one in standing if one is not lead), default=0) for side in _SIDES), 0],
-        "exception": [*(max((one.weights.get(side, 0) for one in opposed), default=0) for side in _SIDES), 0],
-        "stray figure": (_has_a_stray_figure(claim, excerpt(case, claim, passages), together), 0, 0),
         "figures": [*by_figures[:: -1 if together.is_turned else 1], 0],
     }
     barred, gap = _ruled_out(case, claim, lead, related, precedence, together, alone[lead])
@@ -151,13 +149,6 @@ def _settled(
         if rivals_of(figure, claim, one.sentence) and not equal_in(one.clause.body, figure)
     ]
     return [rule for first in yes for second in dict.fromkeys(no) if (rule := case.prevailing(first, second))]
-
-
-def _has_a_stray_figure(claim: str, text: str, judged: Judgement) -> bool:
-    """Whether the claim states a figure that the text neither has nor comes to. Readers accept those too easily."""
-    stated = [one.quantity for one in find_bounds(claim) if one.operator == "=" and one.quantity.kind != "count"]
-    known, workings = " ; ".join([text, *(str(one.result) for one in judged.derivations)]), with_workings(text, claim)
-    return not judged.tested and any(not equal_in(known, one) and f" is {one.text}." not in workings for one in stated)
 
 
 def _restates_otherwise(claim: str, lead: Focus, other: Focus, alone: Mapping[Focus, Judgement]) -> bool:
