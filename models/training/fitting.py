@@ -15,7 +15,6 @@ FOLDS = 10
 RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement": 0.985, "answer": 0.98}
 # With few examples a weight can take a sign that makes no sense, so each is held to its own.
 AGAINST = {
-    "stray figure",
     "of another kind",
     "rival",
     "several",

@@ -22,7 +22,9 @@ def link(case: Case, claim: str, lead: Focus) -> steps.Steps:
         return []
     event = event.partition(" ")[2]
     question = f"It is a breach if {event}."
-    scores = ranked(case, [entry for entry in by_words(case, event) if entry[1] is not lead.clause][:_MOST_RANKED])
+    # A clause that speaks of a breach gives its remedy, and not the duty.
+    terms = [one for one in by_words(case, event) if one[1] is not lead.clause and not _BREACH.search(one[1].text)]
+    scores = ranked(case, terms[:_MOST_RANKED])
     for clause in sorted((one for one in scores if scores[one] > _BEARS), key=lambda one: -scores[one])[:2]:
         passage = focus(case.models, question, clause)
         for stated in provisions_in(case.models, passage.sentence):

@@ -50,7 +50,8 @@ def testimony(case: Case, said: Holds) -> Testimony:
         if second:
             heard.readings[SECOND_READER] = second
             # Comparing figures is a reader's weak side. There it can unsettle what code found, but not reverse it.
-            heard.signals["second reader"] = logs(said.basis.reading if _rests_on_figures(said) else second)
+            is_overruled = _rests_on_figures(said) and not said.basis.signals["figures"][FINDINGS.index(second.finding)]
+            heard.signals["second reader"] = logs(said.basis.reading if is_overruled else second)
         _compare_provisions(case, said, claim, text, heard)
     elif said.basis.kind != "Chinese":
         [first] = case.models.read([(case.text_of([one.clause for one in said.basis.passages]), said.claim)])
@@ -73,11 +74,16 @@ def _read_again(case: Case, text: str, claim: str) -> Reading | None:
 
 
 def _as_corrected(case: Case, said: Holds, text: str, claim: str) -> Reading | None:
-    """A reader may pass a misquoted figure unseen. Accepting the text's own in its place confirms the mistake."""
-    wrong = [one for one in said.basis.compared if one.holds is False and one.bound.operator == "="]
-    if claim.endswith("?") or len(wrong) != 1 or wrong[0].bound.quantity.text not in claim:
+    """A reader may pass a figure unseen that is misquoted or past a limit. Accepting the text's own confirms that."""
+    misquotations = () if claim.endswith("?") else said.basis.compared
+    wrong = [
+        (one.bound.quantity, one.actual) for one in misquotations if one.holds is False and one.bound.operator == "="
+    ]
+    if (tested := said.basis.tested) and tested.holds is False and tested.bound.operator in ("<=", ">="):
+        wrong.append((tested.actual, tested.bound.quantity))
+    if len(wrong) != 1 or wrong[0][0].text not in claim:
         return None
-    reading = _read_again(case, text, claim.replace(wrong[0].bound.quantity.text, str(wrong[0].actual)))
+    reading = _read_again(case, text, claim.replace(wrong[0][0].text, str(wrong[0][1])))
     return Reading(reading.contradicted, reading.supported, reading.not_addressed) if reading else None
 
 

@@ -23,3 +23,4 @@ class Basis:
     given: tuple[str, ...] = ()  # and what else they established
     barred: Mapping[Finding, Finding] = field(default_factory=dict)  # findings that code rules out, each with its heir
     compared: tuple[Comparison, ...] = ()  # the claim's figures, by code
+    tested: Comparison | None = None  # the asker's own figure, against the text's limit

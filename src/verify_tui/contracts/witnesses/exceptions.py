@@ -20,6 +20,7 @@ _MOST_PASSAGES = 300
 _MOST_RANKED = 96
 _MOST_READ = 3
 _MAY_LIMIT = 0.15  # beyond the likeliest, a sentence is read only if the ranker gives it this
+_LIKELY = 0.5
 _NEIGHBOURS = 2
 _LONGEST = 420
 _RELEVANCE_COUNTS = 0.25
@@ -74,10 +75,10 @@ def search_exceptions(case: Case, rule: Focus, claim: str, finding: Finding) -> 
         if judged := judge(case, claim, [passage]):
             others = [side for side in _SIDES if side != finding]
             weights = {side: judged.reading.of(side) * relevance[clause, text] ** _RELEVANCE_COUNTS for side in others}
-            # The checker misses many exceptions that the second reader sees, so the likeliest is always handed on.
+            # The checker misses many exceptions that the second reader sees, so a likely one is handed on.
             is_idle = max(map(judged.reading.of, others)) <= _OPPOSES
             cleared += [passage] * is_idle
-            if not (is_idle and place):
+            if not is_idle or (not place and relevance[clause, text] > _LIKELY):
                 found.append(Candidate(passage, judged.reading, relevance[clause, text], is_idle, weights))
     limiting = {entry[0]: relevance[entry] for entry in reversed(best)}
     return Search(len(sentences), len(best), sorted(found, key=lambda one: -one.opposes), cleared, limiting)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from verify_tui.schema import Finding
 
@@ -93,6 +93,8 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     # A sentence in which the checker saw nothing would only lend it figures to go wrong with.
     idle = [one.passage for one in opposed if one.is_idle and one.passage.clause not in (o.clause for o in others)]
     together = judge(case, claim, [one for one in passages if one not in idle], given) or alone[lead]
+    if together.comparisons:
+        passages = [one for one in passages if one not in idle or not find_quantities(one.sentence)]
     # A figure that is merely repeated shows little. One that code worked out is hardly met by chance.
     worked = [one.result for one in together.derivations]
     decisive = [
@@ -115,8 +117,10 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     is_settled = precedence or sure
     at_odds = [one for one in others if not is_settled and _restates_otherwise(claim, lead, one, alone)]
     proposer, kind = (CODE, "Chinese") if together.by_code else (CHECKER, "statement")
-    basis = Basis(tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred)
-    basis = replace(basis, compared=() if together.is_turned else together.comparisons)
+    figures = ((), None) if together.is_turned else (together.comparisons, together.tested)
+    basis = Basis(
+        tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred, *figures
+    )
     says = {side: {one: weight(one, side) for one in standing} for side in _SIDES}
     for one in opposed:
         for side, share in one.weights.items():

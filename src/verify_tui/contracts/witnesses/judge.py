@@ -179,7 +179,9 @@ def _by_substitution(models: Models, claim: str, text: str, bounds: list[Bound],
     comparisons: list[Comparison] = []
     fitted = as_written.reading
     for bound in reversed(bounds):
-        rivals = rivals_of(bound.quantity, claim, text)
+        # A figure that the claim gives rightly for one thing is no rival of its figure for another.
+        taken = [one.actual for one in as_written.comparisons if one.holds]
+        rivals = [one for one in rivals_of(bound.quantity, claim, text) if not any(same(one, own) for own in taken)]
         if not rivals:
             # "One", "half" and "a month" are often said of a text that has no figure, and a bare number may be a name.
             own = bound.quantity
