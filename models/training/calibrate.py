@@ -1,7 +1,7 @@
 """Fit the weights that turn the witnesses' readings into probabilities, and write models/shipped/calibration.json.
 
     python models/training/calibrate.py playbooks SCRATCH HELD_OUT.json    # from train_checker.py --hold-out 0
-    python models/training/calibrate.py KIND DATA      # claims, prose, values, provisions, chinese or doubtful
+    python models/training/calibrate.py KIND DATA      # claims, prose, values, provisions or chinese
 
 Each runs the app's own chains on labelled examples that the models were not trained on.
 """
@@ -20,7 +20,7 @@ from build_examples import blocks_of
 from build_provisions import is_held_out, provision_rows
 from common import scratch_workspace
 from fitting import fit, fit_likelihood
-from labelled import FOLDERS, finding_of, records
+from labelled import records
 
 from verify_tui.contracts.assertions import Answers, Holds, Lists, NoAnswer, NothingElse, Says
 from verify_tui.contracts.plans import Ask, drafters_for, steps, value
@@ -217,20 +217,6 @@ def chinese(data):
     fit_likelihood("Chinese", examples)
 
 
-def doubtful(data):
-    """On the even-numbered dev contracts, as the checker has seen every training contract."""
-    for name, kind in (("nda", "doubtful finding"), ("commercial", "doubtful clause")):
-        examples = []
-        with scratch_workspace() as workspace:
-            for record in records(data, name, "dev")[::2]:
-                case = workspace.case([workspace.sources.open(data / FOLDERS[name] / record["file"])])
-                for check in (check for check in load_playbook(name).checks if not check.value):
-                    holds = first(Holds, chain(workspace, case.afresh(), Ask(check.text, check))[0])
-                    if holds and (heard := findings.testimony(case, holds)).kind == kind:
-                        examples.append((heard.signals, finding_of(record["labels"][check.id])))
-        fit(kind, examples)
-
-
 if __name__ == "__main__":
-    kinds = {one.__name__: one for one in (playbooks, claims, prose, values, provisions, chinese, doubtful)}
+    kinds = {one.__name__: one for one in (playbooks, claims, prose, values, provisions, chinese)}
     kinds[sys.argv[1]](*map(Path, sys.argv[2:]))

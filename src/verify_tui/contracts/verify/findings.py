@@ -35,6 +35,7 @@ class Testimony:
     signals: dict[str, list[float]]
     readings: dict[str, Reading] = field(default_factory=dict)
     remarks: dict[str, tuple[Finding, str]] = field(default_factory=dict)  # of witnesses that give no probability
+    is_doubtful: bool = False
 
 
 def testimony(case: Case, said: Holds) -> Testimony:
@@ -62,9 +63,8 @@ def testimony(case: Case, said: Holds) -> Testimony:
         # What a project's own check means lies in its rulings, which the second reader never sees.
         is_doubtful = is_doubtful and said.basis.kind != "project"
         if is_doubtful and (second := case.models.read_again(excerpt(case, claim, said.basis.passages[:2]), claim)):
-            heard.readings[SECOND_READER] = second
-            heard.signals = {"the others": logs(combine(said.basis.kind, heard.signals)), "second reader": logs(second)}
-            heard.kind = "doubtful clause" if said.basis.kind == "clause" else "doubtful finding"
+            # It does not know how a playbook's labels are meant, so it tests the finding and is given no weight.
+            heard.readings[SECOND_READER], heard.is_doubtful = second, True
     return heard
 
 
@@ -139,7 +139,7 @@ def check_finding(case: Case, draft: Draft, said: Holds) -> Check:
         own == said.finding for own, _ in heard.remarks.values()
     ]
     agreeing.append(said.basis.reading.finding == said.finding)
-    is_disputed = not all(agreeing) or not said.may_be_high or heard.kind.startswith("doubtful")
+    is_disputed = not all(agreeing) or not said.may_be_high or heard.is_doubtful
     method = "read the passages against the claim, and weighed all the readings"
     witness = " and ".join([*views, *heard.remarks])
     probability = min(reading.of(said.finding), BELOW_HIGH if is_disputed else 0.99)
