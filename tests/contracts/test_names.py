@@ -1,7 +1,9 @@
 import pytest
 from deals import SALE, deal
 
+from verify_tui.contracts.source.contract import Contract
 from verify_tui.contracts.source.names import reworded, strangers
+from verify_tui.documents import document_from_text
 
 
 @pytest.mark.parametrize(
@@ -58,3 +60,9 @@ def test_we_and_i_are_our_party(claim, expected):
 def test_the_contract_that_a_claim_names(claim, expected):
     names = ["supply.txt", "supply_texas.txt", "amendment.txt", "master.txt"]
     assert [contract.document.name for contract in deal(*names).named_in(claim)] == (expected or names)
+
+
+def test_a_party_is_never_reworded_as_a_name_that_its_sister_shares():
+    text = 'Between Norvale Holdings Ltd ("Norvale Holdings") and Norvale Services Ltd ("Norvale Services").'
+    parties = Contract(document_from_text(text, "a.txt")).parties
+    assert reworded("Norvale Holdings pays", "Norvale Services shall pay.", parties, None) == "Norvale Holdings pays"

@@ -123,7 +123,9 @@ def _longest(names: list[str]) -> list[str]:
 
 def reworded(claim: str, text: str, parties: Sequence[Party], ours: Party | None) -> str:
     def name_of(party: Party) -> str:
-        return next((name for name in party.names if is_named(name, text)), party.label)
+        """Never a short name that a sister company has too."""
+        shared = {name.lower() for other in parties if other != party for name in other.names}
+        return next((name for name in party.names if name.lower() not in shared and is_named(name, text)), party.label)
 
     for start, end, party in reversed(mentions(claim, parties)):
         if not is_named(claim[start:end], text):

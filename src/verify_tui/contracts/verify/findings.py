@@ -20,6 +20,7 @@ from ..witnesses.workings import with_workings
 FINDINGS: tuple[Finding, ...] = ("supported", "contradicted", "not_addressed")
 DOUBTFUL = 0.62  # a playbook's result goes to the second reader under this
 _SURE = 0.8
+_BEYOND_DOUBT = 0.9
 _REVERSES = 0.6  # where one reader says yes and the other no with less than this, each is right about half the time
 _DENIED = 0.15  # a reader who gives a finding less than this denies it
 # Missing a clause costs more than pointing at one in vain: 0.37 counts as even, and a sure absence needs under 0.07.
@@ -63,8 +64,10 @@ def testimony(case: Case, said: Holds) -> Testimony:
         # What a project's own check means lies in its rulings, which the second reader never sees.
         is_doubtful = is_doubtful and said.basis.kind != "project"
         if is_doubtful and (second := case.models.read_again(excerpt(case, claim, said.basis.passages[:2]), claim)):
-            # It does not know how a playbook's labels are meant, so it tests the finding and is given no weight.
             heard.readings[SECOND_READER], heard.is_doubtful = second, True
+            # It does not know how a playbook's labels are meant, so it counts only to bear out a sure checker.
+            if first and min(max(first), second.of(first.finding)) > _BEYOND_DOUBT:
+                heard.signals["checker"] = [sum(pair) for pair in zip(logs(first), logs(second), strict=True)]
     return heard
 
 

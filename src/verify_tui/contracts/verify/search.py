@@ -23,6 +23,7 @@ _MOST_READ = 2
 _MOST_SUSPECTS = 3
 _BEARS = 0.15
 _SURE = 0.85
+_SURER = 0.95  # against a built-in check's precedents, which have seen every passage and are mostly right
 
 
 def _likeliest(case: Case, claim: str, read: Collection[Clause]) -> list[tuple[Clause, float]]:
@@ -36,16 +37,16 @@ def _likeliest(case: Case, claim: str, read: Collection[Clause]) -> list[tuple[C
 
 
 def _overlooked(
-    case: Case, claim: str, clauses: Sequence[Clause], sought: Collection[Finding]
+    case: Case, claim: str, clauses: Sequence[Clause], sought: Collection[Finding], sure: float = _SURE
 ) -> tuple[Focus, Finding] | None:
     """A passage on which every installed reader is sure of one of these findings."""
     for clause in clauses:
         worded = case.worded_for(claim, case.contract_of(clause))
         passage = focus(case.models, worded, clause)
         first = judge(case, claim, [passage])
-        if first and first.reading.finding in sought and max(first.reading) > _SURE:
+        if first and first.reading.finding in sought and max(first.reading) > sure:
             second = case.models.read_again(excerpt(case, claim, [passage]), worded)
-            if second is None or second.of(first.reading.finding) > _SURE:
+            if second is None or second.of(first.reading.finding) > sure:
                 return passage, first.reading.finding
     return None
 
@@ -94,7 +95,8 @@ def check_absence(case: Case, said: Holds) -> Check:
         ["supported"] if said.basis.kind in ("clause", "presence") else ["supported", "contradicted"]
     )
     likeliest = _likeliest(case, said.claim, [one.clause for one in said.basis.passages])
-    if other := _overlooked(case, said.claim, [clause for clause, score in likeliest if score >= _BEARS], sought):
+    sure = _SURER if said.basis.kind in ("clause", "finding") else _SURE
+    if other := _overlooked(case, said.claim, [clause for clause, score in likeliest if score >= _BEARS], sought, sure):
         return _missed(case, "sufficiency", *other, said.turned)
     return passed("sufficiency", _METHOD, "None addresses it.", absence_credibility(case))
 
