@@ -303,3 +303,28 @@ def test_a_party_whose_name_is_broken_across_lines_is_still_who_we_are(ws):
     ws.party = ["HFS"]
     report = ws.check("We must pay monthly", [document_from_text(text, "deal")]).result()
     assert report.verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "allowed"),
+    [
+        ("The rent is £36,000 a year, in equal quarterly instalments.", "The quarterly rent is £9,000", ["pass"]),
+        ("The rent is £36,000 a year, in equal quarterly instalments.", "The quarterly rent is £8,000", ["fail"]),
+        (
+            "1. The Artist receives $5,000 on signing.\n\n2. The Artist receives $2,000 per month.",
+            "The advance plus the monthly payments come to $29,000 over one year",
+            ["pass", "uncertain"],
+        ),
+    ],
+)
+def test_a_figure_is_not_refuted_by_its_whole_or_by_one_of_its_parts(ws, text, claim, allowed):
+    assert ws.check(claim, [document_from_text(text, "deal.txt")]).result().verdict in allowed
+
+
+def test_a_reference_to_an_item_is_no_item(ws):
+    text = (
+        "Cause means (a) a felony; (b) fraud; or (c) a breach of this Agreement, provided that conduct under "
+        "clause (b) or (c) may be cured."
+    )
+    answer = ws.check("List the grounds that count as Cause", [document_from_text(text, "job.txt")]).result().answer
+    assert len(answer.split("; ")) == 3

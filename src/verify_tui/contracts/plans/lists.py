@@ -26,6 +26,7 @@ _MOST_ITEMS = 20
 _MOST_SHOWN = 9
 _BEARS = 0.05
 _MARKER = re.compile(r"(?<!\w)\((?:[a-z]|[ivx]{1,4}|\d{1,2})\) ")
+_REFERS = re.compile(r"(?i)(?:section|clause|paragraph)s? [\d.]*(?:\(\w{1,4}\),? (?:and |or )?)*$")
 _SERIES = re.compile(r"[,;]\s[^,;]{2,150}[,;]?\s(?:and|or)\s")
 # How far a sentence may fall behind the likeliest, in log odds.
 _BESIDE_THE_BEST = 4
@@ -139,9 +140,10 @@ def _inside(case: Case, question: str, best: Clause, score: float) -> list[Item]
 
 def _parts_of(text: str) -> list[str]:
     markers = [
-        m
-        for m in _MARKER.finditer(text)
-        if not re.search(r"(?i)(?:section|clause|paragraph) [\d.]*$|[a-z] $", text[: m.start()]) or m[0][1].isalpha()
+        marker
+        for marker in _MARKER.finditer(text)
+        if not _REFERS.search(before := text[: marker.start()])
+        and (marker[0][1].isalpha() or not re.search(r"(?i)[a-z] $", before))  # "ten (10) days"
     ]
     cuts = [*((marker.start(), marker.end()) for marker in markers), (len(text), 0)]
     return [text[start:end] for (_, start), (end, _) in pairwise(cuts) if text[start:end].strip(" ,;")]

@@ -12,12 +12,12 @@ from ..text.words import stems
 from .arithmetic import magnitude
 from .choices import open_ended, worked_choices
 from .derivation import Derivation
-from .named import PERIODS, amounts_called
+from .named import IN_A_YEAR, PERIODS, amounts_called
 from .quantities import Quantity, find_quantities
 from .shares import find_shares, shares_in
-from .totals import TOTALS, sum_asked_for
+from .totals import PLUS, TOTALS, sum_asked_for
 
-__all__ = ["TOTALS", "derive_amounts", "open_ended", "stated_sums", "sum_asked_for", "total_asked_for"]
+__all__ = ["PLUS", "TOTALS", "derive_amounts", "open_ended", "stated_sums", "sum_asked_for", "total_asked_for"]
 
 _PER = (
     r"(?: \([^()]{1,30}\))?(?:, [^,.;]{1,25},)? ?(?:per |an? |for (?:each|every) |/ ?|each\b)(?:one )?(?:net |metric )?"
@@ -174,6 +174,7 @@ def _claimed_units(clause: Clause, claim: str) -> Iterator[Derivation]:
 
 def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Derivation]:
     stated = next((q for q in _of_kind(claim, "period") if q.unit in ("month", "year")), None)
+    shorter = next((unit for unit in ("month", "quarter") if re.search(PERIODS[unit], claim, re.IGNORECASE)), None)
     for unit, months_each in (("month", 1), ("year", 12)):
         for rate in _recurring(clause, unit)[:1]:
             if stated and re.search(TOTALS, claim):  # the claim says over how long
@@ -181,9 +182,9 @@ def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Der
                 yield _product(f"The total over {stated}", [Quantity("period", times, unit), rate], [clause])
             elif unit == "month" and re.search(rf"{PERIODS['year']}|first[- ]year", claim, re.IGNORECASE):
                 yield _product("The annual amount", [Quantity("count", Decimal(12)), rate], [clause])
-            elif unit == "year" and re.search(PERIODS["month"], claim, re.IGNORECASE):
-                monthly = Quantity("amount", round(magnitude(rate) / 12, 2), rate.unit)
-                yield Derivation("The monthly amount", monthly, f"{rate} ÷ 12", (clause,))
+            elif unit == "year" and shorter:
+                part = Quantity("amount", round(magnitude(rate) / IN_A_YEAR[shorter], 2), rate.unit)
+                yield Derivation(f"The {shorter}ly amount", part, f"{rate} ÷ {IN_A_YEAR[shorter]}", (clause,))
             elif term and term[0].value and term[0].unit in ("month", "year") and re.search(TOTALS, claim):
                 times = term[0].value * (12 if term[0].unit == "year" else 1) / months_each
                 yield _product("The total over the term", [Quantity("period", times, unit), rate], [clause, term[1]])

@@ -15,12 +15,12 @@ from .quantities import Quantity, find_quantities
 from .shares import find_shares, worth_of
 
 TOTALS = r"(?i)\b(?:total\w*|altogether|combined|together|in all|adds? up|comes? to|sum|whole|entire|overall)\b|总|合计"
-_PLUS = r"\bplus\b|\+|\b(?:together|combined) with\b|\badded to\b"
+PLUS = r"\bplus\b|\+|\b(?:together|combined) with\b|\badded to\b"
 
 
 def sum_asked_for(claim: str, clauses: Sequence[Clause]) -> Derivation | None:
     """None unless each thing that the claim names has exactly one amount among these clauses."""
-    if not (re.search(TOTALS, claim) or re.search(_PLUS, claim, re.IGNORECASE)):
+    if not (re.search(TOTALS, claim) or re.search(PLUS, claim, re.IGNORECASE)):
         return None
     if any(
         quantity.kind == "period" and quantity.text.lower() not in ("a year", "a month")
@@ -59,7 +59,7 @@ def _names(claim: str) -> list[str]:
         "",
         claim,
     )
-    first, *others = re.split(rf"(?i),? ?(?:{_PLUS}|\band\b) ?|, ", claim)
+    first, *others = re.split(rf"(?i),? ?(?:{PLUS}|\band\b) ?|, ", claim)
     names = [re.search(rf"(?i)\b{NAME}$", first), *(re.match(NAME, other, re.IGNORECASE) for other in others)]
     return [name[0] if name else "" for name in names]
 

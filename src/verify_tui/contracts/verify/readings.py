@@ -1,11 +1,15 @@
 """Statements, answers and lists, each read against its passage by a model that did not propose it."""
 
+import re
+from statistics import mean
+
 from verify_tui.chain import BELOW_HIGH, failed, passed
 from verify_tui.inference import Reading, readable
 from verify_tui.schema import Check
 
 from ..assertions import Answers, Item, Lists, Says
 from ..case import Case
+from ..values.quantities import find_quantities
 from ..witnesses import CHECKER, SECOND_READER
 from ..witnesses.calibration import Clues, likelihood, log_odds
 from ..witnesses.excerpts import excerpt
@@ -13,6 +17,8 @@ from ..witnesses.judge import worked_out
 from ..witnesses.workings import with_workings
 
 _LEAST = 0.3  # an answer or an item that is less likely than this fails
+_DOUBTFUL = 0.5
+_LISTS = re.compile(r"\((?:b|ii)\) ")
 _SURELY_NOT = 0.05
 
 
@@ -60,6 +66,8 @@ def check_answer(case: Case, said: Answers) -> Check:
     method, probability = "read the question and its answer against the passage", likelihood("answer", clues)
     if clues.get("of another kind"):  # "20 months" may be how much severance is, but someone should look
         probability = min(probability, BELOW_HIGH)
+    if _LISTS.search(said.passage.sentence) and not find_quantities(said.answer):  # it may be one item of several
+        probability = min(probability, BELOW_HIGH)
     if probability < _LEAST:
         return failed("fact", method, f"The passage may not give this answer ({probability:.2f}).").but(
             witness=SECOND_READER
@@ -91,7 +99,11 @@ def _odds_of(item: Item, clues: Clues) -> float:
 def check_items(case: Case, said: Lists) -> Check:
     method = "read each item against the question and its passage"
     odds = [_odds_of(item, clues) for item, clues in zip(said.items, item_clues(case, said), strict=True)]
-    stray = [item.passage for item, odd in zip(said.items, odds, strict=True) if odd < _LEAST]
+    # The members of one enumeration stand or fall together.
+    homes = [item.passage.clause.passage.lead_in or item.passage.sentence for item in said.items]
+    odds = [mean(odd for odd, other in zip(odds, homes, strict=True) if other == home) for home in homes]
+    least = _DOUBTFUL if max(odds) > _DOUBTFUL else _LEAST  # or one stray would sink a sound list
+    stray = [item.passage for item, odd in zip(said.items, odds, strict=True) if odd < least]
     if stray:
         detail = f"{stray[0].quoted} may not answer the question."
         found = [passage.evidence(note="left out of the list") for passage in stray]

@@ -17,7 +17,7 @@ from .judge import judge
 from .retrieval import search_words
 
 _MOST_PASSAGES = 300
-_MOST_RANKED = 96
+_MOST_RANKED = 160
 _MOST_READ = 3
 _MAY_LIMIT = 0.15  # beyond the likeliest, a sentence is read only if the ranker gives it this
 _LIKELY = 0.5

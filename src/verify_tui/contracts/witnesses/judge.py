@@ -12,7 +12,7 @@ from ..values.derivation import Derivation
 from ..values.law import ROLE_NAMES, excluded_in, stated_in
 from ..values.places import find_places
 from ..values.quantities import Quantity, find_quantities
-from ..values.sums import TOTALS, open_ended
+from ..values.sums import PLUS, TOTALS, open_ended
 from .chinese import judge_by_code
 from .excerpts import Focus, excerpt
 from .judgement import Judgement
@@ -83,6 +83,10 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
         judgement = _as_a_case(models, claim, text, own, judgement)
     elif still_open:
         judgement = _by_substitution(models, claim, text, still_open, judgement)
+    is_refuted = any(one.holds is False and one.actual.kind == "amount" for one in judgement.comparisons)
+    if is_refuted and re.search(PLUS, claim) and not any(" + " in one.working for one in derivations):
+        gap = "The claim adds up several amounts, and code could not find each of them."
+        return replace(Judgement(reading).unsettled(gap), is_incomparable=True)
     used = {str(comparison.actual) for comparison in judgement.comparisons}
     # A sum also counts where the claim gives one of its parts as the total.
     parts = [str(one.actual) for one in settled if re.search(TOTALS, claim)]
