@@ -20,7 +20,7 @@ CLAIMS = (
 )
 
 
-def in_a_terminal(claim):
+def in_a_terminal(claim, typing=0):
     """From launch to the first screen, then from Enter to the first step and the verdict, on a file never seen."""
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
@@ -32,6 +32,7 @@ def in_a_terminal(claim):
         screen = time.perf_counter() - started
         app.send(f"\x1b[200~{claim}\x1b[201~")
         app.expect(claim[-10:])
+        app.expect(pexpect.TIMEOUT, timeout=typing)
         started = time.perf_counter()
         app.send("\r")
         app.expect(r"1 \[\d\.\d\d\]")
@@ -71,6 +72,9 @@ def measure():
     yield "TUI: first screen", screen, 1, "s"
     yield "TUI: first step", first_step, 0.7, "s"
     yield "TUI: verdict", verdict, 4, "s"
+    _, first_step, verdict, _ = map(median, zip(*(in_a_terminal(claim, 6) for claim in CLAIMS), strict=True))
+    yield "TUI: first step, after six seconds of typing", first_step, 0.7, "s"
+    yield "TUI: verdict, after six seconds of typing", verdict, 4, "s"
     yield "TUI: memory, with the model process", memory, 3000, "MB"
     yield "CLI: check, from a cold start", median(run_command("check", claim, CONTRACT)[1] for claim in CLAIMS), 4, "s"
     with scratch_workspace() as workspace:

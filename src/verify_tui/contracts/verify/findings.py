@@ -170,10 +170,6 @@ def _is_denied(said: Holds, heard: Testimony, views: dict[str, Reading]) -> bool
     if _rests_on_figures(said):
         return all(one.finding not in (said.finding, "not_addressed") and max(one) > _SURE for one in views.values())
     is_reversed = said.basis.kind == "statement" and {said.finding, said.basis.reading.finding} == set(FINDINGS[:2])
-    # With one passage there is no exception for the others to have missed, and it is two witnesses against one.
-    is_seconded = PROVISIONS in heard.remarks and heard.remarks[PROVISIONS][0] == said.basis.reading.finding
-    if is_reversed and is_seconded and len(said.basis.passages) == 1 and max(said.basis.reading) > _SURE:
-        return True
     return all(one.of(said.finding) < (_REVERSES if is_reversed else _DENIED) for one in views.values())
 
 
