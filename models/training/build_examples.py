@@ -15,7 +15,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from labelled import FOLDERS
+from labelled import FOLDERS, Labelled, records
 
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.playbooks.precedents.learning import FOLDS
@@ -274,6 +274,15 @@ def value_examples(check, contract, text, more):
 def rows_of(name):
     with lzma.open(EXAMPLES / f"{name}.tsv.xz", "rt", encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def public_contracts(data, one_in):
+    """A share of the public training contracts, each with its set's name, its claims and its whole-contract claims."""
+    rows, whole = rows_by_contract("claims"), rows_by_contract("whole_contracts")
+    for name in FOLDERS:
+        for number, record in enumerate(records(data, name, "train")):
+            if number % one_in == 1 and number % 25 and (contract := Labelled(record)).clauses:
+                yield name, contract, rows[name, number], whole[name, number]
 
 
 def rows_by_contract(name):

@@ -12,14 +12,13 @@ from pathlib import Path
 from build_examples import (
     claim_examples,
     exception_blocks,
+    public_contracts,
     rng,
-    rows_by_contract,
     rows_of,
     whole_contract_examples,
     write,
     written_examples,
 )
-from labelled import FOLDERS, Labelled, records
 from other_contracts import (
     HELD_OUT,
     clauses_holding,
@@ -128,12 +127,9 @@ def written_exceptions():
 def public_examples(data):
     """What the first stage learnt, so that it is not forgotten, and the claims on whole contracts."""
     found = []
-    rows, whole = rows_by_contract("claims"), rows_by_contract("whole_contracts")
-    for name in FOLDERS:
-        for number, contract in enumerate(map(Labelled, records(data, name, "train"))):
-            if number % 3 == 1 and number % 25 and contract.clauses:
-                claim_examples(contract, rows[name, number], [], found, held=False)
-                whole_contract_examples(contract, whole[name, number], [], found)
+    for _, contract, rows, whole in public_contracts(data, one_in=3):
+        claim_examples(contract, rows, [], found, held=False)
+        whole_contract_examples(contract, whole, [], found)
     terms = []
     written_examples("terms", [], terms)
     for one in (*found, *(one | {"group": "terms"} for one in terms)):

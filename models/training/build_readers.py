@@ -15,15 +15,15 @@ from build_examples import (
     claim_examples,
     echoes,
     exception_blocks,
+    public_contracts,
     read,
     rng,
-    rows_by_contract,
     rows_of,
     whole_contract_examples,
     write,
     written_examples,
 )
-from labelled import FOLDERS, Labelled, finding_of, records
+from labelled import finding_of
 from other_contracts import HELD_OUT, clauses_holding, contracts_in, excerpts, nearest_elsewhere
 
 from verify_tui.contracts.playbooks import load_playbook
@@ -139,13 +139,10 @@ def short_examples():
 def public_examples(data):
     """From a quarter of the public training contracts."""
     found = []
-    rows, whole = rows_by_contract("claims"), rows_by_contract("whole_contracts")
-    for name in FOLDERS:
-        for number, contract in enumerate(map(Labelled, records(data, name, "train"))):
-            if number % 4 == 1 and number % 25 and contract.clauses:
-                claim_examples(contract, rows[name, number], found, [], held=False)
-                whole_contract_examples(contract, whole[name, number], found, [])
-                found += [*echoes(contract), *evidence_examples(name, contract)]
+    for name, contract, rows, whole in public_contracts(data, one_in=4):
+        claim_examples(contract, rows, found, [], held=False)
+        whole_contract_examples(contract, whole, found, [])
+        found += [*echoes(contract), *evidence_examples(name, contract)]
     short = [example for example in found if len(example["prompt"]) < 650 and not example.get("valid")]
     return [example | {"group": "public value"} if example["kind"] == "answer" else example for example in short]
 
