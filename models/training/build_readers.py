@@ -118,7 +118,7 @@ def value_examples(contracts):
 
 
 def short_examples():
-    for name in ("clauses", "answers"):
+    for name in ("clauses", "answers", "neighbours"):
         for text, *lines in blocks_of(name):
             for label, claim in (line.split("|", 1) for line in lines):
                 yield read(text, claim, TARGETS[label], group=name)

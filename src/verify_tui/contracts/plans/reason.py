@@ -4,7 +4,7 @@ from verify_tui.schema import Finding
 
 from ..case import Case
 from ..witnesses.basis import Basis
-from ..witnesses.excerpts import Focus, excerpt
+from ..witnesses.excerpts import Focus, excerpt, refocus
 from ..witnesses.first_reading import FirstReading
 
 _CARRIES = 0.25
@@ -13,6 +13,7 @@ _CARRIES = 0.25
 def reason_for(case: Case, claim: str, first: FirstReading, basis: Basis, finding: Finding) -> Focus:
     """Where the lead alone says otherwise, what qualifies it turned it."""
     lead, *others = basis.passages
+    worded = case.worded_for(claim, case.named_in(claim)[0])
     overriding = [one.passage for one in first.related if one.overrides]
     if overriding and "not_addressed" in basis.barred:
         return overriding[0]
@@ -25,14 +26,13 @@ def reason_for(case: Case, claim: str, first: FirstReading, basis: Basis, findin
     if own := stating or [one for one in basis.passages if one.clause in on_the_act]:
         return own[0]
     if first.alone[lead].reading.finding == finding:
-        return lead
+        return refocus(case.models, worded, lead, [finding])
     says = first.says[finding]
     best = max((one for one in others if one in says), key=lambda one: says[one], default=None)
     if best and says[best] > max(says.get(lead, 0), _CARRIES):
         return best
     qualifying = [one for one in (*overriding, *(one.passage for one in first.search.found)) if one in others]
     # The checker cannot say what turned it. If the lead alone is enough for the second reader, nothing did.
-    worded = case.worded_for(claim, case.named_in(claim)[0])
     by_itself = case.models.read_again(excerpt(case, claim, [lead]), worded) if qualifying else None
     if by_itself is None:
         return next((one for one in overriding if one in others), lead)

@@ -152,7 +152,7 @@ def nothing_else(case: Case, said: NothingElse, text: str, extent: str, supports
         return against(case, found, proposed_by) if found else None
 
     search = case.computed("search", f"{extent} {text}", supports)
-    nearest = [one.evidence(note="the nearest to an exception; the readers saw none") for one in said.suspects[:1]]
+    nearest = [one.evidence(note="the nearest to an exception") for one in said.suspects[:1]]
     draft = Draft(
         type="observation",
         claim=text,

@@ -40,6 +40,7 @@ def derive_amounts(clause: Clause, contract: Sequence[Clause], claim: str, term:
         *_shares_of_total(clause, contract),
         *_multiples(clause),
         *_claimed_units(clause, claim),
+        *_claimed_shares(clause, claim),
         *_over_time(clause, claim, term),
     ]
     if re.search(f"{TOTALS}|{_WHOLE_PRICE[4:]}", claim):
@@ -170,6 +171,18 @@ def _claimed_units(clause: Clause, claim: str) -> Iterator[Derivation]:
             own = next((one for one in sentences(clause.body) if price.text in one), clause.body)
             if sum(one.kind != "count" for one in find_quantities(own)) == 1:
                 yield _product(f"The amount for {period}", [period, price], [clause])
+
+
+def _claimed_shares(clause: Clause, claim: str) -> Iterator[Derivation]:
+    """The clause's one rate, on the amount that the asker brings: "what is the commission on a $50,000 sale?"."""
+    rates, amounts = _of_kind(clause.body, "percentage"), _of_kind(claim, "amount")
+    if len({rate.value for rate in rates}) != 1 or open_ended(clause.body, rates[0]):
+        return
+    is_asked = re.match(r"(?i)(?:.*[,.] )?(?:what|how much)\b", claim)
+    # With a threshold or a cap beside it, or per year, the product is not what is owed.
+    own = next((one for one in sentences(clause.body) if rates[0].text in one), clause.body)
+    if len(amounts) == 2 - bool(is_asked) and not _of_kind(own, "amount") and not re.search(PERIODS["year"], own):
+        yield _product(f"{rates[0]} of {(base := max(amounts, key=magnitude))}", [rates[0], base], [clause])
 
 
 def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Derivation]:

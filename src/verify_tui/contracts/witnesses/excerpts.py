@@ -8,7 +8,7 @@ from heapq import nlargest
 from itertools import pairwise
 
 from verify_tui.inference import Models, Reading, readable
-from verify_tui.schema import MAX_DECIDING, Evidence, Side
+from verify_tui.schema import MAX_DECIDING, Evidence, Finding, Side
 
 from ..source.deal import Deal
 from ..text.clauses import Clause
@@ -61,14 +61,16 @@ def focus(models: Models, claim: str, clause: Clause) -> Focus:
     return focus_on(models, claim, clause, _best(models, claim, sentences_of(clause)))
 
 
-def refocus(models: Models, claim: str, passage: Focus) -> Focus:
-    """Where the ranker finds several of a clause's sentences alike, the checker picks the one that takes a side."""
+def refocus(models: Models, claim: str, passage: Focus, findings: Sequence[Finding]) -> Focus:
+    """Where the ranker finds several of a clause's sentences alike, the checker picks one that gives these findings."""
     scores = _scored(models, claim, sentences_of(passage.clause))
     close = [text for text in nlargest(3, scores, key=scores.__getitem__) if scores[text] > max(scores.values()) / 30]
     if len(close) < 2:
         return passage
     readings = dict(zip(close, models.read([(" ".join(text.split())[:900], claim) for text in close]), strict=True))
-    best = max(close, key=lambda text: scores[text] ** 0.5 * (1 - (readings[text] or Reading(0, 0, 1)).not_addressed))
+    best = max(
+        close, key=lambda text: scores[text] ** 0.5 * sum(map((readings[text] or Reading(0, 0, 1)).of, findings))
+    )
     return passage if best == passage.sentence else focus_on(models, claim, passage.clause, best)
 
 

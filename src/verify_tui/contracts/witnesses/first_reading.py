@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify_tui.schema import Finding
 
@@ -117,10 +117,9 @@ def read_first(case: Case, claim: str, relevance: Mapping[Clause, float]) -> Fir
     is_settled = precedence or sure
     at_odds = [one for one in others if not is_settled and _restates_otherwise(claim, lead, one, alone)]
     proposer, kind = (CODE, "Chinese") if together.by_code else (CHECKER, "statement")
-    figures = ((), None) if together.is_turned else (together.comparisons, together.tested)
-    basis = Basis(
-        tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred, *figures
-    )
+    basis = Basis(tuple(passages), proposer, together.reading, kind, signals, together.derivations, given, barred)
+    if not together.is_turned:
+        basis = replace(basis, compared=together.comparisons, tested=together.tested)
     says = {side: {one: weight(one, side) for one in standing} for side in _SIDES}
     for one in opposed:
         for side, share in one.weights.items():
@@ -134,7 +133,7 @@ def _read_alone(
     best = max(relevance.values(), default=0)
     likely = [clause for rank, (clause, score) in enumerate(relevance.items()) if rank < 2 or score > best / 25]
     passages = [focus(case.models, worded, clause) for clause in likely[:_MOST_READ]]
-    passages[:1] = [refocus(case.models, worded, one) for one in passages[:1]]
+    passages[:1] = [refocus(case.models, worded, one, _SIDES) for one in passages[:1]]
     judged = ((one, judge(case, claim, [one], [rows[one.clause]] if one.clause in rows else [])) for one in passages)
     return {passage: judgement for passage, judgement in judged if judgement}
 

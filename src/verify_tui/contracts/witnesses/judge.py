@@ -84,7 +84,7 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
     elif still_open:
         judgement = _by_substitution(models, claim, text, still_open, judgement)
     is_refuted = any(one.holds is False and one.actual.kind == "amount" for one in judgement.comparisons)
-    if is_refuted and re.search(PLUS, claim) and not any(" + " in one.working for one in derivations):
+    if is_refuted and re.search(PLUS, claim, re.IGNORECASE) and not any(" + " in one.working for one in derivations):
         gap = "The claim adds up several amounts, and code could not find each of them."
         return replace(Judgement(reading).unsettled(gap), is_incomparable=True)
     used = {str(comparison.actual) for comparison in judgement.comparisons}

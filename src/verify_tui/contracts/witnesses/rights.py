@@ -43,6 +43,10 @@ _CONTROL = re.compile(
     r"(?i)change[- ](?:of|in)[- ](?:\w+ ){0,3}(?:control|management)|\bmerge|\bacqui[rs]|consolidat|ownership"
     r"|substantially all|\b(?:voting|controlling) (?:stock|interest|securities|shares|power)"
 )
+_CONTROL_NEEDS_CONSENT = re.compile(
+    rf"(?i)change[- ](?:of|in)[- ]control\b(?:(?!\bno|\bwithout)[^.;]){{0,80}}"
+    rf"\b(?:requires?|subject to)\b[^.;]{{0,50}}{_CONSENT}"
+)
 _ASSIGNEES = {
     "an affiliate": r"(?i)affiliat|subsidiar|\bgroup\b|common control",
     "a successor": r"(?i)successor|merge|substantially all|acqui[rs]|change (?:of|in) control|purchaser of",
@@ -72,7 +76,9 @@ def read_right(models: Models, kind: Kind, text: str, parties: Sequence[Party]) 
     """What a clause of this kind gives, in plain sentences. Empty if it gives nothing that can be told."""
     text = " ".join(text.split())
     read = {"termination": _termination, "assignment": _assignment, "change-of-control": _change_of_control}[kind]
-    lines = (line for sentence in sentences(text) for line in read(_acts(models, sentence, text, parties)))
+    lines = [line for sentence in sentences(text) for line in read(_acts(models, sentence, text, parties))]
+    if kind == "change-of-control" and not lines and _CONTROL_NEEDS_CONSENT.search(text):  # no party acts in it
+        lines = ["A change of control needs consent"]
     # A name such as "eBay" keeps its spelling.
     return " ".join(
         re.sub(r"^(?:the|n?either|we|you) ", lambda word: word[0].title(), f"{line}.") for line in dict.fromkeys(lines)
