@@ -54,6 +54,7 @@ run=$(sed -n 's/^{[^{]*"id": *"\([^"]*\)".*/\1/p' output)
 offline review "0 1 3" '"verdict"' review --playbook nda "$nda" --export grid.xlsx --json
 written grid.xlsx
 offline assert "0 1" '"verdict"' assert 'never { status = error }' "$traces" --json
+offline question 0 '"verdict"' check "how many requests failed?" "$traces" --json
 offline diagnose "0 1 3" '"verdict"' diagnose "$traces" --json
 offline search 0 service search '{ duration > 1ms }' "$traces"
 offline inspect 0 "pages" inspect "$nda"

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify_tui.chain import run_chains
-from verify_tui.incidents.diagnosis import diagnose
+from verify_tui.incidents.reviews.diagnosis import diagnose
 from verify_tui.schema import LogRecord, Question, Telemetry
 from verify_tui.telemetry import read_telemetry
 

@@ -100,7 +100,7 @@ def main(kills=200):
                 assert library.state("ranker", thorough=True) in ("missing", "installed")
                 continue
             database = folder / (f"new-{number}.db" if kind == "migrations" else "runs.db")
-            longest = {"migrations": 0.2, "contract runs": 2}.get(kind, 0.5)
+            longest = {"migrations": 0.2, "contract runs": 2}.get(kind, 1.5)
             command = [sys.executable, "-c", _APP, database, *(CONTRACT if kind == "contract runs" else TRACE)]
             shown = kill_after(random.uniform(0, longest), command)
             check_saved(database, shown)

@@ -25,7 +25,7 @@ from verify_tui.contracts.assertions import Holds
 from verify_tui.contracts.plans import Ask
 from verify_tui.contracts.playbooks import PlaybookCheck
 from verify_tui.contracts.verify.findings import testimony
-from verify_tui.inference import STARTERS, Library, catalogue
+from verify_tui.inference import FOR_CONTRACTS, Library, catalogue
 from verify_tui.inference.convert import convert, fastest_format
 from verify_tui.inference.library import sha256_of
 from verify_tui.paths import models_folder
@@ -35,7 +35,7 @@ RULINGS, SCORED, CALIBRATED = 30, 20, 10
 
 
 def use_adapter(adapter, folder):
-    for name in set(STARTERS) - {"checker"}:
+    for name in set(FOR_CONTRACTS) - {"checker"}:
         for ending in ("gguf", "json"):
             shutil.copy(models_folder() / f"{name}.{ending}", folder)
     entry, built = catalogue()["checker"], folder / "built"

@@ -1,4 +1,4 @@
-"""`verify-tui assert` as a whole command, beside json.load and DuckDB. Run it alone with an optional scale."""
+"""`verify-tui assert` and a question as whole commands, beside json.load and DuckDB. It takes an optional scale."""
 
 import json
 import random
@@ -9,13 +9,15 @@ import tempfile
 import time
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 
 import psutil
 
 SPANS = 1_000_000
 SPANS_PER_TRACE = 10
 TRACES_PER_BATCH = 100
-SMALL_FILE_TARGET = 0.3
+SMALL_FILE_TARGET, QUESTION_TARGET = 0.3, 1.5
+QUESTION = "which service has the most errors?"
 RULE = "never { status = error }"
 SERVICES = ("frontend", "checkout", "cart", "payment", "email")
 JSON_LOAD = "import json, os, sys; held = json.load(open(sys.argv[1])); os._exit(0)"
@@ -94,12 +96,16 @@ def measure(scale: float = 1.0) -> list[tuple[str, float, float, str]]:
             return _run(program, "assert", RULE, path, "--json", "--db", database, exits=(0, 1))
 
         quick = min(ours(small)[0] for _ in range(5))
+        asking = (program, "check", QUESTION, "--json", "--db", database)
+        question = median(_run(*asking, small, exits=(0, 1, 3))[0] for _ in range(5))
         seconds, memory = ours(large)
         loading, held = _run(sys.executable, "-c", JSON_LOAD, large)
         what = f"assert on {spans:,} spans"
         rows = [(f"{what}, against json.load", seconds, loading, "s"), (f"{what}, memory", memory, held, "MB")]
+        rows.append((f"a question on {spans:,} spans, against json.load", _run(*asking, large)[0], loading, "s"))
         if find_spec("duckdb"):
             rows.append((f"{what}, against DuckDB", seconds, _run(sys.executable, "-c", DUCKDB, large)[0], "s"))
+    rows.append(("a question on 50 spans, against the target", question, QUESTION_TARGET, "s"))
     return [*rows, ("assert on 50 spans, against the target", quick, SMALL_FILE_TARGET, "s")]
 
 

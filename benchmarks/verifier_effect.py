@@ -40,10 +40,10 @@ def main(data, reasoner="", count=None):
                 case = workspace.case(
                     [workspace.sources.open(Path(data) / row["file"])], [row["party"]] if "party" in row else []
                 )
-                work = workspace.contract_work(
+                job = workspace.contract_job(
                     row["claim"], case, drafters_for(case, Ask(row["claim"]), model), grounds(case, row["claim"])
                 )
-                outcome = workspace.start(lambda work=work: work).result()
+                outcome = workspace.start(lambda job=job: job).result()
                 verdict = verdict_of(outcome)
                 kind = "right" if verdict == row["verdict"] else "wrong" if verdict in ("pass", "fail") else verdict
                 tally.update(

@@ -2,9 +2,8 @@
 
 from scripted import SUPPLY, PlainGrounds, ScriptedDrafter, conclusion, observation
 
-from verify_tui.chain import passed
+from verify_tui.chain import Job, passed
 from verify_tui.schema import Evidence
-from verify_tui.workspace.run import Work, new_question
 
 QUESTION = "Can we terminate if the buyer pays late?"
 DECIDING = "may not suspend deliveries or terminate"
@@ -43,8 +42,8 @@ def script_question(workspace, monkeypatch):
             observation(quote, proposed_by="the checker").but(claim=LONG_STEP),
             conclusion(1, finding="contradicted", asks="yes_no", proposed_by="code").but(claim=answer),
         )
-        return Work(new_question(claim, [document], workspace.project), [drafter], Grounds())
+        return Job(claim, [drafter], Grounds(), sources=[document])
 
     monkeypatch.setattr(workspace, "_check", prepare)
-    monkeypatch.setattr(workspace.library, "lacking", list)
+    monkeypatch.setattr(workspace.library, "lacking", lambda names=(): [])
     monkeypatch.setattr(workspace, "warm_up", lambda: None)

@@ -1,16 +1,13 @@
-import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from installed import pulled
 
-from verify_tui.inference import SECOND_READER, STARTERS, Library
-from verify_tui.paths import models_folder
-from verify_tui.schema import ModelError
+from verify_tui.inference import SECOND_READER, STARTERS
 from verify_tui.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
-INSTALLED = Library(models_folder())  # read before any test moves the home folder
 
 settings.register_profile(
     "quick",
@@ -37,19 +34,6 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the labelled data is not beside this checkout")
     return folder
-
-
-def pulled(*names):
-    """Fetch these models on first use. Without a network the tests that need them are skipped, except in CI."""
-    try:
-        for name in names:
-            if INSTALLED.state(name) != "installed":
-                INSTALLED.pull(name, lambda *progress: None)
-    except ModelError as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(error))
-    return INSTALLED
 
 
 @pytest.fixture

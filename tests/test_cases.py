@@ -28,7 +28,7 @@ def strings(value, field):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['group']}-{case['kind']}")
 def test_case(case, request, monkeypatch):
-    if case["group"] != "telemetry" and case["args"][0] in ("check", "audit"):
+    if case["args"][0] in ("check", "audit", "runbook"):
         request.getfixturevalue("real_models")
     monkeypatch.chdir(FOLDER)
     done = CliRunner().invoke(cli, [*case["args"], "--json"], standalone_mode=False)

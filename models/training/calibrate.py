@@ -1,7 +1,7 @@
 """Fit the weights that turn the witnesses' readings into probabilities, and write models/shipped/calibration.json.
 
     python models/training/calibrate.py playbooks SCRATCH HELD_OUT.json    # from train_checker.py --hold-out 0
-    python models/training/calibrate.py KIND DATA      # claims, prose, values, provisions or chinese
+    python models/training/calibrate.py KIND DATA      # claims, prose, values, provisions, chinese or translations
 
 Each runs the app's own chains on labelled examples that the models were not trained on.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 import planted_faults
 import playbooks as playbook_scores
+import trace_claims
 import typed_claims
 from build_examples import blocks_of
 from build_provisions import is_held_out, provision_rows
@@ -30,13 +31,14 @@ from verify_tui.contracts.verify import ContractGrounds, findings, readings
 from verify_tui.contracts.verify.prose import Prose
 from verify_tui.contracts.verify.search import search_clues
 from verify_tui.contracts.witnesses import chinese as by_code
-from verify_tui.contracts.witnesses.calibration import logs
 from verify_tui.contracts.witnesses.excerpts import focus_at
 from verify_tui.contracts.witnesses.provisions import provisions_in
 from verify_tui.contracts.witnesses.retrieval import retrieve
+from verify_tui.incidents.verify import translated
+from verify_tui.inference.calibration import logs
 from verify_tui.inference.prompts import WORD
 from verify_tui.schema import Drafted, Report
-from verify_tui.workspace.run import perform
+from verify_tui.workspace.run import perform, question_of
 
 FINDINGS = {"pass": "supported", "fail": "contradicted", "uncertain": "not_addressed"}
 TUNING = (
@@ -49,6 +51,8 @@ TUNING = (
     "exceptions_tuning",
 )
 PLANTED = 0.2  # the weight of a planted exception, as they are far rarer in use than in these sets
+TRACE_TUNING = ("questions_tuning", "expectations_tuning")
+EASY = 0.4  # the weight of a plain yes/no claim, which a wrong reading gets right half the time
 VALUE_CONTRACTS = 50
 VALUE_CHECKS = ("parties", "agreement-date", "effective-date", "renewal-term", "governing-law")
 
@@ -59,8 +63,8 @@ def without(name, examples):
 
 def chain(workspace, case, ask):
     """Every assertion that a plan made, failed drafts too, and the outcome."""
-    work = workspace.contract_work(ask.text, case, drafters_for(case, ask), ContractGrounds(case, ask.text))
-    events = list(perform(work, workspace.cancelled))
+    job = workspace.contract_job(ask.text, case, drafters_for(case, ask), ContractGrounds(case, ask.text))
+    events = list(perform(job, question_of(job, workspace.project), workspace))
     return [event.draft.assertion for event in events if isinstance(event, Drafted)], events[-1].outcome
 
 
@@ -217,6 +221,21 @@ def chinese(data):
     fit_likelihood("Chinese", examples)
 
 
+def translations(data):
+    """On the verdict that a sentence's first reading leads to, with the check that this fit serves turned off."""
+    examples, translated.likelihood = [], lambda kind, clues: 1
+    with scratch_workspace() as workspace:
+        for row, outcome in trace_claims.outcomes(workspace, data, *TRACE_TUNING):
+            result = trace_claims.result_of(row, outcome)
+            if getattr(outcome, "verdict", "") in ("pass", "fail"):
+                proposed = outcome.reasoning_steps[0].assertion.translation.proposed
+                weight = 1 if "kind" in row else EASY
+                examples += [(translated.clues_to(proposed, workspace.models), result == "right", weight)] * bool(
+                    proposed
+                )
+    fit_likelihood("translation", [example[:2] for example in examples], [weight for *_, weight in examples])
+
+
 if __name__ == "__main__":
-    kinds = {one.__name__: one for one in (playbooks, claims, prose, values, provisions, chinese)}
+    kinds = {one.__name__: one for one in (playbooks, claims, prose, values, provisions, chinese, translations)}
     kinds[sys.argv[1]](*map(Path, sys.argv[2:]))

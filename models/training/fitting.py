@@ -7,12 +7,13 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from verify_tui.contracts.playbooks.precedents.learning import FINDINGS
-from verify_tui.contracts.witnesses.calibration import with_biases
+from verify_tui.inference.calibration import with_biases
 from verify_tui.paths import shipped
 
 FOLDS = 10
 # The share of results at high confidence that must be right. Other kinds are not made more cautious.
 RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement": 0.985, "answer": 0.98}
+RIGHT_WHEN_HIGH |= {"translation": 0.985}
 # With few examples a weight can take a sign that makes no sense, so each is held to its own.
 AGAINST = {
     "of another kind",
@@ -22,6 +23,9 @@ AGAINST = {
     "best unread",
     "read against it",
     "may limit it",
+    "unused words",
+    "foreign words",
+    "unknown words",
 }
 
 

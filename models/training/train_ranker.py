@@ -1,4 +1,4 @@
-"""Tune the ranker. Needs torch and transformers, and uses a GPU if there is one. See models/README.md."""
+"""Tune the ranker or the comparer. Needs torch and transformers. See models/README.md."""
 
 import argparse
 import json
@@ -41,7 +41,7 @@ ids = dict(zip(texts, tokenizer(texts, add_special_tokens=False).input_ids, stri
 for example in examples:
     head = [tokenizer.cls_token_id, *ids[example["claim"]], tokenizer.sep_token_id]
     example["rows"] = [[*head, *ids[text]][:383] + head[-1:] for text in texts_of(example)]
-    example.update(size=sum(map(len, example["rows"])), prompt=example["claim"] + example["positives"][0])
+    example.update(size=sum(map(len, example["rows"])), prompt=example["claim"] + texts_of(example)[0])
 
 
 def logits_of(rows):
@@ -60,6 +60,9 @@ def losses_of(batch, logits):
     # Only one of a claim's positives need bear on it, as the labelled excerpt may span several passages.
     softplus, losses = torch.nn.functional.softplus, []
     for example, own in zip(batch, logits.split([len(example["rows"]) for example in batch]), strict=True):
+        if not example["positives"]:
+            losses.append(softplus(own).sum() / 2)
+            continue
         best = own[: len(example["positives"])].logsumexp(-1)
         alone = softplus(-best) + softplus(own[len(own) - len(example["negatives"]) :]).sum() / 2
         losses.append(own.logsumexp(-1) - best + alone / 2)
@@ -81,7 +84,7 @@ def backward(batch):
 
 def after_epoch():
     first = defaultdict(list)
-    for example in (example for example in examples if example.get("valid")):
+    for example in (example for example in examples if example.get("valid") and example["positives"]):
         first[example["group"]].append(logits_of(example["rows"]).argmax().item() < len(example["positives"]))
     shares = {group: f"{sum(marks)}/{len(marks)}" for group, marks in first.items()}
     print(f"held-out claims whose labelled text comes first: {shares}", flush=True)

@@ -28,6 +28,7 @@ def run(*arguments, **options):
         ("if banana then because", 4),
     ],
 )
+@pytest.mark.usefixtures("real_models")
 def test_the_exit_code_is_the_verdict(claim, code):
     assert run("check", claim, CHECKOUT).returncode == code
 
@@ -55,6 +56,7 @@ def test_review_prints_a_row_for_a_bad_file_and_exits_2(real_models, tmp_path):
     assert bad["sources"][0]["path"].endswith("empty.pdf")
 
 
+@pytest.mark.usefixtures("real_models")
 def test_claims_on_a_real_export(shared_data):
     export = shared_data / "traces" / "otlp-json" / "checkout-sibling-errors.json"
     assert [run("check", claim, export).returncode for claim in ("checkout calls payment", "payment has errors")] == [
@@ -63,6 +65,7 @@ def test_claims_on_a_real_export(shared_data):
     ]
 
 
+@pytest.mark.usefixtures("real_models")
 def test_a_run_is_ruled_on_shown_and_exported(tmp_path):
     run("project", "add", CHECKOUT)
     run_id = json.loads(run("check", "checkout never triggers a refund", "--json").stdout)["id"]
@@ -115,6 +118,7 @@ def test_a_bad_file_gets_exit_2_and_one_line_that_names_it(tmp_path, name, conte
     assert name in done.stderr
 
 
+@pytest.mark.usefixtures("real_models")
 def test_terminal_escapes_in_a_name_or_a_claim_stay_text(tmp_path):
     export = shutil.copy(CHECKOUT, tmp_path / "\x1b]0;owned\x07[bold]\u009b.json")
     outputs = [

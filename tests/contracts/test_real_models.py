@@ -308,3 +308,9 @@ def test_a_case_is_tested_against_the_limit_and_is_never_sure(ws, days, verdict)
     report = ws.check(f"I paid {days} days ago. Can I have a refund?", [terms]).result()
     assert report.verdict == verdict
     assert report.confidence != "high"
+
+
+def test_one_part_is_not_given_for_a_total(ws):
+    text = "1. Rent. The Tenant shall pay rent of £84,000 in the first year and £140,000 in the second year."
+    report = ws.check("What is the total rent for the first two years?", [document_from_text(text, "lease")]).result()
+    assert report.verdict == "uncertain" or "224,000" in report.answer

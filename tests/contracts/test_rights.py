@@ -59,6 +59,7 @@ PARTIES = [Party("Acme Ltd", ("Buyer",)), Party("Birch LLC", ("Supplier",))]
             "Supplier must give notice of a change of control. "
             "Buyer may terminate after a change of control that involves a competitor.",
         ),
+        ("change-of-control", "Any change of control requires Buyer's consent.", "A change of control needs consent."),
     ],
 )
 def test_who_holds_the_right_and_what_follows(ws, kind, text, wording):

@@ -1,8 +1,10 @@
 import pytest
 
 from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.source.defined_values import defined_values
 from verify_tui.contracts.values.quantities import find_quantities
 from verify_tui.contracts.values.sums import derive_amounts, open_ended, stated_sums, sum_asked_for
+from verify_tui.contracts.witnesses.workings import with_workings
 from verify_tui.documents import document_from_text
 
 SALARY = "The Company shall pay the Executive a base salary of $240,000 a year."
@@ -139,3 +141,33 @@ def test_a_daily_rate_over_the_claims_own_period(text, expected):
     contract = clauses(text)
     found = derive_amounts(contract[0], contract, "Ten days of delay cost $30,000", None)
     assert [str(one.result) for one in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "expected"),
+    [
+        ("The Agent earns a commission of 4% of each sale.", "What do we owe on a $50,000 sale?", ["$2,000"]),
+        ("The Agent earns a commission of 4% of each sale.", "A $50,000 sale earns $3,000", ["$2,000"]),
+        ("The Agent earns 4% of each sale, up to $1,000.", "What do we owe on a $50,000 sale?", []),
+        ("Late sums bear interest at 8% per annum.", "What do we owe on $50,000 paid late?", []),
+        ("The Agent earns a commission of 4% of each sale.", "The commission is $3,000", []),
+    ],
+)
+def test_a_rate_on_the_askers_own_amount(text, claim, expected):
+    contract = clauses(text)
+    assert [str(one.result) for one in derive_amounts(contract[0], contract, claim, None)] == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "working"),
+    [("Is 4pm too late?", "4pm is after noon."), ("By 11:30?", "11:30 is before noon."), ("By noon?", "")],
+)
+def test_times_of_day_are_set_against_each_other(claim, working):
+    assert with_workings("Payment is due by noon.", claim) == f"Payment is due by noon. {working}".strip()
+
+
+@pytest.mark.parametrize(("words", "count"), [("on the", 1), ("on the second anniversary of the", 0)])
+def test_a_defined_date_does_not_stand_for_a_day_counted_from_it(words, count):
+    text = f'1. "Closing Date" means 30 September 2025.\n\n2. The premium ends {words} Closing Date.'
+    contract = Contract(document_from_text(text, "a.txt"))
+    assert len(list(defined_values(contract, contract.clauses[-1], ["date"]))) == count

@@ -77,7 +77,7 @@ def test_a_contract_that_quotes_an_export_is_kept_also_behind_a_link(workspace, 
         assert_kept(tmp_path / "link.md", workspace, leaky_run)
 
 
-def test_precedents_lose_their_secrets_and_still_import(workspace, tmp_path):
+def test_precedents_lose_their_secrets_and_still_import(real_models, workspace, tmp_path):
     (doc := tmp_path / "runbook.md").write_text("Use DB_PASSWORD=hunter2.\n\n- The payment service never fails.\n")
     report = workspace.traces.against_docs([doc], [CHECKOUT]).result()
     workspace.history.rule(report.id, "rejected", "see token=abc123xyz", "supported")

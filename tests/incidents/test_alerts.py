@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from incidents.reviews import export, outcome, requests, span
 
-from verify_tui.incidents.alerts import Handled, Limits, read_payload, read_silences, triage, verify_alert
+from verify_tui.incidents.reviews.alerts import Handled, Limits, read_payload, read_silences, triage, verify_alert
 from verify_tui.schema import InputError
 
 NOW = datetime(2027, 1, 15, 8, 30, tzinfo=UTC)

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify_tui.incidents import TraceGrounds, junit_xml, plan_rule, read_rules, rule_of, search, vague_flow
-from verify_tui.incidents.recount import Recount
-from verify_tui.incidents.rules import SpanIndex, parse_spanset
+from verify_tui.incidents.junit import junit_xml
+from verify_tui.incidents.reviews.claim import check_claim, plan_rule, rule_of
+from verify_tui.incidents.reviews.search import search
+from verify_tui.incidents.rules import SpanIndex, parse_spanset, read_rules
+from verify_tui.incidents.verify.recount import Recount
 from verify_tui.schema import InputError, LogRecord, PlainSpan, Telemetry
 
 A, B = "a1" * 16, "b2" * 16
@@ -23,8 +25,12 @@ SPANS = [span(1, None, "web"), span(2, 1, "payment", 2, 4), span(3, None, "login
 LOGS = [LogRecord(5, "payment", "error", "card\x1b declined", {}, A, f"{2:016x}"), LogRecord(6, "cron", "info", "tick")]
 
 
-def grounds_for(spans=SPANS, logs=LOGS, traces=(), **rest):
-    return TraceGrounds([Telemetry("made.json", "otlp-json", spans, logs=logs, **rest)], traces)
+@pytest.fixture
+def grounds_for(grounds_over):
+    def grounds_for(spans=SPANS, logs=LOGS, traces=(), **rest):
+        return grounds_over([Telemetry("made.json", "otlp-json", spans, logs=logs, **rest)], traces)
+
+    return grounds_for
 
 
 @pytest.fixture
@@ -80,23 +86,23 @@ def test_an_error_points_at_its_place(text, message):
         ("each trace exists logs {}", "fail", "uncertain"),
     ],
 )
-def test_verdicts(asserted, rule, whole, incomplete):
+def test_verdicts(grounds_for, asserted, rule, whole, incomplete):
     assert asserted(rule, grounds_for()).verdict == whole
     assert asserted(rule, grounds_for([*SPANS, span(7, 8, "web")])).verdict == incomplete
 
 
-def test_what_was_not_recorded_never_passes(asserted):
+def test_what_was_not_recorded_never_passes(grounds_for, asserted):
     assert asserted("never logs { level = error }", grounds_for(logs=[])).verdict == "uncertain"
     assert asserted("never { status = error }", grounds_for([])).verdict == "uncertain"
     assert asserted("never { status = error }", grounds_for(SPANS[:2], has_status=False)).verdict == "uncertain"
 
 
-def test_a_near_spelling_is_named(asserted):
+def test_a_near_spelling_is_named(grounds_for, asserted):
     report = asserted('never { service = "paymnt" }', grounds_for())
     assert (report.verdict, "payment" in report.caveats[0]) == ("pass", True)
 
 
-def test_log_evidence_and_its_context(asserted):
+def test_log_evidence_and_its_context(grounds_for, asserted):
     grounds = grounds_for()
     piece = asserted("never logs { level = error }", grounds).evidence[0]
     assert (piece.type, piece.ref, piece.content) == ("log", LOGS[0].ref, "ERROR in payment: card  declined")
@@ -104,9 +110,12 @@ def test_log_evidence_and_its_context(asserted):
     assert grounds.context([piece.ref]) == SPANS[:2]
 
 
-def test_skew_is_corrected_and_named(asserted):
+def test_skew_is_corrected_and_named(grounds_for, asserted):
     grounds = grounds_for([span(1, None, "web", 50, 60), span(2, 1, "api", 1, 5), span(3, 2, "api", 2, 3)])
-    assert [(each.start_ns // 10**7, each.end_ns // 10**7) for each in grounds.index.spans[1:]] == [(53, 57), (54, 55)]
+    assert [(each.start_ns // 10**7, each.end_ns // 10**7) for each in grounds.exports[0].index.spans[1:]] == [
+        (53, 57),
+        (54, 55),
+    ]
     report = asserted('before { service = "web" } { service = "api" }', grounds)
     assert (report.verdict, "skew" in report.caveats[0]) == ("pass", True)
 
@@ -121,14 +130,13 @@ def test_skew_is_corrected_and_named(asserted):
         ("payment runs before login", [], "uncertain"),
         ("payment runs before login", ["a1", "b2"], "pass"),
         ("in this session, login runs before payment", [], "fail"),
-        ("across traces a1a1 and b2b2, payment runs before login", [], "pass"),
     ],
 )
-def test_scope(run, claim, traces, verdict):
+def test_scope(grounds_for, run, claim, traces, verdict):
     assert run(claim, grounds_for(traces=traces)).verdict == verdict
 
 
-def test_a_saved_translation_gives_the_same_verdict(run, asserted):
+def test_a_saved_translation_gives_the_same_verdict(grounds_for, run, asserted):
     grounds = grounds_for()
     saved = read_rules(rule_of(run("web calls payment and payment logged no errors", grounds)), "saved")
     assert [asserted(rule.text, grounds).verdict for rule in saved] == ["pass", "fail"]
@@ -136,32 +144,31 @@ def test_a_saved_translation_gives_the_same_verdict(run, asserted):
 
 
 @pytest.mark.parametrize(
-    ("claim", "flow"),
+    ("claim", "verdict"),
     [
-        ("Did payment behave as expected?", "payment"),
-        ("is the login flow working correctly", "login"),
-        ("is everything healthy?", ""),
-        ("what went wrong?", ""),
-        ("支付是否符合预期？", "payment"),
-        ("一切正常吗", ""),
-        ("payment is not working properly", None),
-        ("did shipping behave as expected?", None),
-        ("did payment fail?", None),
+        ("Did payment behave as expected?", "pass"),
+        ("is the login flow working correctly", "fail"),
+        ("is everything healthy?", "fail"),
+        ("what went wrong?", "fail"),
+        ("支付是否符合预期？", "pass"),
+        ("一切正常吗", "fail"),
     ],
 )
-def test_vague_claims(claim, flow):
-    assert vague_flow(claim, grounds_for()) == flow
+def test_a_question_of_health_is_diagnosed(grounds_for, run, claim, verdict):
+    grounds = grounds_for(logs=[])
+    job = check_claim(claim, grounds)
+    assert (job.about, run(claim, grounds, job.drafters).verdict) == ({"mode": "diagnose"}, verdict)
 
 
 @pytest.mark.parametrize(
     ("text", "rows"),
     [("PAY work", [1]), ("b2b2", [2]), ("", [0, 1]), ("{ status = error }", [2]), ("logs { level = error }", [1])],
 )
-def test_search(text, rows):
-    assert search(grounds_for(), text, 2) == [SPANS[row] for row in rows]
+def test_search(grounds_for, text, rows):
+    assert search(grounds_for().exports[0], text, 2) == [SPANS[row] for row in rows]
 
 
-def test_junit(asserted, run):
+def test_junit(grounds_for, asserted, run):
     grounds = grounds_for()
     outcomes = [asserted(rule, grounds) for rule in ("exists {}", "never logs {}", 'all { name = "<" } {}')]
     root = ElementTree.fromstring(junit_xml([*outcomes, run("\x1b what?", grounds).but(check="named")]))

@@ -1,10 +1,9 @@
 import pytest
 from incidents.reviews import export, failed_checks, line, outcome, request
 
-from verify_tui.incidents import TraceGrounds, plan_claim
-from verify_tui.incidents.code_refs import CodeScope, Frame, frames_in, with_code
-from verify_tui.incidents.diagnosis import diagnose
-from verify_tui.incidents.job import Job
+from verify_tui.incidents.reviews.claim import check_claim
+from verify_tui.incidents.reviews.code_refs import CodeScope, Frame, frames_in, with_code
+from verify_tui.incidents.reviews.diagnosis import diagnose
 from verify_tui.schema import InputError, SpanEvent
 
 FILES = ("pay/card.py", "src/main/java/com/shop/Card.java", "pay/card.go", "web/card.js", "a/lib/x.py", "b/lib/x.py")
@@ -49,11 +48,10 @@ def test_the_innermost_frame_comes_first():
     assert [frame.line for frame in frames_in("at a.B.c(B.java:1)\nCaused by: E\nat a.B.d(B.java:2)")] == [2, 1]
 
 
-def test_a_plain_claim_gains_refs_from_attributes(root):
+def test_a_plain_claim_gains_refs_from_attributes(root, grounds_over):
     spans = request(0, error="boom")
     spans[-1].attributes.update({"code.file.path": "pay/card.py", "code.line.number": "2"})
-    grounds = TraceGrounds(export(*spans))
-    job = with_code(Job("pay has errors", plan_claim("pay has errors", grounds), grounds), CodeScope(root))
+    job = with_code(check_claim("pay has errors", grounds_over(export(*spans))), CodeScope(root))
     assert code_of(outcome(job)) == [("code:pay/card.py:2", "second of pay/card.py")]
 
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from incidents.reviews import export, failed_checks, line, outcome, request, requests, span
 
 from verify_tui.chain import with_marks
-from verify_tui.incidents.diagnosis import critical_path, diagnose
-from verify_tui.incidents.diagnosis.signals import Signal
+from verify_tui.incidents.reviews.diagnosis import diagnose
+from verify_tui.incidents.reviews.diagnosis.signals import Signal
+from verify_tui.incidents.rules.paths import critical_path
 from verify_tui.telemetry import read_telemetry
 from verify_tui.telemetry.log_rows import completed
 
@@ -182,10 +183,11 @@ def test_the_fault_is_dated_against_a_deploy(release):
     assert "is unknown" in conclusion()
 
 
-def test_a_flow_keeps_its_own_traces():
+def test_a_flow_keeps_its_own_traces(grounds_over, run):
     sources = export(*requests(range(2), error="boom"), span(None, "search", "Find", 0, 5))
-    assert [outcome(diagnose(sources, flow=flow)).verdict for flow in ("Search", "pay")] == ["pass", "fail"]
-    assert "pay, search, web" in outcome(diagnose(sources, flow="refund")).reason
+    assert [
+        run(f"did {flow} behave as expected?", grounds_over(sources)).verdict for flow in ("search", "pay", "refund")
+    ] == ["pass", "fail", "uncertain"]
 
 
 def test_a_wrong_figure_citation_or_finding_fails_its_step():

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from verify_tui.incidents import TraceGrounds
 from verify_tui.incidents.rules import patterns
 from verify_tui.schema import InputError, LeftOut, LogRecord, PlainSpan, SpanEvent, Telemetry
 
@@ -22,10 +21,10 @@ WEB, PAY = span(1, "web", None, 1, 100), span(2, "payment", 1)
 
 
 @pytest.fixture
-def verdict(run):
+def verdict(run, grounds_over):
     def verdict(claim, spans, logs=(), hides=None):
         left_out = [LeftOut("more.zip was not read.", hides)] if hides is not None else []
-        report = run(claim, TraceGrounds([Telemetry("made.json", "otlp-json", spans, logs=logs, left_out=left_out)]))
+        report = run(claim, grounds_over([Telemetry("made.json", "otlp-json", spans, logs=logs, left_out=left_out)]))
         assert all(step.verification.passed for step in report.reasoning_steps)
         return report.verdict if report.ok else "refused"
 
@@ -109,7 +108,7 @@ def test_a_link_to_nowhere_leaves_the_cause_unknown(verdict):
         ({"http.response.status_code": 503}, "never { span.http.status_code >= 500 }", "fail"),
         ({"db.statement": "DROP x"}, 'never { span.db.query.text =~ "DROP.*" }', "fail"),
         ({"rpc.grpc.status_code": 4}, 'never { .rpc.response.status_code = "DEADLINE_EXCEEDED" }', "fail"),
-        ({"rpc.status_code": "UNAVAILABLE"}, "web has no errors", "uncertain"),
+        ({"rpc.status_code": "UNAVAILABLE"}, "web has no errors", "fail"),
         ({"db.system.name": "aws.dynamodb"}, "web never calls dynamodb", "fail"),
         ({"db.system.name": "ibm.db2"}, "web calls db2", "pass"),
         ({"db.system": "mssql"}, "web never calls sql server", "fail"),
@@ -133,8 +132,8 @@ def test_attributes(verdict, attributes, claim, expected):
     assert verdict(claim, [WEB, PAY, span(3, "web", 1, kind="client", attributes=attributes)]) == expected
 
 
-def test_near_names_are_given(run):
-    grounds = TraceGrounds([Telemetry("made.json", "", [replace(WEB, resource={"k8s.pod.name": "a"})])])
+def test_near_names_are_given(run, grounds_over):
+    grounds = grounds_over([Telemetry("made.json", "", [replace(WEB, resource={"k8s.pod.name": "a"})])])
     assert "resource.k8s.pod.name" in run('never { span.k8s.pod.name = "b" }', grounds).reasoning_steps[-1].reasoning
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from incidents.reviews import export, failed_checks, line, outcome, request, requests, span
 
-from verify_tui.incidents.recurrence import compare, has_recurred
+from verify_tui.incidents.reviews.recurrence import compare, has_recurred
 from verify_tui.telemetry import read_telemetry
 
 FIXED = datetime(2027, 1, 15, 8, 0, 20, tzinfo=UTC)

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify_tui.incidents.recount import Recount
 from verify_tui.incidents.rules import SpanIndex, evaluate, parse_rule, parse_spanset, show
 from verify_tui.incidents.rules import tree as t
+from verify_tui.incidents.rules.meanings import APPLIED, WORDS
+from verify_tui.incidents.verify.recount import Recount
 from verify_tui.schema import InputError, PlainSpan, SpanEvent
 
 MS = 10**6
@@ -94,7 +95,7 @@ def test_rules(text, holds):
         ("p95 {} < 3", 10),
         ("sometimes {}", 1),
         ("exists {} {}", 11),
-        pytest.param("exists " + "(" * 5000, 49, id="deep"),
+        pytest.param("exists " + "(" * 5000, 48, id="deep"),
     ],
 )
 def test_a_syntax_error_points_at_its_place(text, column):
@@ -110,10 +111,13 @@ def test_a_rule_without_structure_looks_up_no_parents():
 
 orderings = st.sampled_from(t.ORDERINGS)
 durations = st.builds(t.Duration, st.integers(0, 9).map(lambda n: n * MS) | st.integers(0, 10**13))
+instants = st.builds(t.Instant, st.integers(0, 9).map(lambda n: n * MS))
 numbers = st.integers(0, 5) | st.sampled_from([0.5, 33.3, 1e-7])
 comparisons = st.one_of(
     st.builds(t.Compare, st.just("status"), st.sampled_from(["=", "!="]), st.sampled_from(t.KEYWORDS["status"])),
     st.builds(t.Compare, st.sampled_from(t.TIMES), orderings, durations),
+    st.builds(t.Compare, st.sampled_from(t.INSTANTS), orderings, instants),
+    st.builds(t.Compare, st.sampled_from(t.NUMBERS), orderings, numbers),
     st.builds(t.Compare, st.just(t.SERVICE), st.sampled_from(["=", "!=", "=~"]), st.sampled_from("abc")),
     st.builds(
         t.Compare, st.text(min_size=1, max_size=3).map("span.{}".format), orderings, st.text(max_size=3) | numbers
@@ -125,25 +129,41 @@ conditions = st.recursive(
     max_leaves=3,
 )
 spansets = st.recursive(
-    st.just(t.EVERY_SPAN) | st.builds(t.Selector, conditions),
-    lambda inner: st.builds(t.Join, inner, st.sampled_from(t.JOINS), inner),
+    st.just(t.EVERY_SPAN) | st.builds(t.Selector, conditions) | st.sampled_from(list(WORDS.values())),
+    lambda inner: (
+        st.builds(t.Join, inner, st.sampled_from(t.JOINS), inner)
+        | st.one_of(inner.map(word) for word in APPLIED.values())
+    ),
     max_leaves=3,
 )
 counts = st.builds(t.Count, spansets, st.sampled_from(["spans", *t.GROUPS])) | st.builds(t.Share, spansets, spansets)
 counts |= st.builds(t.Count, spansets, st.sampled_from(["traces", "services"]), st.just(True))
-timings = st.builds(t.Timing, st.sampled_from(["avg", "min", "max", "sum", "p50", "p99.9"]), spansets)
+counts |= st.builds(t.Count, spansets, among=spansets)
+counts |= st.builds(t.Portion, spansets, spansets) | st.builds(
+    t.Rate, spansets, st.sampled_from([None, t.Duration(MS)])
+)
+functions = st.sampled_from(["avg", "min", "max", "sum", "p50", "p99.9"])
+counts |= st.builds(t.Timing, functions, spansets, st.just(("alike", "span.n")))
+timings = st.builds(t.Timing, functions, spansets, st.sampled_from([("duration",), ("selfTime",)]))
+timings |= st.builds(t.Wait, functions, spansets, spansets) | st.builds(t.Timing, st.just("extent"), spansets)
+groups, factors = st.sampled_from([*t.GROUPS, "span.n", "trace.n"]), st.sampled_from([1, 0.5])
 edges = st.sampled_from(t.EDGES)
 claims = st.one_of(
     st.builds(t.Exists, spansets),
     st.builds(t.Never, spansets),
     st.builds(t.All, spansets, spansets),
-    st.builds(t.Bound, counts, st.tuples(st.tuples(orderings, numbers | counts))),
-    st.builds(t.Bound, timings, st.tuples(st.tuples(orderings, durations | timings))),
+    st.builds(t.Bound, counts, st.tuples(st.tuples(orderings, numbers | st.builds(t.Scaled, counts, factors)))),
+    st.builds(t.Bound, timings, st.tuples(st.tuples(orderings, durations | st.builds(t.Scaled, timings, factors)))),
     st.builds(t.Before, spansets, spansets, edges, edges, st.booleans()),
+    st.builds(t.Top, groups, counts | timings, st.integers(1, 2), st.booleans(), spansets),
     st.builds(t.Pick, st.sampled_from(t.PICKS), spansets, spansets),
 )
 listings = st.builds(t.Listing, st.sampled_from([*t.GROUPS, "spans", "durations"]), spansets)
-rules = claims | counts | timings | listings | st.builds(t.Each, spansets, claims)
+listings |= st.builds(t.By, groups, counts, st.just(()) | st.tuples(st.tuples(orderings, numbers)))
+listings |= st.builds(t.Common, spansets, spansets)
+rules = (
+    claims | counts | timings | listings | st.builds(t.Each, spansets, claims | counts) | st.builds(t.Denial, claims)
+)
 
 
 @st.composite
@@ -155,10 +175,12 @@ def forests(draw):
         name, trace = f"{draw(st.sampled_from('abc'))}{number}", draw(st.sampled_from("ttu"))
         links = draw(st.lists(st.tuples(st.sampled_from("tu"), st.sampled_from(["a0", "b1", "c2", "a3"])), max_size=2))
         spans.append(span(name, parent, start, start + length, trace, draw(st.booleans()), links=links))
+        spans[-1].kind = draw(st.sampled_from(["server", "client"]))
+        spans[-1].attributes = draw(st.sampled_from([{}, {"n": 2}, {"http.status_code": 404}]))
     return spans
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
+@settings(derandomize=True, max_examples=600, deadline=None)
 @given(rules, forests())
 def test_a_rule_survives_printing_and_both_evaluators_agree_on_it(rule, spans):
     assert parse_rule(show(rule)) == rule

@@ -4,17 +4,19 @@ import pytest
 from incidents.reviews import failed_checks, outcome
 
 from verify_tui.documents import read_document
-from verify_tui.incidents.runbooks import against_docs
+from verify_tui.incidents.reviews.runbooks import against_docs
 from verify_tui.telemetry import read_telemetry
 
 SAMPLES = Path(__file__).parents[2] / "sample_traces"
 
 
-def job(text):
-    return against_docs([read_document(Path("runbook.md"), text.encode())], [read_telemetry(SAMPLES / "checkout.json")])
+@pytest.fixture
+def job(grounds_over):
+    sources = [read_telemetry(SAMPLES / "checkout.json")]
+    return lambda text: against_docs([read_document(Path("runbook.md"), text.encode())], grounds_over(sources))
 
 
-def test_the_sample_runbook():
+def test_the_sample_runbook(job):
     report = outcome(job((SAMPLES / "runbook.md").read_text()))
     assert (report.verdict, report.confidence) == ("fail", "high")
     assert [part.finding[0] for part in report.parts] == list("ssscc" + "ss")
@@ -48,19 +50,19 @@ def test_the_sample_runbook():
         ("Auth has no errors.\n\nRoll back if all of these hold:\n\n- payment has errors\n- auth has errors", "pass"),
     ],
 )
-def test_wordings(text, verdict):
+def test_wordings(job, text, verdict):
     assert outcome(job(text)).verdict == verdict
 
 
-def test_a_pass_with_untested_statements_is_not_high():
+def test_a_pass_with_untested_statements_is_not_high(job):
     report = outcome(job("Auth has no errors. Roll back if customers complain."))
     assert (report.verdict, report.confidence) == ("pass", "medium")
 
 
-def test_a_document_with_nothing_to_test_is_refused():
+def test_a_document_with_nothing_to_test_is_refused(job):
     assert "must be kind" in outcome(job("Everyone must be kind.")).reason
 
 
-def test_a_met_condition_cannot_be_concluded_to_pass():
+def test_a_met_condition_cannot_be_concluded_to_pass(job):
     report = outcome(job("Roll back if payment has errors."), lambda d: d.but(finding=d.finding and "supported"))
     assert (report.verdict, failed_checks(report)) == ("uncertain", {"logic"})

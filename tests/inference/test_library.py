@@ -51,20 +51,21 @@ def test_what_a_pull_fetches_and_in_which_order(pull, arguments, expected):
 
 
 def test_an_upgrade_that_adds_a_starter_names_it_and_fetches_only_that(library, pull):
-    *old, new = STARTERS
-    install(library, *old)
+    new = "provisions"
+    install(library, *(name for name in STARTERS if name != new))
     with pytest.raises(ModelsMissing, match=rf"{new} model is missing.*{catalogue()[new].megabytes} MB.*--starters$"):
         library.require(new)
     assert pull("--starters") == [new]
 
 
 def test_the_second_reader_counts_only_while_it_is_usable(library):
+    every = [*STARTERS, SECOND_READER]
     install(library, *STARTERS)
-    assert (library.lacking(), library.has(SECOND_READER), list(library.checksums())) == ([], False, [*STARTERS])
+    assert (library.lacking(), library.has(SECOND_READER), list(library.checksums(every))) == ([], False, [*STARTERS])
     install(library, SECOND_READER)
-    assert library.checksums()[SECOND_READER] == sha256_of(library.path(SECOND_READER))
+    assert library.checksums(every)[SECOND_READER] == sha256_of(library.path(SECOND_READER))
     library.path(SECOND_READER).write_text("cut")
-    assert (library.lacking(), library.has(SECOND_READER), list(library.checksums())) == ([], False, [*STARTERS])
+    assert (library.lacking(), library.has(SECOND_READER), list(library.checksums(every))) == ([], False, [*STARTERS])
 
 
 def test_the_list_tells_optional_models_from_missing_ones():

@@ -16,6 +16,8 @@ from mcp import Client, StdioServerParameters
 from verify_tui.mcp.server import build_server
 from verify_tui.workspace import Workspace
 
+pytestmark = pytest.mark.usefixtures("real_models")
+
 SAMPLE = Path(__file__).parents[2] / "sample_traces" / "checkout.json"
 MAIN = ["-c", "from verify_tui.cli import main; main()"]
 RULE = "never { status = error }"
@@ -59,7 +61,7 @@ def ask(root, tmp_path):
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_the_tools_and_their_arguments(ask, mode):
-    over_traces = {"files", "trace_id", "trace_ids"}
+    over_traces = {"files", "trace_id", "trace_ids", "since", "until"}
     assert {tool.name: set(tool.input_schema["properties"]) for tool in ask(mode=mode)} == {
         "verify_run": {"query", "evidence_context", "files"},
         "verify_run_session": over_traces | {"expectation", "doc_refs", "code_scope"},

@@ -14,6 +14,8 @@ from verify_tui.store.database import VERSION
 from verify_tui.store.migrations import migrations
 from verify_tui.workspace import Workspace
 
+pytestmark = pytest.mark.usefixtures("real_models")
+
 CLAIM = "checkout never triggers a refund"
 
 

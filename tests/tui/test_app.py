@@ -9,12 +9,12 @@ import pytest
 from driving import drive, press, screen_text, settle
 from scripted import CHECKOUT, LEASE, ROOT, SUPPLY, ScriptedDrafter, conclusion, observation
 
+from verify_tui.chain import Job
 from verify_tui.contracts.text.clauses import cite
 from verify_tui.schema import Cancelled, Draft
 from verify_tui.tui import VerifyApp
 from verify_tui.tui.text import wrapped
 from verify_tui.tui.tour import STOPS, TourApp
-from verify_tui.workspace.run import Work, new_question
 
 
 @pytest.fixture
@@ -56,10 +56,10 @@ def scripted_contract(workspace, monkeypatch):
             ),
             conclusion(3, finding="contradicted").but(claim="Liability is not unlimited."),
         )
-        return Work(new_question(claim, [document], workspace.project), [drafter], Grounds())
+        return Job(claim, [drafter], Grounds(), sources=[document])
 
     monkeypatch.setattr(workspace, "_check", prepare)
-    monkeypatch.setattr(workspace.library, "lacking", list)
+    monkeypatch.setattr(workspace.library, "lacking", lambda names=(): [])
     monkeypatch.setattr(workspace, "warm_up", lambda: None)
     return workspace
 
@@ -83,7 +83,7 @@ def test_a_trace_run_without_colour(snap_compare, workspace, steady, monkeypatch
 
     async def before(pilot):
         await settle(pilot)
-        await press(pilot, "=checkout never triggers a refund", "enter")
+        await press(pilot, '=never { resource.service.name = "checkout" } >> { name =~ ".*Refund" }', "enter")
         assert "✗ FAIL" in screen_text(pilot.app)
         assert pilot.app.main.run_view.evidence.waterfall.current.name.endswith("Refund")
 
@@ -147,15 +147,18 @@ def test_steps_show_while_the_run_goes_on_and_escape_cancels_it(scripted_contrac
     drive(VerifyApp(scripted_contract, [SUPPLY]), scenario)
 
 
-def test_first_use_offers_the_models_and_traces_work_without_them(workspace):
+def test_first_use_offers_the_models_and_rules_work_without_them(workspace):
     async def scenario(pilot):
         assert "Fetch the starter models?" in screen_text(pilot.app)
-        await press(pilot, "escape", "ctrl+o", f"={CHECKOUT}", "enter", "down", "enter")
+        await press(pilot, "escape", "ctrl+o", f"={CHECKOUT}", "enter", "=never { status = error }", "enter")
         assert pilot.app.main.run_view.outcome.ok
+        await press(pilot, "=did payment fail?", "enter")
+        assert "Fetch the starter models?" in screen_text(pilot.app)
 
     drive(VerifyApp(workspace, [SUPPLY]), scenario)
 
 
+@pytest.mark.usefixtures("real_models")
 def test_a_claim_that_is_entered_at_once_waits_for_the_file(workspace, monkeypatch):
     begin = VerifyApp.begin
     monkeypatch.setattr(VerifyApp, "begin", lambda app: (app.main.check("no span has an error"), begin(app)))
@@ -177,6 +180,7 @@ def test_a_bad_file_is_an_error_dialog_and_the_app_goes_on(workspace, tmp_path):
     drive(VerifyApp(workspace, [tmp_path / "[red]bad.pdf"]), scenario)
 
 
+@pytest.mark.usefixtures("real_models")
 def test_the_palette_offers_what_can_be_done_and_a_project_can_be_switched(workspace):
     async def scenario(pilot):
         def titles():
@@ -255,6 +259,7 @@ def test_wrapping_loses_nothing_and_fits_wide_characters(text):
     assert "".join("".join(lines).split()) == "".join(text.split())
 
 
+@pytest.mark.usefixtures("real_models")
 def test_an_export_asks_before_it_replaces_a_file_and_a_failed_open_keeps_the_open_one(workspace, tmp_path):
     (tmp_path / "mine.md").write_text("precious")
     memo = tmp_path / "memo.md"

@@ -12,6 +12,8 @@ from textual import events
 from verify_tui.tui import VerifyApp
 from verify_tui.workspace import Workspace
 
+pytestmark = pytest.mark.usefixtures("real_models")
+
 RUN = ("=checkout never triggers a refund", "enter", "ctrl+n")
 
 

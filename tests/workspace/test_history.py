@@ -6,6 +6,8 @@ from scripted import CHECKOUT, SUPPLY
 from verify_tui.schema import InputError
 from verify_tui.workspace import Workspace
 
+pytestmark = pytest.mark.usefixtures("real_models")
+
 BALANCE = "Is the breach clause unfavourable to the Supplier?"
 
 

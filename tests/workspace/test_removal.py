@@ -10,6 +10,8 @@ from verify_tui.schema import InputError, StoreError, Verified
 from verify_tui.workspace import Workspace
 from verify_tui.workspace.review import Cell
 
+pytestmark = pytest.mark.usefixtures("real_models")
+
 CLAIM = "checkout never triggers a refund"
 
 

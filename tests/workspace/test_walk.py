@@ -11,6 +11,8 @@ from verify_tui.schema import InputError
 from verify_tui.workspace import Workspace
 from verify_tui.workspace.walk import walk
 
+pytestmark = pytest.mark.usefixtures("real_models")
+
 CASES = Path(__file__).parents[1] / "cases" / "telemetry"
 HEALTHY, FAILING = CASES / "folder_plain" / "ok.json", CASES / "keys_right.json"
 RULE = "never { status = error }"
@@ -79,7 +81,7 @@ def test_what_was_unread_in_a_folder_does_not_stick_to_its_files(opened, folder)
 
 def test_a_readme_is_no_evidence_in_place_of_the_exports(opened, folder):
     (folder / "README.md").write_text("The shop is always pleasant to use.")
-    assert "No rule says" in opened.check("The shop is always pleasant to use", [folder]).result().reason
+    assert "No rule over spans" in opened.check("The shop is always pleasant to use", [folder]).result().reason
 
 
 def test_hidden_files_are_counted(opened, folder):

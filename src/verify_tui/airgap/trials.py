@@ -29,6 +29,16 @@ def _tags(models: Models, path: Path) -> bool:
     return tagged is not None and {"party", "prohibition"} <= {word.role for word in tagged.words}
 
 
+def _translates(models: Models, path: Path) -> bool:
+    found = models.translate("name1 never fails", 'root ::= (" some" | " no") " name1 failed"')
+    return bool(found) and found[0][0].startswith("no")
+
+
+def _compares(models: Models, path: Path) -> bool:
+    same, other = (models.compare("name1 never fails", f"there are {one}failed name1 spans") for one in ("no ", ""))
+    return same > other
+
+
 def _replies(models: Models, path: Path) -> bool:
     return models.generate(path, [{"role": "user", "content": "Say yes."}], 'root ::= "yes"') == "yes"
 
@@ -38,5 +48,7 @@ TRIALS: dict[str, Callable[[Models, Path], bool]] = {
     "second reader": _reads,
     "ranker": _ranks,
     "provision reader": _tags,
+    "translator": _translates,
+    "comparer": _compares,
     "reasoner": _replies,
 }

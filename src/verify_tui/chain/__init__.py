@@ -3,6 +3,7 @@
 from .confidence import BELOW_HIGH, FAILED, RELIABLE, is_reliable, level_of, needs_attention
 from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter, Proposal, Revisable
 from .engine import MAX_STEPS, run_chains
+from .job import Job
 from .refuted import without_assuming
 from .report import build_report, with_marks
 from .verifier import Grounds, failed, passed, skipped, unchecked, verify
@@ -15,6 +16,7 @@ __all__ = [
     "CannotDraft",
     "Drafter",
     "Grounds",
+    "Job",
     "Plan",
     "PlannedDrafter",
     "Proposal",

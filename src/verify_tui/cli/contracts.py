@@ -10,7 +10,7 @@ import click
 from . import options
 
 if TYPE_CHECKING:
-    from verify_tui.workspace import Workspace
+    from verify_tui.workspace import Run, Workspace
 
 _T = TypeVar("_T")
 
@@ -23,11 +23,10 @@ def offering_models(workspace: "Workspace", work: Callable[[], _T]) -> _T:
 
     try:
         return work()
-    except ModelsMissing:
-        lacking = workspace.library.lacking()
+    except ModelsMissing as missing:
+        lacking = list(missing.names)
         offer = (
-            f"This needs the starter models ({workspace.library.download_size(lacking)} from huggingface.co). "
-            "Fetch them?"
+            f"This needs starter models ({workspace.library.download_size(lacking)} from huggingface.co). Fetch them?"
         )
         if not (
             lacking and sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(offer, default=True, err=True)
@@ -56,20 +55,33 @@ def app(workspace: "Workspace", files: tuple[str, ...], playbook: str | None, ch
 @click.argument("claim")
 @options.files
 @options.trace_ids
+@options.window
 @options.code_options
 @options.as_json
 @options.with_workspace("party", "reasoner", "as_of")
 def check(
-    workspace: "Workspace", claim: str, files: tuple[str, ...], trace_ids: tuple[str, ...], as_json: bool, **code: Any
+    workspace: "Workspace",
+    claim: str,
+    files: tuple[str, ...],
+    trace_ids: tuple[str, ...],
+    since: str | None,
+    until: str | None,
+    as_json: bool,
+    **code: Any,
 ) -> int:
     """Check one claim or question. With no FILE, against the project's sources."""
     from .output import exit_code, show_run
 
     if not files and " " not in claim and len(claim) < 250 and Path(claim).is_file():
         raise click.UsageError("Give the claim first, and then the files.")
-    if scope := options.code_scope(workspace, **code):
-        return exit_code([show_run(workspace.traces.expect(claim, files, trace_ids, scope), as_json)])
-    return exit_code([offering_models(workspace, lambda: show_run(workspace.check(claim, files, trace_ids), as_json))])
+    scope = options.code_scope(workspace, **code)
+
+    def run() -> "Run":
+        if scope:
+            return workspace.traces.expect(claim, workspace.traces.between(files, since, until), trace_ids, scope)
+        return workspace.check(claim, files, trace_ids, since, until)
+
+    return exit_code([offering_models(workspace, lambda: show_run(run(), as_json))])
 
 
 @click.command()

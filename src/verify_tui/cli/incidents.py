@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from . import options
+from .contracts import offering_models
 
 if TYPE_CHECKING:
     from verify_tui.workspace import Run, Workspace
@@ -32,6 +33,7 @@ def _shown(run: "Run", as_json: bool) -> int:
 )
 @options.as_json
 @options.with_workspace()
+@options.windowed
 def assert_(
     workspace: "Workspace", rule: str, files: Strings, trace_ids: Strings, junit: Path | None, as_json: bool
 ) -> int:
@@ -66,6 +68,7 @@ def assert_(
 @options.code_options
 @options.as_json
 @options.with_workspace()
+@options.windowed
 def diagnose(
     workspace: "Workspace",
     files: Strings,
@@ -88,10 +91,12 @@ def diagnose(
 @options.code_options
 @options.as_json
 @options.with_workspace()
+@options.windowed
 def runbook(workspace: "Workspace", doc: str, files: Strings, trace_ids: Strings, as_json: bool, **code: Any) -> int:
     """Test what a runbook or spec says against the traces."""
-    return _shown(
-        workspace.traces.against_docs([doc], files, trace_ids, options.code_scope(workspace, **code)), as_json
+    scope = options.code_scope(workspace, **code)
+    return offering_models(
+        workspace, lambda: _shown(workspace.traces.against_docs([doc], files, trace_ids, scope), as_json)
     )
 
 
@@ -125,6 +130,7 @@ def compare(workspace: "Workspace", before: str, after: str, as_json: bool) -> i
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True)
 @options.as_json
 @options.with_workspace()
+@options.windowed
 def search(workspace: "Workspace", selector: str, files: Strings, limit: int, as_json: bool) -> None:
     """List the spans that match a selector, such as '{ duration > 1s }', or plain words."""
     from verify_tui.presentation import span_fields

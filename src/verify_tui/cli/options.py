@@ -35,6 +35,24 @@ trace_ids = click.option(
 )
 
 
+def window(command: Command) -> Command:
+    for name, words in (("--until", "before"), ("--since", "at or after")):
+        text = f"Only the traces that start {words} this: 14:05 (UTC, on the export's day) or an ISO time."
+        command = click.option(name, metavar="TIME", help=text)(command)
+    return command
+
+
+def windowed(command: Command) -> Command:
+    """Add --since and --until, and pass the command only that part of its files."""
+
+    @functools.wraps(command)
+    def run(workspace: "Workspace", files: Any, since: str | None, until: str | None, **options: Any) -> Any:
+        narrowed = workspace.traces.between(files, since, until) if since or until else files
+        return command(workspace, files=narrowed, **options)
+
+    return window(run)
+
+
 def with_workspace(*extra: str) -> Callable[[Command], Command]:
     """Add --db, --project and these other options, and pass the command the workspace that they describe."""
     names = ("db", "project", *extra)

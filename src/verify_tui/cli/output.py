@@ -113,8 +113,8 @@ def show_step(step: Step) -> None:
         why = next(check for check in attempt.verification.checks if check.result == "failed")
         write(f"↻ {step.number}. Redrafted: “{attempt.draft.claim}” {say.check_line(why)}", hang=5, dim=True)
     write(f"{say.step_mark(step)} {step.number}. {step.claim} [{step.type}, {step.confidence:.2f}]", hang=5, fg=colour)
-    if witnesses := say.witness_line(step):
-        write(witnesses, indent=5, dim=True)
+    for line in filter(None, (say.rule_line(step), say.witness_line(step))):
+        write(line, indent=5, dim=True)
     for check in step.verification.checks:
         if check.result in ("failed", "unchecked"):
             write(f"{say.CHECK_MARKS[check.result]} {say.check_line(check)}", indent=5, hang=2)

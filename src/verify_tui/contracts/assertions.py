@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from verify_tui.inference.calibration import Clues
 from verify_tui.schema import Finding
 
 from .text.clauses import Clause
@@ -11,7 +12,6 @@ from .values.derivation import Derivation
 from .values.law_claims import LawClaim
 from .values.places import Place
 from .witnesses.basis import Basis
-from .witnesses.calibration import Clues
 from .witnesses.excerpts import Focus
 
 

@@ -47,7 +47,7 @@ def export_review(workspace: "Workspace", review: "Review", path: Path) -> None:
 
 
 def export_junit(workspace: "Workspace", outcomes: Sequence[Outcome], path: Path) -> None:
-    from verify_tui.incidents import junit_xml
+    from verify_tui.incidents.junit import junit_xml
 
     check_replaceable(path, _in_use(workspace, (source.path for one in outcomes for source in one.sources)))
     mask = workspace.settings.mask_secrets

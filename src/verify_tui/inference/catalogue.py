@@ -6,7 +6,9 @@ from functools import cache
 
 from verify_tui.paths import shipped
 
-STARTERS = ("checker", "ranker", "provisions")  # no contract is checked without them
+FOR_CONTRACTS = ("checker", "ranker", "provisions")  # no contract is checked without them
+FOR_TRACES = ("translator", "comparer")  # nor a sentence about traces without these
+STARTERS = (*FOR_CONTRACTS, *FOR_TRACES)
 SECOND_READER = "second-reader"  # pulled by default, but runs go on without it
 
 

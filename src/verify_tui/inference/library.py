@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Literal
 from verify_tui.paths import expanded, shipped
 from verify_tui.schema import InputError, ModelError, ModelsMissing
 
-from .catalogue import SECOND_READER, STARTERS, Entry, catalogue
+from .catalogue import FOR_CONTRACTS, FOR_TRACES, STARTERS, Entry, catalogue
 
 # Told what is happening, how much of it is done and the total. It may raise Cancelled.
 PullProgress = Callable[[str, int, int], None]
@@ -60,9 +60,9 @@ class Library:
         """Whether the model can be used. One that is outdated or damaged cannot."""
         return self.state(name) == "installed"
 
-    def lacking(self) -> list[str]:
-        """The starter models that still have to be pulled."""
-        return [name for name in STARTERS if not self.has(name)]
+    def lacking(self, names: Sequence[str] = STARTERS) -> list[str]:
+        """Those that still have to be pulled."""
+        return [name for name in names if not self.has(name)]
 
     @staticmethod
     def download_size(names: list[str]) -> str:
@@ -71,12 +71,18 @@ class Library:
 
     def require(self, name: str) -> Path:
         if (state := self.state(name)) != "installed":
-            raise ModelsMissing(f"The {name} model is {state}. {self._remedy(name)}")
+            error = ModelsMissing(f"The {name} model is {state}. {self._remedy(name)}")
+            error.names = tuple(self.lacking(next((own for own in (FOR_CONTRACTS, FOR_TRACES) if name in own), ())))
+            raise error
         return self.path(name)
 
     def _remedy(self, name: str) -> str:
         if name not in STARTERS:
             return f"Run: verify-tui models pull {name}"
+        if name in FOR_TRACES:
+            names = self.lacking(FOR_TRACES)
+            size = self.download_size(names)
+            return f"Sentences about traces need {size}. Run: verify-tui models pull {' '.join(names)}"
         if all(self.state(starter) == "missing" for starter in STARTERS):
             return "Run: verify-tui models pull"
         size = self.download_size(self.lacking())
@@ -90,10 +96,9 @@ class Library:
             raise InputError(f"{choice}: no such reasoner. Give a GGUF file or a name from `verify-tui models list`.")
         return expanded(choice)
 
-    def checksums(self, reasoner: str = "") -> dict[str, str]:
-        """Of the starter models, the second reader if it is installed, and this reasoner, by name."""
-        readers = [*STARTERS, *filter(self.has, [SECOND_READER])]
-        found = {name: str(self.record(name).get("sha256")) for name in readers}
+    def checksums(self, names: Sequence[str], reasoner: str = "") -> dict[str, str]:
+        """Of those of these models that are installed, and of this reasoner, by name."""
+        found = {name: str(self.record(name).get("sha256")) for name in names if self.has(name)}
         if reasoner in catalogue():
             return found | {reasoner: str(self.record(reasoner).get("sha256"))}
         return found | ({Path(reasoner).name: self._checksum_of(self.reasoner(reasoner))} if reasoner else {})

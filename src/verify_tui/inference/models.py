@@ -65,11 +65,10 @@ class Models:
         self.process = WorkerProcess(threads)
         self._results: dict[tuple[str, ...], Any] = {}
 
-    def preload(self) -> None:
-        """Load the installed readers in the background, in the order that a claim needs them."""
-        if not self.library.lacking():
-            roles = filter(self.library.has, ("provisions", "ranker", "checker", SECOND_READER))
-            self.process.preload({role: str(self.library.path(role)) for role in roles})
+    def preload(self, roles: Sequence[str] = ("provisions", "ranker", "checker", SECOND_READER)) -> None:
+        """Load those that are installed in the background, in the order that a claim needs them."""
+        if installed := [role for role in roles if self.library.has(role)]:
+            self.process.preload({role: str(self.library.path(role)) for role in installed})
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading | None]:
         """The checker's reading of each (text, claim). None where it cannot read them, or they are too long."""
@@ -104,6 +103,15 @@ class Models:
     def rank(self, claim: str, texts: Sequence[str]) -> list[float]:
         """The probability that each text bears on the claim, one way or the other."""
         return [score or 0.0 for score in self._ask("ranker", "run", [(text, claim) for text in texts])]
+
+    def translate(self, sentence: str, grammar: str) -> list[tuple[str, float]]:
+        """The translator's queries under a GBNF grammar, each with its probability, likeliest first."""
+        [found] = self._ask("translator", "run", [(sentence, grammar)])
+        return [(query, probability) for query, probability in found or ()]
+
+    def compare(self, sentence: str, wording: str) -> float:
+        """The comparer's probability that the two say the same."""
+        return float(self._ask("comparer", "run", [(wording, sentence)])[0] or 0)
 
     def generate(self, reasoner: Path, messages: list[dict[str, str]], grammar: str, seed: int = 0) -> str:
         """One reply of a chat model under a GBNF grammar: greedy for seed 0, else sampled."""

@@ -13,13 +13,13 @@ from verify_tui.export.masking import masked, masked_attributes
 from verify_tui.presentation import span_fields
 from verify_tui.schema import InputError, Outcome, Source
 from verify_tui.workspace import Run, Workspace
-from verify_tui.workspace.walk import Entry
+from verify_tui.workspace.workspace import Files
 
 from .call import Call
 from .fitting import Json, fitted_spans, page_of
 
 if TYPE_CHECKING:
-    from verify_tui.incidents.code_refs import CodeScope
+    from verify_tui.incidents.reviews.code_refs import CodeScope
 
 MAX_SUPPLIED_CHARACTERS = 5_000_000
 MAX_SPANS = 1_000
@@ -113,6 +113,12 @@ class Verify(OverFiles):
 class OverTraces(OverFiles):
     trace_id: str = Field(default="", description="Only this trace. With no id, every trace is checked.")
     trace_ids: Strings = Field(default=[], description="Only these traces, as one session.")
+    since: str = Field(default="", description="Only traces that start at or after this: 14:05 (UTC) or an ISO time.")
+    until: str = Field(default="", description="Only traces that start before this.")
+
+    def exports(self, call: Call) -> Files:
+        files = call.access.exports(self.files)
+        return call.workspace.traces.between(files, self.since, self.until) if self.since or self.until else files
 
     @property
     def ids(self) -> list[str]:
@@ -125,7 +131,7 @@ class CitingCode(OverTraces):
     def code(self, call: Call) -> "CodeScope | None":
         return self.code_scope.scope(call) if self.code_scope else None
 
-    def against(self, doc_refs: list[str], exports: list[Entry], call: Call) -> Run:
+    def against(self, doc_refs: list[str], exports: Files, call: Call) -> Run:
         docs = call.access.files(doc_refs)
         return call.workspace.traces.against_docs(docs, exports, self.ids, self.code(call))
 
@@ -138,7 +144,7 @@ class RunSession(CitingCode):
     doc_refs: Strings = Field(default=[], description="Runbooks or specs that the traces are also tested against.")
 
     def answer(self, call: Call) -> Json:
-        traces, exports = call.workspace.traces, call.access.exports(self.files)
+        traces, exports = call.workspace.traces, self.exports(call)
         if self.expectation.strip():
             run = traces.expect(self.expectation, exports, self.ids, self.code(call))
         else:
@@ -152,8 +158,7 @@ class AssertRules(OverTraces):
     rules: Strings = Field(min_length=1, description="The rules. Each gets its own report.")
 
     def answer(self, call: Call) -> Json:
-        exports = call.access.exports(self.files)
-        return call.result(call.workspace.traces.assert_rules("\n".join(self.rules), exports, self.ids))
+        return call.result(call.workspace.traces.assert_rules("\n".join(self.rules), self.exports(call), self.ids))
 
 
 class DiffWithDocs(CitingCode):
@@ -162,7 +167,7 @@ class DiffWithDocs(CitingCode):
     doc_refs: Strings = Field(min_length=1, description="The paths of the runbooks or specs.")
 
     def answer(self, call: Call) -> Json:
-        return call.result([self.against(self.doc_refs, call.access.exports(self.files), call)])
+        return call.result([self.against(self.doc_refs, self.exports(call), call)])
 
 
 class Search(OverFiles):

@@ -45,6 +45,12 @@ def witness_line(step: Step) -> str:
     return " ".join(f"{done} by {who}." for done, who in said if who)
 
 
+def rule_line(step: Step) -> str:
+    """The rule that a sentence was translated into, for the step that did so."""
+    rules = (piece.content for piece in step.evidence if piece.ref == f"rule:{piece.content}")
+    return next((f"Rule: {rule}" for rule in rules if step.proposed_by), "")
+
+
 def assumption_state(step: Step, assumption: str) -> str:
     if assumption in step.verification.verified_assumptions:
         return "verified"

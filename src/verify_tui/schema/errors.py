@@ -26,7 +26,9 @@ class ModelError(VerifyError):
 
 
 class ModelsMissing(ModelError):
-    """The starter models have not been pulled yet."""
+    """Models that have not been pulled yet."""
+
+    names: tuple[str, ...] = ()  # the starter models that the work lacks
 
 
 class StoreError(VerifyError):

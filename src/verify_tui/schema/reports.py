@@ -16,6 +16,7 @@ class SourceId(Record):
     path: str
     sha256: str  # of the file
     text_id: str | None = None  # of a document's extracted text, which its refs point into
+    window: tuple[str, ...] = ()  # the times from and until which an export was read; either may be empty
 
 
 class Usage(Record):

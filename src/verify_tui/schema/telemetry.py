@@ -188,6 +188,7 @@ class Telemetry:
     notes: list[str] = field(default_factory=list)  # what a report should say about how it was read
     left_out: list[LeftOut] = field(default_factory=list)
     has_status: bool = True  # False for a format that cannot say whether a span failed
+    window: tuple[str, ...] = ()  # as in SourceId
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -199,4 +200,4 @@ class Telemetry:
 
     @property
     def id(self) -> SourceId:
-        return SourceId(path=self.path, sha256=self.sha256)
+        return SourceId(path=self.path, sha256=self.sha256, window=self.window)

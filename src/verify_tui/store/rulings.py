@@ -45,6 +45,17 @@ class Rulings:
         rows = self._db.rows("SELECT mark FROM marks WHERE run_id = ? ORDER BY number", run_id)
         return [AssumptionMark.model_validate_json(mark) for (mark,) in rows]
 
+    def notes(self) -> tuple[list[AssumptionMark], list[str]]:
+        """The marks and the rulings' reasons of the whole project that could say what something means, oldest first."""
+        sql = (
+            "SELECT {0} FROM {1} JOIN runs ON id = run_id WHERE project = ? "
+            "AND ({0} LIKE '% means %' OR {0} LIKE '% is called %') ORDER BY {1}.number"
+        )
+        marks, reasons = (
+            self._db.rows(sql.format(*own), self._project) for own in (("mark", "marks"), ("rulings.reason", "rulings"))
+        )
+        return [AssumptionMark.model_validate_json(mark) for (mark,) in marks], [reason for (reason,) in reasons]
+
     def add_precedent(self, precedent: Precedent) -> None:
         self._db.insert("projects", "IGNORE", name=self._project)
         self._db.insert(

@@ -24,11 +24,11 @@ _DATE = (
     rf"\d{{4}}[-/.](?:\d\d?|{_MONTH})[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?[-/ ]{_MONTH}[-/ ]\d{{4}}"
     rf"|{_MONTH} {{1,2}}\d\d?(?:,? \d{{4}})?"
 )
-_NO_ZONE = "GET|PUT|SET|NOT|OUT|INT|EXT|NET|GIT|BOT|JIT|JWT|POST|TEST|HOST|REST|LIST|LAST|LOST|FIRST"
+NO_ZONE = "GET|PUT|SET|NOT|OUT|INT|EXT|NET|GIT|BOT|JIT|JWT|POST|TEST|HOST|REST|LIST|LAST|LOST|FIRST"
 _REGIONS = {"PT": "America/Los_Angeles", "MT": "America/Denver", "CT": "America/Chicago", "ET": "America/New_York"}
 _SPELT_OUT = r"(?:[A-Z][a-z.]+ ){1,4}Time"
 _KNOWN = "|".join([*ZONES, *_REGIONS, "[pmce]dt", "[pm]st"])
-_NAME = rf"(?:{_KNOWN}|{_SPELT_OUT}|(?!(?:{_NO_ZONE})\b)(?:[A-Z]{{2}}|[A-Z]{{2,3}}[SD])T)\b"
+_NAME = rf"(?:{_KNOWN}|{_SPELT_OUT}|(?!(?:{NO_ZONE})\b)(?:[A-Z]{{2}}|[A-Z]{{2,3}}[SD])T)\b"
 _PLACE = r"(?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US|Canada)/[\w/+-]+"
 STAMP = re.compile(
     rf"(?<![\d:])(?:(?i:{'|'.join(WEEKDAYS)})[a-z]{{0,6}},? )?(?:(?P<date>{_DATE})(?:,? [@-] |,? +|[Tt_:\s]))?"

@@ -62,9 +62,6 @@ class VerifyApp(WorkspaceApp):
     def on_unmount(self) -> None:
         self.workspace.cancel()
 
-    def has_models(self, then: Callable[[], object]) -> bool:
-        return self.setup.ready(then)
-
     def prepare_models(self) -> None:
         if self.setup.ready():
             self.background(self.workspace.warm_up)
@@ -124,7 +121,7 @@ class VerifyApp(WorkspaceApp):
         if self.setup.pulling:
             yield SystemCommand("Stop fetching the models", "", lambda: setattr(self.setup, "pulling", False))
         elif self.workspace.library.lacking():
-            yield SystemCommand("Fetch the starter models", "Needed for contracts", self.setup.pull)
+            yield SystemCommand("Fetch the starter models", "Needed for claims in words", self.setup.pull)
 
     def _trace_commands(self) -> Iterable[SystemCommand]:
         main, traces, endings = self.main, self.workspace.traces, self.workspace.sources.suffixes()
@@ -212,7 +209,7 @@ class VerifyApp(WorkspaceApp):
                 ReviewScreen(review), lambda _: None if self.main.sources else self.main.open_files(self.main.paths)
             )
 
-        if self.has_models(lambda: self._start_review(playbook)):
+        if self.setup.ready(lambda: self._start_review(playbook)):
             self.background(lambda: self.workspace.review(playbook, self.main.paths), show)
 
     def action_choose_project(self) -> None:

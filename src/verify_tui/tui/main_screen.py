@@ -12,6 +12,7 @@ from textual.screen import Screen
 from textual.suggester import SuggestFromList
 from textual.widgets import Footer, Input, OptionList, Static
 
+from verify_tui.inference import FOR_CONTRACTS, FOR_TRACES
 from verify_tui.presentation import one_line
 from verify_tui.schema import Document, Source, Telemetry
 from verify_tui.workspace import Run
@@ -145,6 +146,8 @@ class MainScreen(Screen[None]):
         self.update_bar("")
         if any(isinstance(source, Document) for source in sources):
             self.verify_app.prepare_models()
+        elif sources:
+            self.verify_app.background(self.verify_app.workspace.traces.warm_up)
         waiting, self._waiting = self._waiting, None
         if waiting and sources:
             waiting()
@@ -158,16 +161,16 @@ class MainScreen(Screen[None]):
     def _offer_suggestions(self, offered: bool) -> None:
         self._suggestions.display, self.run_view.steps.display = offered, not offered
 
-    def start(self, run: Callable[[], Run]) -> None:
+    def start(self, run: Callable[[], Run], reads_a_sentence: bool = False) -> None:
         """Run once the files are read and the models are there."""
+        needs = [*FOR_CONTRACTS] * any(isinstance(source, Document) for source in self.sources)
+        needs += FOR_TRACES * (reads_a_sentence and any(isinstance(source, Telemetry) for source in self.sources))
         if self._opening is not None:
-            self._waiting = lambda: self.start(run)
+            self._waiting = lambda: self.start(run, reads_a_sentence)
         elif not self.sources:
             self.notify("Open a contract or a trace export first.", severity="warning")
             self.verify_app.action_open_file()
-        elif all(isinstance(source, Telemetry) for source in self.sources) or self.verify_app.has_models(
-            lambda: self.start(run)
-        ):
+        elif self.verify_app.setup.ready(lambda: self.start(run), needs):
             self._offer_suggestions(False)
             self.run_view.start(run)
 
@@ -181,7 +184,7 @@ class MainScreen(Screen[None]):
         self.claim.focus()
         self.claim.select_all()  # typing replaces it, and no stray key can rule on the verdict
         workspace = self.verify_app.workspace
-        self.start(lambda: workspace.check(claim, self.paths))
+        self.start(lambda: workspace.check(claim, self.paths), reads_a_sentence="{" not in claim)
 
     def edit(self, claim: str) -> None:
         self.claim.value = claim

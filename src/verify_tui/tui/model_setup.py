@@ -1,8 +1,8 @@
 """Offering the starter models on first use, and fetching them while the app stays usable."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from verify_tui.inference import SECOND_READER, STARTERS
+from verify_tui.inference import FOR_CONTRACTS, FOR_TRACES, SECOND_READER, STARTERS
 from verify_tui.schema import Cancelled
 
 from .base import WorkspaceApp
@@ -15,23 +15,25 @@ class ModelSetup:
         self._report = report
         self._waiting: Callable[[], object] | None = None
         self._offered = False
+        self._wanted: Sequence[str] = STARTERS
         self.pulling = False
 
-    def ready(self, then: Callable[[], object] | None = None) -> bool:
-        """Whether the models are there. If not, they are offered, and `then` is called once they are."""
+    def ready(self, then: Callable[[], object] | None = None, names: Sequence[str] = FOR_CONTRACTS) -> bool:
+        """Whether these models are there. If not, they are offered, and `then` is called once they are."""
         library = self._app.workspace.library
-        if not (lacking := library.lacking()):
+        if not (lacking := library.lacking(names)):
             return True
+        self._wanted = names
         self._waiting = then or self._waiting
         if self.pulling and then:
             self._app.notify("It will run as soon as the models are here.")
         elif not self.pulling and (then or not self._offered):
             self._offered = True
-            some = f"This version needs to fetch: {', '.join(lacking)}. " if len(lacking) < len(STARTERS) else ""
+            some = f"This version needs to fetch: {', '.join(lacking)}. " if len(lacking) < len(names) else ""
             text = (
-                f"Contracts are checked by a few small models. {some}They are fetched once from their publishers on "
+                f"Claims are read by a few small models. {some}They are fetched once from their publishers on "
                 f"huggingface.co ({library.download_size(lacking)}), and nothing else ever uses the network. "
-                "Meanwhile you can read contracts and check traces, which need no model."
+                "Meanwhile you can read files, test rules and diagnose traces, which need no model."
             )
             offer = Choice("Fetch the starter models?", [("Fetch them now", True), ("Not now", False)], text)
             self._app.push_screen(offer, lambda wanted: self.pull() if wanted else None)
@@ -51,7 +53,7 @@ class ModelSetup:
 
         def pull_all() -> None:
             try:
-                for name in library.lacking():
+                for name in library.lacking(self._wanted):
                     library.pull(name, progress)
             finally:
                 self.pulling = False
@@ -63,7 +65,7 @@ class ModelSetup:
     def _pulled(self, _: None) -> None:
         library = self._app.workspace.library
         self._app.notify("The models are ready.")
-        if not library.has(SECOND_READER):
+        if tuple(self._wanted) != FOR_TRACES and not library.has(SECOND_READER):
             size = library.download_size([SECOND_READER])
             advice = f"An optional second reader ({size}) checks their readings. To add it, run: verify-tui models pull"
             self._app.notify(advice, timeout=20)

@@ -15,7 +15,7 @@ from textual.widget import Widget
 from textual.widgets import Button
 
 from verify_tui.paths import expanded
-from verify_tui.presentation import one_line
+from verify_tui.presentation import one_line, rule_line
 from verify_tui.schema import (
     Document,
     Drafted,
@@ -172,7 +172,9 @@ class RunView(Vertical):
         if action == "mark":
             return bool(report and self._assumption())
         if action == "rerun":
-            return bool(report and any(step.stale for step in report.reasoning_steps))
+            steps = report.reasoning_steps if report else []
+            is_translated = any(map(rule_line, steps))  # there, a verified assumption picks a reading
+            return any(step.stale or (is_translated and step.verification.verified_assumptions) for step in steps)
         return bool(self.steps.steps) if action == "attention" else bool(self.outcome) if action == "export" else True
 
     def _assumption(self) -> tuple[int, str] | None:

@@ -60,9 +60,13 @@ class StepTree(OptionList):
         return self._nodes_shown[self.highlighted] if self.highlighted is not None and self._nodes_shown else None
 
     def show(self, steps: Sequence[Step], draft: Drafted | None = None) -> None:
-        """A step opens by itself when it has a doubt of its own."""
+        """A step opens by itself when it has a doubt of its own, or a rule to show."""
         self._open &= {step.number for step in steps}
-        self._open |= {s.number for s in steps[len(self.steps) :] if s.own_confidence < RELIABLE or s.open_assumptions}
+        self._open |= {
+            s.number
+            for s in steps[len(self.steps) :]
+            if s.own_confidence < RELIABLE or s.open_assumptions or say.rule_line(s)
+        }
         self.steps, self._draft = list(steps), draft
         waiting = sum(map(needs_attention, steps))
         self.border_subtitle = f"{waiting} to look at (n)" if waiting else ""

@@ -63,7 +63,7 @@ class Traces:
         return next((trace for trace, logs in self._logs_by_trace.items() if any(log.ref == ref for log in logs)), "")
 
     def lay_out(self, trace_id: str) -> Trace:
-        from verify_tui.incidents.diagnosis import critical_path
+        from verify_tui.incidents.rules.paths import critical_path
 
         if trace_id not in self._laid_out:
             spans = self.by_id.get(trace_id, [])

@@ -9,7 +9,15 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify_tui.incidents.alerts import Alert, Handled, Limits, read_payload, read_silences, triage, verify_alert
+from verify_tui.incidents.reviews.alerts import (
+    Alert,
+    Handled,
+    Limits,
+    read_payload,
+    read_silences,
+    triage,
+    verify_alert,
+)
 from verify_tui.incidents.wording import counted, printable
 from verify_tui.schema import InputError, Outcome
 from verify_tui.store.alerts import AlertLog, AlertRow

@@ -20,7 +20,7 @@ from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.schema import Cancelled, Document, InputError, Outcome, Progress, Refusal, SourceId
 
 from .gathering import Gathered
-from .run import Run, cleaned, new_question, perform
+from .run import Run, cleaned, new_question, perform, question_of
 from .walk import PathLike, walk
 
 if TYPE_CHECKING:
@@ -184,7 +184,7 @@ class Review:
     def _cell(self, row: Row, case: Case, check: PlaybookCheck) -> Cell:
         workspace, started = self._workspace, time.perf_counter()
         passing = None if check.id in self._typed else check.passing(self._side(case))
-        work = workspace.contract_work(
+        job = workspace.contract_job(
             check.text,
             case,
             drafters_for(case, Ask(check.text, check)),
@@ -195,20 +195,21 @@ class Review:
             severity=check.severity,
             guidance=check.guidance,
         )
+        question = question_of(job, workspace.project)
         sources = [(document.path, document.text_id) for document in row.documents]
         inputs = _digest(
             sources, check.model_dump_json(), passing, case.our_names, depends_on_today(check.text) and case.as_of
         )
-        learned = _digest(case.precedents.fingerprint(case.key_of(check.text)), work.question.models, _VERSION)
+        learned = _digest(case.precedents.fingerprint(case.key_of(check.text)), question.models, _VERSION)
         if earlier := workspace.runs.done_before(workspace.project, inputs, learned):
             return Cell(row, earlier, reused=True)
-        outcome = Run(perform(work, workspace.cancelled)).result()
+        outcome = Run(perform(job, question, workspace)).result()
         with workspace.database.transaction():
             # Until a run cites a text, any removal drops it. After that, only its own does, which ends the review.
-            for document in () if row.cells else work.documents:
+            for document in () if row.cells else row.documents:
                 workspace.sources.keep(document)
             workspace.runs.supersede(workspace.project, inputs)
-            workspace.runs.start(work.question, inputs, learned)
+            workspace.runs.start(question, inputs, learned)
             workspace.runs.finish(outcome)
         self._seconds.append(time.perf_counter() - started)
         return Cell(row, outcome, reused=False)

@@ -1,14 +1,12 @@
 """One run from start to finish. Whatever it yields has already been saved."""
 
 import secrets
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from verify_tui.chain import Drafter, Grounds, run_chains
+from verify_tui.chain import Job, run_chains
 from verify_tui.schema import (
     Cancelled,
     Document,
@@ -20,6 +18,7 @@ from verify_tui.schema import (
     Report,
     Source,
     Started,
+    Telemetry,
     Usage,
     Verified,
 )
@@ -51,20 +50,6 @@ class Run:
         return self._outcome
 
 
-@dataclass
-class Work:
-    """A run that is ready to start."""
-
-    question: Question
-    drafters: Sequence[Drafter]
-    grounds: Grounds
-    finish: Callable[[Report], Report] = lambda report: report
-    usage: Callable[[], Usage] = Usage  # the models' running totals
-    context: Callable[[Outcome], tuple[bytes | None, bytes | None]] = lambda outcome: (None, None)
-    documents: Sequence[Document] = ()  # whose text is saved with the run
-    started: float = field(default_factory=time.perf_counter)
-
-
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -92,34 +77,52 @@ def _require_text(text: str, what: str) -> None:
         raise InputError(f"{what} is not valid UTF-8 text. Give it again.")
 
 
-def perform(work: Work, cancelled: threading.Event) -> Iterator[Event]:
-    """Run the chains, saving nothing."""
-    before = work.usage()
-    chains = run_chains(work.question, work.drafters, work.grounds)
+def question_of(job: Job, project: str) -> Question:
+    return new_question(job.claim, job.sources, project, **job.about)
+
+
+def perform(
+    job: Job, question: Question, workspace: "Workspace", since: tuple[float, Usage] | None = None
+) -> Iterator[Event]:
+    """Run the chains, saving nothing. `since` holds the time and the models' usage before the job was prepared."""
+    started, before = since or (time.perf_counter(), workspace.usage)
+    chains = run_chains(question, job.drafters, job.grounds)
     while True:
-        if cancelled.is_set():
+        if workspace.cancelled.is_set():
             raise Cancelled
         try:
             yield next(chains)
         except StopIteration as end:
-            outcome: Outcome = work.finish(end.value) if end.value.ok else end.value
+            outcome: Outcome = job.finish(end.value) if end.value.ok else end.value
             break
-    used = {name: round(total - getattr(before, name), 3) for name, total in work.usage()}
-    usage = Usage.model_validate(used | {"seconds": round(time.perf_counter() - work.started, 3)})
+    used = {name: round(total - getattr(before, name), 3) for name, total in workspace.usage}
+    usage = Usage.model_validate(used | {"seconds": round(time.perf_counter() - started, 3)})
     yield Finished(outcome=outcome.but(usage=usage))
 
 
-def record(work: Work, workspace: "Workspace") -> Iterator[Event]:
+def record(job: Job, workspace: "Workspace", since: tuple[float, Usage]) -> Iterator[Event]:
     """Run the chains, saving each step before it is yielded."""
-    runs = workspace.runs
+    runs, question = workspace.runs, question_of(job, workspace.project)
     with workspace.database.transaction():  # a removal in another program drops any text that no run cites
-        for document in work.documents:
+        for document in (source for source in job.sources if isinstance(source, Document)):
             workspace.sources.keep(document)
-        runs.start(work.question)
-    yield Started(question=work.question)
-    for event in perform(work, workspace.cancelled):
+        runs.start(question)
+    yield Started(question=question)
+    for event in perform(job, question, workspace, since):
         if isinstance(event, Verified):
-            runs.add_step(work.question.id, event.step)
+            runs.add_step(question.id, event.step)
         elif isinstance(event, Finished):
-            runs.finish(event.outcome, *work.context(event.outcome))
+            runs.finish(event.outcome, *_context(job, event.outcome))
         yield event
+
+
+def _context(job: Job, outcome: Outcome) -> tuple[bytes | None, bytes | None]:
+    """The cited spans and logs, with enough of their traces to draw a waterfall."""
+    if not any(isinstance(source, Telemetry) for source in job.sources):
+        return None, None
+    from verify_tui.telemetry import dump_logs, dump_spans
+
+    refs = [piece.ref for step in outcome.reasoning_steps for piece in step.evidence]
+    refs += [suspect.ref for suspect in outcome.suspects] if isinstance(outcome, Report) else []
+    grounds: Any = job.grounds
+    return dump_spans(grounds.context(refs)), dump_logs(grounds.context_logs(refs))

@@ -1,27 +1,26 @@
-"""Runs over trace exports. None of them loads a model."""
+"""Runs over trace exports. Only those that read a sentence load a model."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from verify_tui.chain import Drafter
+from verify_tui.chain import Drafter, Job
 from verify_tui.decoding import as_text
-from verify_tui.incidents import TraceGrounds
-from verify_tui.incidents.job import Job
 from verify_tui.paths import expanded
-from verify_tui.schema import Document, Evidence, InputError, Outcome, Report, Source, Span, Telemetry
+from verify_tui.schema import Evidence, InputError, Outcome, Report, Source, Span, Telemetry
 from verify_tui.schema.rulings import statement_key
-from verify_tui.telemetry import dump_logs, dump_spans
 from verify_tui.writing import write_whole
 
-from .run import Run, Work, cleaned, new_question
+from .run import Run, cleaned
 from .sources import PathLike
 
 if TYPE_CHECKING:
-    from verify_tui.incidents.code_refs import CodeScope
+    from verify_tui.incidents.reviews.code_refs import CodeScope
+    from verify_tui.incidents.verify.grounds import TraceGrounds
 
-    from .workspace import Files, Workspace
+    from .workspace import Files, Moment, Workspace
 
 MAX_RULES_BYTES = 1_000_000
 
@@ -40,6 +39,20 @@ class Traces:
             raise InputError(f"The project {workspace.project} has no trace export. Name a file.")
         return exports
 
+    def between(self, files: "Files", since: "Moment", until: "Moment") -> list[Telemetry]:
+        """The traces that start in this time. The result can be given wherever files can."""
+        from verify_tui.incidents.data.times import between
+
+        exports = [file for file in files if isinstance(file, Telemetry)]
+        exports = exports if exports and len(exports) == len(files) else self.open(files)
+        return between(exports, since, until) if since or until else exports
+
+    def warm_up(self) -> None:
+        """Load the models that read a sentence, in the background."""
+        from verify_tui.inference import FOR_TRACES
+
+        self._workspace.models.preload(FOR_TRACES)
+
     def expect(
         self, expectation: str, files: "Files" = (), trace_ids: Sequence[str] = (), code: "CodeScope | None" = None
     ) -> Run:
@@ -50,15 +63,18 @@ class Traces:
         self, rules: str, files: "Files" = (), trace_ids: Sequence[str] = (), origin: str = "The rule"
     ) -> Iterator[Run]:
         """One run for each rule in this text. All are parsed before any file is read."""
-        from verify_tui.incidents import plan_rule, read_rules
+        from verify_tui.incidents.data import Export
+        from verify_tui.incidents.reviews.claim import plan_rule
+        from verify_tui.incidents.rules import read_rules
+        from verify_tui.incidents.verify.grounds import TraceGrounds
 
         named = read_rules(rules, origin)
         exports = self.open(files)
-        grounds = TraceGrounds(exports, trace_ids)
+        grounds = TraceGrounds([Export(exports, trace_ids)])
         for rule in named:
             drafter = plan_rule(rule, grounds)
-            work = self._work(Job(drafter.claim, [drafter], grounds), exports, "assert", check=rule.name or None)
-            yield self._workspace.start(lambda work=work: work)  # type: ignore[misc]
+            job = self._over(Job(drafter.claim, [drafter], grounds), exports, "assert", check=rule.name or None)
+            yield self._workspace.start(lambda job=job: job)  # type: ignore[misc]
 
     def diagnose(
         self,
@@ -71,12 +87,12 @@ class Traces:
     ) -> Run:
         """The health check, with the likely cause of whatever is wrong."""
 
-        def prepare() -> Work:
-            from verify_tui.incidents.diagnosis import diagnose
+        def prepare() -> Job:
+            from verify_tui.incidents.reviews.diagnosis import diagnose
 
             exports, before = self.open(files), self.open(baseline) if baseline else []
             job = diagnose(exports, trace_ids, before, deployed_at=deployed_at, version=version, code=code)
-            return self._work(job, [*exports, *before], "diagnose")
+            return self._over(job, [*exports, *before], "diagnose")
 
         return self._workspace.start(prepare)
 
@@ -85,16 +101,16 @@ class Traces:
     ) -> Run:
         """Test each behaviour and rollback condition that a runbook or a spec states."""
 
-        def prepare() -> Work:
-            from verify_tui.incidents.runbooks import against_docs
+        def prepare() -> Job:
+            from verify_tui.incidents.reviews.runbooks import against_docs
 
             gathered = self._workspace.sources.gather(docs)
             documents = gathered.documents
             if not documents:
                 raise InputError("No runbook or spec was given. Name a Markdown, text, PDF or Word file.")
             exports = self.open(files)
-            job = against_docs(documents, exports, trace_ids, code, gathered.unread_contracts)
-            return self._work(job, [*documents, *exports], "docs")
+            job = against_docs(documents, self._grounds(exports, trace_ids), code, gathered.unread_contracts)
+            return self._over(job, [*documents, *exports], "docs", models=self._models())
 
         return self._workspace.start(prepare)
 
@@ -103,30 +119,31 @@ class Traces:
     ) -> Run:
         """Passes if the crash has not come back since then."""
 
-        def prepare() -> Work:
-            from verify_tui.incidents.recurrence import has_recurred
+        def prepare() -> Job:
+            from verify_tui.incidents.reviews.recurrence import has_recurred
 
             exports = self.open(files)
-            return self._work(has_recurred(signature, exports, since, version), exports, "recurrence")
+            return self._over(has_recurred(signature, exports, since, version), exports, "recurrence")
 
         return self._workspace.start(prepare)
 
     def compare(self, before: "Files", after: "Files") -> Run:
         """Passes if what was wrong before is gone after."""
 
-        def prepare() -> Work:
-            from verify_tui.incidents.recurrence import compare
+        def prepare() -> Job:
+            from verify_tui.incidents.reviews.recurrence import compare
 
             earlier, later = self.open(before), self.open(after)
-            return self._work(compare(earlier, later), [*earlier, *later], "compare")
+            return self._over(compare(earlier, later), [*earlier, *later], "compare")
 
         return self._workspace.start(prepare)
 
     def search(self, selector: str, files: "Files" = (), limit: int = 50) -> list[Span]:
         """Spans that match a TraceQL selector, or plain words."""
-        from verify_tui.incidents import search
+        from verify_tui.incidents.data import Export
+        from verify_tui.incidents.reviews.search import search
 
-        return search(TraceGrounds(self.open(files)), selector, limit)
+        return search(Export(self.open(files)), selector, limit)
 
     @staticmethod
     def left_out(exports: Sequence[Telemetry]) -> list[str]:
@@ -138,7 +155,7 @@ class Traces:
 
     @staticmethod
     def code_scope(root: PathLike, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> "CodeScope":
-        from verify_tui.incidents.code_refs import CodeScope
+        from verify_tui.incidents.reviews.code_refs import CodeScope
 
         if not Path(root).is_dir():
             raise InputError(f"{root}: no such source folder.")
@@ -153,7 +170,7 @@ class Traces:
     @staticmethod
     def save_rule(rule: str, path: Path) -> None:
         """Add it to a file of rules, and to no other kind of file."""
-        from verify_tui.incidents import read_rules
+        from verify_tui.incidents.rules import read_rules
 
         file, earlier = expanded(path), b""
         if file.exists():
@@ -169,43 +186,50 @@ class Traces:
     @staticmethod
     def rule_of(outcome: Outcome) -> str | None:
         """The rule that a plain expectation was translated into."""
-        from verify_tui.incidents import rule_of
+        from verify_tui.incidents.reviews.claim import rule_of
 
         return rule_of(outcome) if isinstance(outcome, Report) else None
 
     def understands(self, claim: str, exports: Sequence[Telemetry]) -> bool:
-        from verify_tui.chain import CannotDraft
-        from verify_tui.incidents import read_claim, vague_flow
+        """Whether the claim is about these traces, and not about a contract beside them."""
+        from verify_tui.incidents.reviews.claim import understood
 
-        grounds = TraceGrounds(exports)
-        try:
-            return vague_flow(claim, grounds) is not None or bool(read_claim(claim, grounds))
-        except CannotDraft:
-            return False
+        parts = understood(claim, self._grounds(exports, ()))
+        return bool(parts) and not any(
+            text.startswith("No service or operation") for part in parts for text in part.assumptions
+        )
 
     def claim(
         self, claim: str, exports: Sequence[Telemetry], trace_ids: Sequence[str], code: "CodeScope | None" = None
-    ) -> Work:
-        from verify_tui.incidents import plan_claim, vague_flow
+    ) -> Job:
+        from verify_tui.incidents.reviews.claim import check_claim
 
-        grounds = TraceGrounds(exports, trace_ids)
-        if (flow := vague_flow(claim, grounds)) is not None:
-            from verify_tui.incidents.diagnosis import diagnose
-
-            job = diagnose(exports, trace_ids, flow=flow, code=code)
-            return self._work(job, exports, "diagnose")
-        job = Job(claim, plan_claim(claim, grounds), grounds, self._with_precedent)
+        checked = check_claim(claim, self._grounds(exports, trace_ids))
+        job = replace(checked, finish=lambda report: self._with_precedent(checked.finish(report)))
         if code:
-            from verify_tui.incidents.code_refs import with_code
+            from verify_tui.incidents.reviews.code_refs import with_code
 
             job = with_code(job, code)
-        return self._work(job, exports, "check", trace_ids=list(trace_ids))
+        return self._over(job, exports, "check", trace_ids=list(trace_ids), models=self._models())
 
-    def audit(self, claim: str, drafter: Drafter, exports: Sequence[Telemetry]) -> Work:
-        return self._work(Job(claim, [drafter], TraceGrounds(exports)), exports, "audit")
+    def audit(self, claim: str, drafter: Drafter, exports: Sequence[Telemetry]) -> Job:
+        return self._over(Job(claim, [drafter], self._grounds(exports, ())), exports, "audit", models=self._models())
+
+    def _grounds(self, exports: Sequence[Telemetry], trace_ids: Sequence[str]) -> "TraceGrounds":
+        from verify_tui.incidents.data import Export
+        from verify_tui.incidents.language.lessons import Lessons
+        from verify_tui.incidents.verify.grounds import TraceGrounds
+
+        lessons = Lessons.of(*self._workspace.history.rulings.notes())
+        return TraceGrounds.for_sentences(Export(exports, trace_ids), self._workspace.models, lessons)
+
+    def _models(self) -> dict[str, str]:
+        from verify_tui.inference import FOR_TRACES
+
+        return self._workspace.library.checksums(FOR_TRACES)
 
     def run(self, job: Job, exports: Sequence[Telemetry], mode: str) -> Run:
-        return self._workspace.start(lambda: self._work(job, exports, mode))
+        return self._workspace.start(lambda: self._over(job, exports, mode))
 
     def _with_precedent(self, report: Report) -> Report:
         """Code decides about traces, so an earlier ruling on the same claim is shown and changes no verdict."""
@@ -221,12 +245,6 @@ class Traces:
         )
         return report.but(evidence=[*report.evidence, named])
 
-    def _work(self, job: Job, sources: Sequence[Source], mode: str, **about: Any) -> Work:
-        def context(outcome: Outcome) -> tuple[bytes, bytes]:
-            refs = [piece.ref for step in outcome.reasoning_steps for piece in step.evidence]
-            refs += [suspect.ref for suspect in outcome.suspects] if isinstance(outcome, Report) else []
-            return dump_spans(job.grounds.context(refs)), dump_logs(job.grounds.context_logs(refs))
-
-        question = new_question(job.claim, sources, self._workspace.project, mode=mode, **about)
-        documents = [source for source in sources if isinstance(source, Document)]
-        return Work(question, job.drafters, job.grounds, job.finish, context=context, documents=documents)
+    @staticmethod
+    def _over(job: Job, sources: Sequence[Source], mode: str, **about: Any) -> Job:
+        return replace(job, sources=sources, about={"mode": mode, **about, **job.about})

@@ -3,22 +3,23 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from verify_tui.chain import without_assuming
+from verify_tui.chain import Job, without_assuming
 from verify_tui.paths import home, models_folder
-from verify_tui.schema import Document, Event, InputError, Progress, Source, Telemetry
+from verify_tui.schema import Document, Event, InputError, Progress, Source, Telemetry, Usage
 from verify_tui.settings import load_settings
 from verify_tui.store import Database, Projects, Removed, Runs, Texts
 
 from .gathering import Gathered
 from .history import History
 from .removal import remove_source
-from .run import Run, Work, cleaned, new_question, record
+from .run import Run, cleaned, record
 from .sources import PathLike, Sources, absolute, describe
 from .walk import Entry
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:  # each side is imported when it is first used, so that no com
     from .review import Review
     from .traces import Traces
 
+Moment = str | datetime | None  # such as 14:05, which is in UTC on the export's own day
 Files = Sequence[PathLike | Entry | Source]
 
 
@@ -92,6 +94,11 @@ class Workspace:
         return Traces(self)
 
     @property
+    def usage(self) -> Usage:
+        """The models' running totals."""
+        return self.models.usage if "models" in vars(self) else Usage()
+
+    @property
     def our_names(self) -> list[str]:
         """Who "we" are: the names given for this workspace, or else those saved with the project."""
         return self.party or self.projects.our_names(self.project)
@@ -120,37 +127,40 @@ class Workspace:
 
     def suggestions(self, source: Source) -> list[str]:
         if isinstance(source, Telemetry):
-            from verify_tui.incidents import suggest
+            from verify_tui.incidents.language.suggestions import suggestions
+            from verify_tui.incidents.rules import SpanIndex
 
-            return suggest(source)
+            return suggestions(SpanIndex(source.records), source.logs)
         from verify_tui.contracts.suggestions import suggest as suggest_for_contract
 
         return suggest_for_contract(self.sources.contract(source))
 
-    def check(self, claim: str, files: Files = (), trace_ids: Sequence[str] = ()) -> Run:
+    def check(
+        self, claim: str, files: Files = (), trace_ids: Sequence[str] = (), since: Moment = None, until: Moment = None
+    ) -> Run:
         """Check one claim or question. With no files, against the project's sources."""
-        return self.start(lambda: self._check(cleaned(claim), files, trace_ids))
+        return self.start(lambda: self._check(cleaned(claim), files, trace_ids, (), since, until))
 
     def rerun(self, run_id: str, files: Files = ()) -> Run:
         """Run a claim again without the assumptions that were refuted, on these files or on the text it saved."""
 
-        def prepare() -> Work:
+        def prepare() -> Job:
             earlier = self.history.load(run_id)
             if earlier.mode not in ("check", "review"):
                 raise InputError(f"Run {earlier.id} came from `{earlier.mode}`. Run that command again.")
             sources = files or self.history.documents(earlier) or [source.path for source in earlier.sources]
-            work = self._check(earlier.claim, sources, earlier.trace_ids, earlier.party)
+            window = next((source.window for source in earlier.sources if source.window and not files), ())
+            job = self._check(earlier.claim, sources, earlier.trace_ids, earlier.party, *window)
             kept = {name: getattr(earlier, name) for name in ("check", "passing", "severity", "guidance")}
             refuted = {text for step in earlier.reasoning_steps for text in step.verification.refuted_assumptions}
-            work.question, work.grounds = work.question.but(**kept), without_assuming(work.grounds, refuted)
-            return work
+            return replace(job, grounds=without_assuming(job.grounds, refuted), about={**job.about, **kept})
 
         return self.start(prepare)
 
     def audit(self, steps: PathLike, files: Files = ()) -> Run:
         """Verify a chain that something else wrote."""
 
-        def prepare() -> Work:
+        def prepare() -> Job:
             from verify_tui.contracts.plans.replay import ReplayDrafter, read_chain
             from verify_tui.contracts.verify import ContractGrounds
 
@@ -160,7 +170,7 @@ class Workspace:
             if not gathered.has_contracts:
                 return self.traces.audit(claim, ReplayDrafter(None, written), gathered.exports)
             case = self._case_of(gathered)
-            return self.contract_work(claim, case, [ReplayDrafter(case, written)], ContractGrounds(case), mode="audit")
+            return self.contract_job(claim, case, [ReplayDrafter(case, written)], ContractGrounds(case), mode="audit")
 
         return self.start(prepare)
 
@@ -172,22 +182,21 @@ class Workspace:
 
         return Review(self, load_playbook(str(playbook)).only(checks), paths or self.project_sources())
 
-    def start(self, prepare: Callable[[], Work]) -> Run:
+    def start(self, prepare: Callable[[], Job]) -> Run:
         def events() -> Iterator[Event]:
             self.cancelled.clear()
-            started = time.perf_counter()
+            since = time.perf_counter(), self.usage
             yield Progress(message="Reading the sources")
-            work = prepare()
-            work.started = started
-            yield from record(work, self)
+            yield from record(prepare(), self, since)
 
         return Run(events())
 
     def case(self, documents: Sequence[Document], party: Sequence[str] = ()) -> "Case":
         from verify_tui.contracts.case import Case
         from verify_tui.contracts.playbooks.precedents import Precedents
+        from verify_tui.inference import FOR_CONTRACTS
 
-        for name in self.library.lacking():
+        for name in FOR_CONTRACTS:
             self.library.require(name)
         for document in documents:
             self.sources.keep(document)
@@ -197,25 +206,38 @@ class Workspace:
             contracts, self.models, precedents, our_names=party or self.our_names, as_of=self.as_of or date.today()
         )
 
-    def contract_work(self, claim: str, case: "Case", drafters: Any, grounds: Any, **about: Any) -> Work:
-        documents = [contract.document for contract in case.contracts]
-        hashes = self.library.checksums(self.reasoner if about.get("mode", "check") == "check" else "")
-        question = new_question(claim, documents, self.project, party=list(case.our_names), models=hashes, **about)
-        return Work(question, drafters, grounds, usage=lambda: self.models.usage, documents=documents)
+    def contract_job(self, claim: str, case: "Case", drafters: Any, grounds: Any, **about: Any) -> Job:
+        from verify_tui.inference import FOR_CONTRACTS, SECOND_READER
 
-    def _check(self, claim: str, files: Files, trace_ids: Sequence[str], party: Sequence[str] = ()) -> Work:
-        gathered = self._open(files)
-        exports = gathered.exports
-        if exports and (trace_ids or not gathered.has_contracts or self.traces.understands(claim, exports)):
-            return self.traces.claim(claim, exports, trace_ids)
-        if trace_ids:
-            raise InputError("--trace picks a trace from an export, and no export was given.")
+        documents = [contract.document for contract in case.contracts]
+        reasoner = self.reasoner if about.get("mode", "check") == "check" else ""
+        about |= {
+            "party": list(case.our_names),
+            "models": self.library.checksums([*FOR_CONTRACTS, SECOND_READER], reasoner),
+        }
+        return Job(claim, drafters, grounds, sources=documents, about=about)
+
+    def _check(
+        self,
+        claim: str,
+        files: Files,
+        trace_ids: Sequence[str],
+        party: Sequence[str] = (),
+        since: Moment = None,
+        until: Moment = None,
+    ) -> Job:
+        gathered = self._open(files, claim)
+        exports, is_narrowed = gathered.exports, trace_ids or since or until
+        if exports and (is_narrowed or not gathered.has_contracts or self.traces.understands(claim, exports)):
+            return self.traces.claim(claim, self.traces.between(exports, since, until), trace_ids)
+        if is_narrowed:
+            raise InputError("--trace, --since and --until pick traces from an export, and no export was given.")
         from verify_tui.contracts.plans import Ask, drafters_for
         from verify_tui.contracts.verify import ContractGrounds
 
         case = self._case_of(gathered, party)
         reasoner = self.library.reasoner(self.reasoner) if self.reasoner else None
-        return self.contract_work(claim, case, drafters_for(case, Ask(claim), reasoner), ContractGrounds(case, claim))
+        return self.contract_job(claim, case, drafters_for(case, Ask(claim), reasoner), ContractGrounds(case, claim))
 
     def _case_of(self, gathered: Gathered, party: Sequence[str] = ()) -> "Case":
         case = self.case(gathered.documents, party)
@@ -223,10 +245,15 @@ class Workspace:
         case.notes += gathered.beside_contracts
         return case
 
-    def _open(self, files: Files) -> Gathered:
+    def _open(self, files: Files, claim: str = "{") -> Gathered:
         files = [files] if isinstance(files, str | Path) else files or self.project_sources()
-        if any(str(file).lower().endswith((".pdf", ".docx")) for file in files if isinstance(file, str | Path)):
+        names = [str(file).lower() for file in files if isinstance(file, str | Path)]
+        if any(name.endswith((".pdf", ".docx")) for name in names):
             self.models.preload()  # they load while the file is read
+        elif "{" not in claim and any(
+            name.endswith((".json", ".jsonl", ".csv", ".pb", ".gz", ".log")) for name in names
+        ):
+            self.traces.warm_up()
         return self.sources.gather(files)
 
     def project_sources(self) -> list[str]:

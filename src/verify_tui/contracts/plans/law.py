@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from verify_tui.chain import Plan
+from verify_tui.inference.calibration import log_odds
 from verify_tui.schema import Draft, Finding
 
 from ..assertions import Locates, NothingElse, Says
@@ -18,7 +19,6 @@ from ..values.law import ROLE_NAMES, Role, Stated, narrowest
 from ..values.law_claims import LawClaim, parse_law_claim
 from ..values.places import Place, find_places
 from ..witnesses import CODE
-from ..witnesses.calibration import log_odds
 from ..witnesses.excerpts import Focus, focus_at
 from . import steps, value, wording
 from .statement import Statement

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from verify_tui.chain import CannotDraft, Plan, Revisable
+from verify_tui.inference.calibration import log_odds
 from verify_tui.schema import MAX_DECIDING, Attempt, Draft
 
 from ..assertions import Item, Lists
@@ -13,7 +14,6 @@ from ..source.numbered import number_in, under
 from ..text.clauses import Clause
 from ..text.words import keywords
 from ..witnesses import CODE, RANKER
-from ..witnesses.calibration import log_odds
 from ..witnesses.excerpts import focus, focus_at, focus_on, sentences_of
 from ..witnesses.provisions import Provision, is_about, provisions_in
 from ..witnesses.retrieval import retrieve

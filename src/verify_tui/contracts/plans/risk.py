@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from verify_tui.chain import RELIABLE, CannotDraft, Plan
+from verify_tui.inference.calibration import logs
 from verify_tui.schema import Draft, Finding, Step
 
 from ..assertions import Holds, Judges
@@ -16,7 +17,6 @@ from ..coverage import absence_credibility, listed, side_of
 from ..values.law_claims import LawClaim
 from ..witnesses import CHECKER
 from ..witnesses.basis import Basis
-from ..witnesses.calibration import logs
 from ..witnesses.excerpts import focus
 from ..witnesses.judge import judge
 from ..witnesses.requests import Request

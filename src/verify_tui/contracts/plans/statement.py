@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from verify_tui.chain import Plan, Proposal, Revisable
 from verify_tui.inference import Reading
+from verify_tui.inference.calibration import log_odds
 from verify_tui.schema import Attempt, Draft, Evidence, Finding, Step
 
 from ..assertions import Holds, NothingElse
@@ -13,7 +14,6 @@ from ..coverage import absence_credibility, side_of
 from ..text.clauses import Clause
 from ..witnesses import CODE, PROVISIONS, RANKER
 from ..witnesses.basis import Basis
-from ..witnesses.calibration import log_odds
 from ..witnesses.contrasts import is_sweeping
 from ..witnesses.excerpts import Focus, focus
 from ..witnesses.first_reading import FirstReading, read_first

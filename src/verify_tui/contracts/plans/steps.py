@@ -4,6 +4,7 @@ import re
 from collections.abc import Generator, Iterator, Sequence
 
 from verify_tui.chain import Plan, Proposal, Revisable
+from verify_tui.inference.calibration import log_odds
 from verify_tui.schema import Attempt, Draft, Evidence, Finding, Side, Step
 
 from ..assertions import Calculates, Follows, IsParty, NothingElse, Quotes, Says, Unread
@@ -15,7 +16,6 @@ from ..text.clauses import Clause
 from ..values.comparison import Comparison
 from ..values.derivation import Derivation
 from ..witnesses import CODE, PLAN, PROVISIONS, RANKER
-from ..witnesses.calibration import log_odds
 from ..witnesses.excerpts import Focus, focus_at
 from ..witnesses.provisions import MODALS, Provision, provisions_in
 from . import wording

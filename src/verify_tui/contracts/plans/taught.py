@@ -9,6 +9,7 @@ import numpy as np
 
 from verify_tui.chain import Plan
 from verify_tui.inference import Reading
+from verify_tui.inference.calibration import combine, logs
 from verify_tui.schema import Evidence, Finding, Step
 
 from ..assertions import Holds
@@ -19,7 +20,6 @@ from ..playbooks.precedents.shelf import likeness
 from ..text.words import keywords
 from ..witnesses import ANALYST, CODE, PRECEDENTS
 from ..witnesses.basis import Basis
-from ..witnesses.calibration import combine, logs
 from ..witnesses.context import cross_referenced
 from ..witnesses.excerpts import focus, focus_at
 from ..witnesses.first_reading import read_first

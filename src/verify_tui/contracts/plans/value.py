@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from verify_tui.chain import Plan, Revisable
 from verify_tui.inference import Reading, readable
+from verify_tui.inference.calibration import Clues, likelihood, log_odds
 from verify_tui.schema import Draft, Finding, Step
 
 from ..assertions import Answers, NoAnswer, NothingElse, Says, Unread
@@ -17,8 +18,8 @@ from ..text.quotes import find_loosely
 from ..values.comparison import Bound, compare, same
 from ..values.derivation import Derivation
 from ..values.quantities import Quantity, find_quantities
+from ..values.totals import TOTALS
 from ..witnesses import CHECKER, CODE, RANKER
-from ..witnesses.calibration import Clues, likelihood, log_odds
 from ..witnesses.chinese import value_for
 from ..witnesses.excerpts import Focus, excerpt, focus, focus_at
 from ..witnesses.retrieval import retrieve
@@ -191,6 +192,9 @@ def plan(
     relevance = retrieve(case, question)
     nearest = list(relevance)[:1] or case.clauses[:1]
     values = [one for one in candidates(case, question, kinds, relevance) if one.likelihood > _WORTH_TESTING]
+    if parts := [one for one in values if _is_only_a_part(question, one)]:
+        case.note(f"The question asks for a total, and code could not add it up. {parts[0]} may be one part of it.")
+        values = [one for one in values if one.derivation]
     if not values and not readable(question + nearest[0].text):
         yield from steps.unreadable(case, nearest)
         return
@@ -221,6 +225,18 @@ def plan(
     if all(other.agrees_with(value) for other in values) and "exact" not in value.clues:
         earlier.append((yield _no_other(case, question, value, relevance, extent, [rule.loser for rule in rules])))
     yield from _conclude(case, value, limit, earlier)
+
+
+def _is_only_a_part(question: str, value: Value) -> bool:
+    """One of several like figures, when their total was asked for and nothing calls it that."""
+    if value.derivation or not value.quantity or not re.search(r"(?i)\b(?:total|together|combined|in all)\b", question):
+        return False
+    [passage] = value.passages
+    alike = {one.value for one in find_quantities(passage.clause.body) if one.kind == value.quantity.kind}
+    is_called_so = re.search(
+        rf"{TOTALS}|aggregate|exceed|maximum|limit", f"{passage.clause.context} {passage.sentence}"
+    )
+    return not is_called_so and (len(alike) > 1 or "\t" in passage.clause.quote)
 
 
 def _no_other(

@@ -1,16 +1,17 @@
 """The deciding step: other witnesses read the passages against the claim, and all the readings are weighed."""
 
+import re
 from dataclasses import dataclass, field
 
 from verify_tui.chain import BELOW_HIGH, failed, passed
 from verify_tui.inference import Reading
+from verify_tui.inference.calibration import combine, logs
 from verify_tui.schema import Check, Draft, Evidence, Finding
 
 from ..assertions import Holds
 from ..case import Case
 from ..coverage import UNSETTLED, side_of
 from ..witnesses import ANALYST, CHECKER, CODE, PROVISIONS, SECOND_READER
-from ..witnesses.calibration import combine, logs
 from ..witnesses.echoes import misquoted
 from ..witnesses.excerpts import excerpt
 from ..witnesses.judge import in_the_texts_words, worked_out
@@ -37,6 +38,7 @@ class Testimony:
     readings: dict[str, Reading] = field(default_factory=dict)
     remarks: dict[str, tuple[Finding, str]] = field(default_factory=dict)  # of witnesses that give no probability
     is_doubtful: bool = False
+    barred: dict[Finding, Finding] = field(default_factory=dict)  # as in Basis
 
 
 def testimony(case: Case, said: Holds) -> Testimony:
@@ -55,6 +57,8 @@ def testimony(case: Case, said: Holds) -> Testimony:
             is_overruled = _rests_on_figures(said) and not said.basis.signals["figures"][FINDINGS.index(second.finding)]
             heard.signals["second reader"] = logs(said.basis.reading if is_overruled else second)
         _compare_provisions(case, said, claim, text, heard)
+        if said.basis.reading.finding == "not_addressed" and _names_a_stranger(case, said, claim):
+            heard.barred["supported"] = "not_addressed"
     elif said.basis.kind != "Chinese":
         [first] = case.models.read([(case.text_of([one.clause for one in said.basis.passages]), said.claim)])
         heard.signals["checker"] = logs(first) if first else [0, 0, 0]
@@ -69,6 +73,14 @@ def testimony(case: Case, said: Holds) -> Testimony:
             if first and min(max(first), second.of(first.finding)) > _BEYOND_DOUBT:
                 heard.signals["checker"] = [sum(pair) for pair in zip(logs(first), logs(second), strict=True)]
     return heard
+
+
+def _names_a_stranger(case: Case, said: Holds, claim: str) -> bool:
+    """A reader can take any clause for a name that it does not know, such as "the Orchid rule"."""
+    text = case.contract_of(said.basis.passages[0].clause).document.text.casefold()
+    return any(
+        name.casefold().removesuffix("s") not in text for name in re.findall(r"(?<=[a-z] )[A-Z][a-z]{2,}", claim)
+    )
 
 
 def _read_again(case: Case, text: str, claim: str) -> Reading | None:
@@ -120,7 +132,7 @@ def _as_asked(said: Holds, reading: Reading) -> Reading:
 def weighed(said: Holds, heard: Testimony) -> Reading:
     own = said.basis.reading if said.basis.kind == "Chinese" else combine(heard.kind, heard.signals)
     shares = dict(zip(FINDINGS, own, strict=True))
-    barred = dict(said.basis.barred)
+    barred = {**heard.barred, **said.basis.barred}
     if CODE in heard.remarks:
         barred.setdefault("supported", "contradicted")
     for finding in FINDINGS:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from verify_tui.chain import passed, skipped, unchecked
+from verify_tui.inference.calibration import likelihood
 from verify_tui.schema import Check, Draft, Step
 
 from .. import coverage
@@ -20,7 +21,6 @@ from ..assertions import (
     Unread,
 )
 from ..case import Case
-from ..witnesses.calibration import likelihood
 from . import findings, logic, quotes, readings, search
 from .figures import recount
 from .prose import Prose

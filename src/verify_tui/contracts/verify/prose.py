@@ -8,6 +8,7 @@ from functools import cached_property
 
 from verify_tui.chain import failed, passed, skipped, unchecked
 from verify_tui.inference import Reading, readable
+from verify_tui.inference.calibration import Clues, likelihood, log_odds
 from verify_tui.schema import Check, CheckName, Draft, Step
 
 from ..case import Case
@@ -21,7 +22,6 @@ from ..values.law_claims import parse_law_claim
 from ..values.numbers import plain
 from ..values.quantities import Quantity, find_quantities
 from ..witnesses import CHECKER, CODE, SECOND_READER
-from ..witnesses.calibration import Clues, likelihood, log_odds
 from ..witnesses.chinese import judge_by_code
 from ..witnesses.echoes import misquoted
 from ..witnesses.judge import equal_in, wrong_place

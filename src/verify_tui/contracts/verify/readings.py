@@ -5,13 +5,13 @@ from statistics import mean
 
 from verify_tui.chain import BELOW_HIGH, failed, passed
 from verify_tui.inference import Reading, readable
+from verify_tui.inference.calibration import Clues, likelihood, log_odds
 from verify_tui.schema import Check
 
 from ..assertions import Answers, Item, Lists, Says
 from ..case import Case
 from ..values.quantities import find_quantities
 from ..witnesses import CHECKER, SECOND_READER
-from ..witnesses.calibration import Clues, likelihood, log_odds
 from ..witnesses.excerpts import excerpt
 from ..witnesses.judge import worked_out
 from ..witnesses.workings import with_workings

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 
 from verify_tui.chain import failed, passed
+from verify_tui.inference.calibration import Clues, likelihood, log_odds
 from verify_tui.schema import Check, Finding
 
 from ..assertions import Holds, NothingElse
@@ -12,7 +13,6 @@ from ..coverage import absence_credibility, side_of
 from ..source.cells import is_another_row
 from ..text.clauses import Clause
 from ..witnesses import CHECKER, SECOND_READER, TEXT_SEARCH
-from ..witnesses.calibration import Clues, likelihood, log_odds
 from ..witnesses.excerpts import Focus, excerpt, focus
 from ..witnesses.judge import judge
 from ..witnesses.retrieval import by_words, ranked

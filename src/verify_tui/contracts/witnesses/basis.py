@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from verify_tui.inference import Reading
+from verify_tui.inference.calibration import Signals
 from verify_tui.schema import Finding
 
 from ..values.comparison import Comparison
 from ..values.derivation import Derivation
-from .calibration import Signals
 from .excerpts import Focus
 
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from verify_tui.inference import Reading
+from verify_tui.inference.calibration import likelihood
 
 from ..text.words import keywords, stems
 from ..values.comparison import Bound, bound_at, compare, find_bounds
 from ..values.derivation import Derivation
 from ..values.quantities import Quantity, find_quantities
-from .calibration import likelihood
 from .judgement import Judgement
 
 _GLOSSARY = (

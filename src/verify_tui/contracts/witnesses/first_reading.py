@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from verify_tui.inference.calibration import Signals, logs
 from verify_tui.schema import Finding
 
 from ..case import Case
@@ -16,7 +17,6 @@ from ..values.comparison import same
 from ..values.quantities import find_quantities
 from . import CHECKER, CODE
 from .basis import Basis
-from .calibration import Signals, logs
 from .context import Related, cross_referenced, narrowing_definitions
 from .contrasts import as_a_rule
 from .exceptions import Search, search_exceptions

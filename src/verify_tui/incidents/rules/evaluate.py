@@ -1,15 +1,17 @@
 """Whether a rule holds, the figures behind that, and the spans that show it."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import filterfalse
-from math import ceil
 
 from verify_tui.schema import Span
 
 from . import fields
 from . import tree as t
+from .family import telling
+from .meanings import REQUESTS
+from .measures import measured, members
 from .select import Rows, SpanIndex
 
 
@@ -38,8 +40,13 @@ def evaluate(rule: t.Rule, index: SpanIndex) -> Result:
             rows, kept = index.select(scope), set(index.select(spans))
             good, bad = list(filter(kept.__contains__, rows)), list(filterfalse(kept.__contains__, rows))
             return _verdict(len(bad), len(rows), good, bad)
-        case t.Count() | t.Share() | t.Timing():
-            return _measure(rule, index)
+        case t.By() | t.Top():
+            return _grouped(rule, index)
+        case t.Common():
+            return _common(rule, index)
+        case t.Denial(inner):
+            result = evaluate(inner, index)
+            return result if result.holds is None else Result(not result.holds, result.figures, result.witnesses)
         case t.Bound():
             return _bound(rule, index)
         case t.Before():
@@ -50,6 +57,8 @@ def evaluate(rule: t.Rule, index: SpanIndex) -> Result:
             return _listing(rule, index)
         case t.Each():
             return _each(rule, index)
+    own = measured(rule, index)
+    return Result(True, Figures(len(own.rows), own.out_of, (own.value,)), own.rows) if own else Result(None)
 
 
 def _universal(cases: list[tuple[bool, list[int]]]) -> Result:
@@ -64,60 +73,59 @@ def _verdict(broken: int, cases: int, good: Rows, bad: Rows) -> Result:
     return Result(False, figures, bad, good) if broken else Result(True if cases else None, figures, good)
 
 
-def _members(group: str, rows: Rows, index: SpanIndex) -> dict[str, int]:
-    """Each trace, service, callee or operation among the rows, with one row of it."""
-    return {
-        fields.member(group, index.spans[row], index.parent(row) if group == "callees" else None): row
-        for row in reversed(rows)
-        if group != "traces" or index.spans[row].trace_id
-    }
-
-
-def _measure(measure: t.Measure, index: SpanIndex) -> Result:
-    rows = index.select(measure.spans)
-    if isinstance(measure, t.Count):
-        if measure.group != "spans":
-            members = _members(measure.group, rows, index)
-            if measure.without:
-                everyone = _members(measure.group, range(len(index.spans)), index)
-                members = {name: row for name, row in everyone.items() if name not in members}
-            rows = sorted(members.values())
-        return Result(True, Figures(len(rows), values=(Fraction(len(rows)),)), rows)
-    if isinstance(measure, t.Share):
-        scope = index.select(measure.scope)
-        rows = sorted(set(rows).intersection(scope))
-        if not scope:
-            return Result(None)
-        return Result(True, Figures(len(rows), len(scope), (Fraction(100 * len(rows), len(scope)),)), rows)
-    times = sorted(index.spans[row].duration_ns for row in rows)
-    if not times:
-        return Result(None)
-    if measure.function.startswith("p"):  # by nearest rank, so the value is one that a span really took
-        value = Fraction(times[ceil(Fraction(measure.function[1:]) * len(times) / 100) - 1])
-    elif measure.function in ("min", "max"):
-        value = Fraction(times[0 if measure.function == "min" else -1])
-    else:
-        value = Fraction(sum(times), len(times) if measure.function == "avg" else 1)
-    return Result(True, Figures(len(rows), values=(value,)), rows)
+def _is_within(value: Fraction, limits: t.Limits, index: SpanIndex) -> bool | None:
+    """None if a limit is a measure of nothing."""
+    holds = True
+    for op, limit in limits:
+        if not isinstance(limit, t.Scaled):
+            threshold = Fraction(limit.ns if isinstance(limit, t.Duration | t.Instant) else str(limit))
+        elif other := measured(limit.measure, index):
+            threshold = other.value * Fraction(str(limit.factor))
+        else:
+            return None
+        holds &= fields.OPERATORS[op](value, threshold)
+    return holds
 
 
 def _bound(rule: t.Bound, index: SpanIndex) -> Result:
-    result = _measure(rule.measure, index)
-    others = {limit: _measure(limit, index) for _, limit in rule.limits if isinstance(limit, t.Measure)}
-    if any(measured.holds is None for measured in (result, *others.values())):
+    own = measured(rule.measure, index)
+    if not own or (holds := _is_within(own.value, rule.limits, index)) is None:
         return Result(None)
-    holds = True
-    for op, limit in rule.limits:
-        if isinstance(limit, t.Measure):
-            threshold = others[limit].figures.values[0]
-        else:
-            threshold = Fraction(limit.ns if isinstance(limit, t.Duration) else str(limit))
-        holds &= fields.OPERATORS[op](result.figures.values[0], threshold)
-    values = result.figures.values + tuple(other.figures.values[0] for other in others.values())
-    rows = result.witnesses
-    if others:
-        rows = sorted({row for measured in (result, *others.values()) for row in measured.witnesses})
-    return Result(holds, replace(result.figures, values=values), rows)
+    measures = dict.fromkeys(limit.measure for _, limit in rule.limits if isinstance(limit, t.Scaled))
+    sides = [own, *filter(None, (measured(measure, index) for measure in measures))]
+    rows = sorted({row for side in sides for row in side.rows}) if measures else own.rows
+    return Result(holds, Figures(len(own.rows), own.out_of, tuple(side.value for side in sides)), rows)
+
+
+def _grouped(rule: t.By | t.Top, index: SpanIndex) -> Result:
+    groups = members(rule.group, index.select(t.subject_of(rule.measure)), index)
+    table = {name: own for name, rows in groups.items() if (own := measured(rule.measure, index, rows))}
+    sign = 1 if isinstance(rule, t.Top) and rule.lowest else -1
+    names = sorted(table, key=lambda name: (sign * table[name].value, name))
+    if not names:
+        return Result(None)
+    if isinstance(rule, t.Top):  # whatever ties with the last place is in
+        last = table[names[: rule.take][-1]].value
+        names = [name for name in names if sign * table[name].value <= sign * last]
+    else:
+        names = [name for name in names if _is_within(table[name].value, rule.limits, index)]
+        names = sorted(names) if rule.group == "minutes" else names
+    rows = [row for name in names for row in table[name].rows or groups[name]]
+    expected = set(index.select(rule.expected)) if isinstance(rule, t.Top) and rule.expected else None
+    holds = expected is None or any(not expected.isdisjoint(groups[name]) for name in names)
+    return Result(holds, Figures(len(names), len(table), tuple(table[n].value for n in names), tuple(names)), rows)
+
+
+def _common(rule: t.Common, index: SpanIndex) -> Result:
+    rows = index.select(rule.spans)
+    others = sorted(set(index.select(rule.among)).difference(rows))
+    with_kin = rule.among == REQUESTS
+    ours, theirs = (
+        Counter(trait for row in side for trait in index.family.traits(index.spans[row], with_kin))
+        for side in (rows, others)
+    )
+    names = telling(ours, len(rows), theirs, len(others))
+    return Result(True, Figures(len(rows), len(others), names=names), rows) if rows else Result(None)
 
 
 def _before(rule: t.Before, index: SpanIndex) -> Result:
@@ -153,7 +161,7 @@ def _pick(rule: t.Pick, index: SpanIndex) -> Result:
 
     best = (max if rule.which in ("slowest", "commonest") else min)(score(index.spans[row]) for row in rows)
     winners = [row for row in rows if score(index.spans[row]) == best]
-    names = tuple(sorted(_members("services" if rule.which == "commonest" else "spans", winners, index)))
+    names = tuple(sorted(members("services" if rule.which == "commonest" else "spans", winners, index)))
     holds = rule.expected is None or not set(winners).isdisjoint(index.select(rule.expected))
     return Result(holds, Figures(len(winners), len(rows), (Fraction(best),), names), winners)
 
@@ -161,18 +169,22 @@ def _pick(rule: t.Pick, index: SpanIndex) -> Result:
 def _listing(rule: t.Listing, index: SpanIndex) -> Result:
     rows = index.select(rule.spans)
     if rule.group != "durations":
-        members = _members(rule.group, rows, index)
-        return Result(True, Figures(len(rows), names=tuple(sorted(members))), sorted(members.values()))
+        groups = members(rule.group, rows, index)
+        return Result(True, Figures(len(rows), names=tuple(sorted(groups))), sorted(own[0] for own in groups.values()))
     times = [Fraction(index.spans[row].duration_ns) for row in rows]
     return Result(True, Figures(len(rows), values=(min(times), max(times))), rows) if rows else Result(None)
 
 
 def _each(rule: t.Each, index: SpanIndex) -> Result:
     traces = index.by_trace(range(len(index.spans)))
-    cases = []
+    cases, values = [], list[Fraction]()
     for trace, scoped in index.by_trace(index.select(rule.scope)).items():
         rows = traces[trace]
         result = evaluate(rule.rule, SpanIndex([index.spans[row] for row in rows], index.with_logs))
         if result.holds is not None:
             cases.append((result.holds, [rows[at] for at in result.witnesses] or scoped[:1]))
-    return _universal(cases)
+            values += result.figures.values[:1]
+    if not (values and t.is_question(rule)):
+        return _universal(cases)
+    spread = min(values), sum(values, Fraction()) / len(values), max(values)
+    return Result(True, Figures(0, len(values), spread), cases[values.index(spread[2])][1])

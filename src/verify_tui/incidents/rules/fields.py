@@ -2,12 +2,15 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from math import isfinite
 from typing import Any
 
 from verify_tui.schema import Span
 from verify_tui.telemetry.conventions import attribute, events_of, hosts, items_of
 
+from . import meanings
 from . import tree as t
 from .patterns import matcher
 
@@ -28,11 +31,14 @@ PLAIN = {
     "statusMessage": "status_message",
     "kind": "kind",
     "duration": "duration_ns",
+    "start": "start_ns",
+    "end": "end_ns",
     "trace:id": "trace_id",
     "span:id": "span_id",
     t.SERVICE: "service",
 }
 GETTERS = {field: operator.attrgetter(attribute) for field, attribute in PLAIN.items()}
+_MESSAGE_KEYS = ("error", "error.type", "error.message", "error.msg", "grpc.error_message", "otel.status_description")
 _PEER_KEYS = ("peer.service", "rpc.service", "db.system", "db.system.name", "messaging.system")
 _RPC_NAME = re.compile(r"(?<![\w-])([\w-]+Service)/\w+$")
 _RPC_METHOD = re.compile(r"/?(?:[\w-]+\.)*([\w-]+)/\w+")
@@ -47,6 +53,14 @@ def values(span: Span, field: str) -> list[Any]:
         return [-1 if span.parent_id is None else 1]
     if field.startswith("span."):  # the commonest by far, so it takes the shortest way
         return [] if (value := attribute(span.attributes, field[5:])) is None else items_of(value)
+    if field in meanings.TRAITS:
+        return [meanings.TRAITS[field](span)]
+    if field == "code":
+        return [code] if (code := meanings.http_status(span)) else []
+    if field == "target":
+        return [text] if (text := meanings.address(span)) else []
+    if field == "message":
+        return _messages(span)
     if field == "event:name":
         return [event.name for event in events_of(span)]
     scope, _, key = field.partition(".")
@@ -59,11 +73,24 @@ def values(span: Span, field: str) -> list[Any]:
     return [item for value in found for item in items_of(value)]
 
 
+def _messages(span: Span) -> list[str]:
+    """All that a span says in words: of its failure, and in its events."""
+    said = [span.status_message, *map(span.attributes.get, _MESSAGE_KEYS)]
+    said += [text for event in events_of(span) for text in (event.name, *event.attributes.values())]
+    return [text for text in said if isinstance(text, str) and text]
+
+
+def amount(found: Iterable[list[Any]]) -> Fraction | int | None:
+    """The sum of the numbers among a span's values, or None if it has none."""
+    numbers = [number for own in found for value in own if (number := as_number(value)) is not None]
+    return sum(number if isinstance(number, int) else Fraction(str(number)) for number in numbers) if numbers else None
+
+
 def meets(found: list[Any], op: str, wanted: t.Value) -> bool:
     """A missing field meets nothing but `= nil`. Of several values one must be equal, and none may be for `!=`."""
     if wanted is None:
         return bool(found) == (op == "!=")
-    limit = wanted.ns if isinstance(wanted, t.Duration) else wanted
+    limit = wanted.ns if isinstance(wanted, t.Duration | t.Instant) else wanted
     if len(found) < 2:
         return bool(found) and _compare(found[0], op, limit)
     return (all if op[0] == "!" else any)(_compare(value, op, limit) for value in found)
@@ -83,7 +110,7 @@ def _compare(value: Any, op: str, wanted: str | float) -> bool:
 def as_number(value: Any) -> float | None:
     if isinstance(value, str) and _NUMERAL.fullmatch(value):
         return float(value) if "." in value else int(value)
-    return value if isinstance(value, int | float) else None
+    return value if isinstance(value, int | float) and not isinstance(value, bool) and isfinite(value) else None
 
 
 def links_forward(span: Span, linked: Span) -> bool:
@@ -124,17 +151,6 @@ def service_key(name: str) -> str:
     return re.sub(r"(?<=..)s$", "", re.sub(r"(?<=.)(service|svc)+$", "", squash(name)))
 
 
-def run_of(span: Span) -> tuple[str, str, str, str]:
+def run_of(span: Span) -> tuple[str, ...]:
     """What spans have in common when one is the same work as another, done again."""
-    return span.trace_id, span.service, span.name, span.kind
-
-
-def member(group: str, span: Span, parent: Span | None) -> str:
-    """The trace, service, callee or operation that a span counts towards."""
-    if group == "traces":
-        return span.trace_id
-    if group == "spans":
-        return f"{span.name} ({span.service})"
-    if group == "callees" and (parent is None or parent.service == span.service) and (named := peer(span)):
-        return service_key(named[0])
-    return service_key(span.service) if group == "callees" else span.service
+    return span.trace_id, span.service, span.name, span.kind, meanings.target(span, ())

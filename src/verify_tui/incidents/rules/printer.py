@@ -2,6 +2,8 @@
 
 import json
 import re
+from dataclasses import replace
+from datetime import UTC, datetime
 from decimal import Decimal
 
 from . import tree as t
@@ -13,21 +15,38 @@ def show(node: t.Rule | t.Spanset) -> str:
             return "logs " * logs + ("{}" if condition == t.TRUE else f"{{ {_condition(condition)} }}")
         case t.Join(left, op, right):
             return f"{_operand(left)} {op} {_operand(right)}"
+        case t.Named(word, _, of):
+            return f"{word}({show(of)})" if of else word
         case t.Exists(spans):
             return f"exists {show(spans)}"
         case t.Never(spans):
             return f"never {show(spans)}"
         case t.All(scope, spans):
             return f"all {_operand(scope)} {_operand(spans)}"
+        case t.Count(among=among) if among:
+            return f"{show(replace(node, among=None))} of {_operand(among)}"
         case t.Count(spans, group, without):
-            return f"count {'' if group == 'spans' else group + ' '}{'without ' * without}{_operand(spans)}"
+            return f"count {'' if group == 'spans' else _field(group) + ' '}{'without ' * without}{_operand(spans)}"
         case t.Share(scope, spans):
             return f"share {_operand(scope)} {_operand(spans)}"
-        case t.Timing(function, spans):
-            return f"{function} {_operand(spans)}"
+        case t.Timing(function, spans, fields):
+            values = "" if fields == ("duration",) else f"of {' + '.join(map(_field, fields))} "
+            return f"{function} {values}{_operand(spans)}"
+        case t.Rate(spans, period):
+            return f"rate {_operand(spans)}" + (f" in {_value(period)}" if period else "")
+        case t.Portion(spans, other) | t.Common(spans, other):
+            return f"{type(node).__name__.lower()} {_operand(spans)} {_operand(other)}"
+        case t.Wait(function, first, spans):
+            return f"{function} wait {_operand(first)} {_operand(spans)}"
         case t.Bound(measure, limits):
-            bounds = [f"{op} {show(to) if isinstance(to, t.Measure) else _value(to)}" for op, to in limits]
-            return " ".join([show(measure), *bounds])
+            return show(measure) + _limits(limits)
+        case t.By(group, measure, limits):
+            return f"by {_field(group)} {show(measure)}{_limits(limits)}"
+        case t.Top(group, measure, take, lowest, expected):
+            ranked = f"{'bottom' if lowest else 'top'} {f'{take} ' * (take > 1)}{_field(group)} {show(measure)}"
+            return ranked + (f" {_operand(expected)}" if expected else "")
+        case t.Denial(rule):
+            return f"not {show(rule)}"
         case t.Before(first, second, first_edge, second_edge, never, across):
             return (
                 f"{'never ' * never}before {'across ' * across}{_edge(first_edge, first)} {_edge(second_edge, second)}"
@@ -35,9 +54,18 @@ def show(node: t.Rule | t.Spanset) -> str:
         case t.Pick(which, spans, expected):
             return f"{which} {_operand(spans)}" + (f" {_operand(expected)}" if expected else "")
         case t.Listing(group, spans):
-            return f"list {group} {_operand(spans)}"
+            return f"list {_field(group)} {_operand(spans)}"
         case t.Each(scope, rule):
             return f"each trace {'' if scope == t.EVERY_SPAN else _operand(scope) + ' '}{show(rule)}"
+
+
+def _limits(limits: t.Limits) -> str:
+    def shown(limit: t.Value | t.Scaled) -> str:
+        if not isinstance(limit, t.Scaled):
+            return _value(limit)
+        return f"{_value(limit.factor)} * " * (limit.factor != 1) + show(limit.measure)
+
+    return "".join(f" {op} {shown(limit)}" for op, limit in limits)
 
 
 def _operand(spans: t.Spanset) -> str:
@@ -61,6 +89,7 @@ def _condition(condition: t.Condition) -> str:
 
 def _field(field: str) -> str:
     scope, dot, key = field.partition(".")
+    field = "service" if field == t.SERVICE else field
     return field if not dot or re.fullmatch(r"[\w.]+", key) else f"{scope}.{_value(key)}"
 
 
@@ -68,6 +97,9 @@ def _value(value: t.Value) -> str:
     if isinstance(value, t.Duration):
         unit = next((unit for unit in ("s", "ms", "us") if value.ns >= t.NS_PER[unit]), "ns")
         return f"{Decimal(value.ns) / t.NS_PER[unit]:f}{unit}"
+    if isinstance(value, t.Instant):
+        moment = datetime.fromtimestamp(value.ns // 10**9, UTC)
+        return f"{moment:%Y-%m-%dT%H:%M:%S}{f'.{value.ns % 10**9:09}'.rstrip('0').rstrip('.')}Z"
     if isinstance(value, float):
         return f"{Decimal(repr(value)):f}"
     return "nil" if value is None else json.dumps(value, ensure_ascii=False)

@@ -3,15 +3,17 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import compress, pairwise, repeat
+from math import inf
 
 from verify_tui.schema import Span
 from verify_tui.telemetry.tree import Positions
 
-from . import fields
+from . import family, fields
 from . import tree as t
 from .log_entries import LogEntry
+from .meanings import follows
 
 Rows = Sequence[int]  # positions in `SpanIndex.spans`, ascending
 
@@ -22,6 +24,7 @@ class SpanIndex:
         self.spans = spans
         self.with_logs = with_logs
         self._selected: dict[t.Spanset, Rows] = {}
+        self._marked: dict[t.Spanset, set[int]] = {}
         self._distinct: dict[str, set[str]] = {}
 
     @cached_property
@@ -62,6 +65,12 @@ class SpanIndex:
             for trace, rows in self.by_trace(self.select(t.EVERY_SPAN)).items()
         }
 
+    @cached_property
+    def period(self) -> tuple[int, int]:
+        """The first start and the last end. A missing time reads as 1970, and is left out."""
+        timed = [span for span in self.spans if span.start_ns > 0]
+        return min((span.start_ns for span in timed), default=0), max((span.end_ns for span in timed), default=0)
+
     def by_trace(self, rows: Iterable[int]) -> dict[str, list[int]]:
         traces: dict[str, list[int]] = defaultdict(list)
         for row in rows:
@@ -87,14 +96,44 @@ class SpanIndex:
         parent = self.parents[row]
         return None if parent is None else self.spans[parent]
 
+    @cached_property
+    def family(self) -> family.Family:
+        @cache
+        def rows() -> dict[int, int]:
+            return {id(span): row for row, span in enumerate(self.spans)}
+
+        def children(span: Span) -> list[Span]:
+            return [self.spans[row] for row in self.children.get(rows()[id(span)], ())]
+
+        return family.Family(self.spans, lambda span: self.parent(rows()[id(span)]), children)
+
+    def causes(self, row: int) -> list[int]:
+        """Its parent, and the spans that it follows from by a link."""
+        parent = self.parents[row]
+        return [*([] if parent is None else [parent]), *self._linked["<"].get(row, ())]
+
     def select(self, spans: t.Spanset) -> Rows:
-        if spans not in self._selected:
-            self._selected[spans] = (
-                self._filter(self._candidates(spans.logs), spans.condition)
-                if isinstance(spans, t.Selector)
-                else self._join(self.select(spans.left), spans.op, self.select(spans.right))
-            )
-        return self._selected[spans]
+        if (rows := self._selected.get(spans)) is None:
+            rows = self._selected[spans] = self._select(spans)
+        return rows
+
+    def marked(self, spans: t.Spanset) -> set[int]:
+        if spans not in self._marked:
+            self._marked[spans] = set(self.select(spans))
+        return self._marked[spans]
+
+    def _select(self, spans: t.Spanset) -> Rows:
+        match spans:
+            case t.Selector(condition, logs):
+                return self._filter(self._candidates(logs), condition)
+            case t.Named(_, meant):
+                return self.select(meant)
+            case t.Join(left, "&", t.Selector(condition, logs) | t.Named(spans=t.Selector(condition, logs))):
+                own = [row for row in self.select(left) if isinstance(self.spans[row], LogEntry) == logs]
+                return self._filter(own, condition)  # only these need their attributes decoded
+            case t.Join(left, op, right):
+                rows = self.select(left)
+                return self._join(rows, op, self.select(right)) if rows or op[0] in "!|" else ()
 
     def _candidates(self, logs: bool) -> Rows:
         if not self.with_logs:
@@ -109,10 +148,10 @@ class SpanIndex:
                     rows = self._filter(rows, part)
                 return rows
             case t.Compare(field, op, value) if field in fields.PLAIN and op in fields.OPERATORS:
-                if isinstance(value, t.Duration if field == "duration" else str):
+                if isinstance(value, t.Duration | t.Instant if field in (*t.TIMES, *t.INSTANTS) else str):
                     spans = self.spans if len(rows) == len(self.spans) else map(self.spans.__getitem__, rows)
                     column = map(fields.GETTERS[field], spans)
-                    wanted = value.ns if isinstance(value, t.Duration) else value
+                    wanted = value.ns if isinstance(value, t.Duration | t.Instant) else value
                     return list(compress(rows, map(fields.OPERATORS[op], column, repeat(wanted))))
         test = self._compile(condition)
         return [row for row in rows if test(self.spans[row])]
@@ -122,7 +161,8 @@ class SpanIndex:
             case t.Compare("traceDuration", op, value):
                 return lambda span: fields.meets([self._trace_durations[span.trace_id]], op, value)
             case t.Compare(field, op, value):
-                return lambda span: fields.meets(fields.values(span, field), op, value)
+                values = self.family.values if field in family.FIELDS else fields.values
+                return lambda span: fields.meets(values(span, field), op, value)
             case t.Not(part):
                 test = self._compile(part)
                 return lambda span: not test(span)
@@ -133,9 +173,15 @@ class SpanIndex:
     def _join(self, left: Rows, op: str, right: Rows) -> Rows:
         if op == "||":
             return sorted({*left, *right})
+        if op in ("&", "-"):
+            others = set(right)
+            return [row for row in left if (row in others) == (op == "&")]
         if op == "&&":
             shared = self.by_trace(left).keys() & self.by_trace(right).keys()
             return sorted(row for row in {*left, *right} if self.spans[row].trace_id in shared)
+        if op == "precedes":
+            ends = {trace: min(self.spans[row].end_ns for row in rows) for trace, rows in self.by_trace(left).items()}
+            return [row for row in right if self.spans[row].start_ns >= ends.get(self.spans[row].trace_id, inf)]
         if op in ("overlaps", "repeats"):
             found = (self._overlapping if op == "overlaps" else self._repeating)(left, right)
             return [row for row in right if row in found]
@@ -167,13 +213,13 @@ class SpanIndex:
         return found
 
     def _repeating(self, left: Rows, right: Rows) -> set[int]:
-        runs = defaultdict(list)
-        for row in range(len(self.spans)):
-            runs[fields.run_of(self.spans[row])].append(row)
-        earlier, spans = set(left), self.spans
+        earlier, spans, runs = set(left), self.spans, defaultdict(list)
+        work = {(spans[row].trace_id, spans[row].name) for row in left}
+        for row in (row for row, span in enumerate(spans) if (span.trace_id, span.name) in work):
+            runs[fields.run_of(spans[row])].append(row)
         return {
             row
             for rows in runs.values()
             for last, row in pairwise(sorted(rows, key=lambda row: (spans[row].start_ns, spans[row].span_id)))
-            if last in earlier and spans[last].end_ns <= spans[row].start_ns
+            if last in earlier and follows(spans[last], spans[row])
         }

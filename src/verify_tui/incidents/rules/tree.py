@@ -11,17 +11,37 @@ ORDERINGS = ("=", "!=", "<", "<=", ">", ">=")
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 # ~> and <~ are >> and << through span links too.
 THROUGH_LINKS = {">>": "~>", "<<": "<~", "!>>": "!~>", "!<<": "!<~"}
-JOINS = (">", "<", "!>", "!<", *THROUGH_LINKS, *THROUGH_LINKS.values(), "overlaps", "repeats", "&&", "||")
+JOINS = (
+    ">",
+    "<",
+    "!>",
+    "!<",
+    *THROUGH_LINKS,
+    *THROUGH_LINKS.values(),
+    "overlaps",
+    "repeats",
+    "precedes",
+    "&",
+    "-",
+    "&&",
+    "||",
+)
 KEYWORDS = {
     "status": ("error", "ok", "unset"),
     "kind": ("server", "client", "producer", "consumer", "internal", "unspecified"),
     "level": ("trace", "debug", "info", "warn", "error", "fatal"),
 }
 LOG_ONLY = ("level", "body")
-TIMES = ("duration", "traceDuration")
+TIMES = ("duration", "traceDuration", "selfTime", "queueTime")
+INSTANTS = ("start", "end")
+NUMBERS = ("code", "slowness", "alike", "serial")
 INTRINSICS = (
     *KEYWORDS,
     *TIMES,
+    *INSTANTS,
+    *NUMBERS,
+    "message",
+    "target",
     "name",
     "body",
     "statusMessage",
@@ -31,7 +51,7 @@ INTRINSICS = (
     "event:name",
 )
 SERVICE = "resource.service.name"
-GROUPS = ("traces", "services", "callees")
+GROUPS = ("traces", "services", "callees", "callers", "operations", "endpoints", "messages", "codes", "minutes")
 EDGES = ("start", "latest", "end")
 PICKS = ("slowest", "fastest", "earliest", "commonest")
 
@@ -41,7 +61,12 @@ class Duration:
     ns: int
 
 
-Value = str | int | float | bool | Duration | None
+@dataclass(frozen=True)
+class Instant:
+    ns: int  # since 1970
+
+
+Value = str | int | float | bool | Duration | Instant | None
 
 
 @dataclass(frozen=True)
@@ -85,7 +110,16 @@ class Join:
     right: "Spanset"
 
 
-Spanset = Selector | Join
+@dataclass(frozen=True)
+class Named:
+    """A word of `meanings`, and the spans that it stands for."""
+
+    word: str
+    spans: "Spanset"
+    of: "Spanset | None" = None  # what the word is applied to, as in outermost(S)
+
+
+Spanset = Selector | Join | Named
 EVERY_SPAN = Selector()
 EVERY_LOG = Selector(logs=True)
 
@@ -109,8 +143,9 @@ class All:
 @dataclass(frozen=True)
 class Count:
     spans: Spanset
-    group: str = "spans"
+    group: str = "spans"  # or one of GROUPS, or an attribute
     without: bool = False  # count the traces or services that have no such span
+    among: Spanset | None = None  # only those of these, each of whose groups then has a count
 
 
 @dataclass(frozen=True)
@@ -123,17 +158,82 @@ class Share:
 
 @dataclass(frozen=True)
 class Timing:
-    function: str  # avg, min, max, sum, or a percentile such as p95
+    function: str  # avg, min, max, sum, extent, or a percentile such as p95
+    spans: Spanset
+    fields: tuple[str, ...] = ("duration",)  # several are added up, span by span
+
+
+@dataclass(frozen=True)
+class Rate:
+    """How many a second, over a period or else over the whole export."""
+
+    spans: Spanset
+    period: Duration | None = None
+
+
+@dataclass(frozen=True)
+class Portion:
+    """The percentage of the time of `whole` in which one of `spans` ran in the same trace."""
+
+    spans: Spanset
+    whole: Spanset
+
+
+@dataclass(frozen=True)
+class Wait:
+    """The time from the end of a span of `first` to the start of each of `spans` that it led to."""
+
+    function: str
+    first: Spanset
     spans: Spanset
 
 
-Measure = Count | Share | Timing
+Measure = Count | Share | Timing | Rate | Portion | Wait
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """Another measure as a limit."""
+
+    measure: Measure
+    factor: int | float = 1
+
+
+Limits = tuple[tuple[str, int | float | Duration | Instant | Scaled], ...]
 
 
 @dataclass(frozen=True)
 class Bound:
     measure: Measure
-    limits: tuple[tuple[str, "int | float | Duration | Measure"], ...]
+    limits: Limits
+
+
+@dataclass(frozen=True)
+class By:
+    """Asks for a measure of each group, or of the groups within the limits."""
+
+    group: str
+    measure: Measure
+    limits: Limits = ()
+
+
+@dataclass(frozen=True)
+class Top:
+    """Asks which groups measure most, or least. With `expected`, claims that one of them has such a span."""
+
+    group: str
+    measure: Measure
+    take: int = 1
+    lowest: bool = False
+    expected: Spanset | None = None
+
+
+@dataclass(frozen=True)
+class Common:
+    """Asks what `spans` share that the rest of `among` seldom have."""
+
+    spans: Spanset
+    among: Spanset
 
 
 @dataclass(frozen=True)
@@ -165,17 +265,49 @@ class Listing:
 
 @dataclass(frozen=True)
 class Each:
-    """The rule holds on its own in each trace that has a span of `scope`."""
+    """The rule holds on its own in each trace that has a span of `scope`. Of a measure, it asks for the range."""
 
     scope: Spanset
     rule: "Rule"
 
 
-Rule = Exists | Never | All | Bound | Before | Pick | Each | Listing | Measure
+@dataclass(frozen=True)
+class Denial:
+    rule: "Rule"
+
+
+Rule = Exists | Never | All | Bound | Before | Pick | Each | Listing | Measure | By | Top | Common | Denial
 
 
 def is_question(rule: Rule) -> bool:
-    return isinstance(rule, Measure | Listing) or (isinstance(rule, Pick) and rule.expected is None)
+    if isinstance(rule, Each):
+        return is_question(rule.rule)
+    return isinstance(rule, Measure | Listing | By | Common) or (isinstance(rule, Pick | Top) and not rule.expected)
+
+
+def unit_of(measure: Measure) -> type[Duration | Instant | float]:
+    """What a limit on it must be."""
+    if not isinstance(measure, Timing):
+        return Duration if isinstance(measure, Wait) else float
+    is_timed = measure.function == "extent" or measure.fields[0] in TIMES
+    return Duration if is_timed else Instant if measure.fields[0] in INSTANTS else float
+
+
+def subject_of(measure: Measure) -> Spanset:
+    """The spans that are sorted into groups, when the measure is taken of each group."""
+    among = measure.among if isinstance(measure, Count) else None
+    return among or (measure.scope if isinstance(measure, Share) else measure.spans)
+
+
+def denied(rule: Rule) -> Rule:
+    match rule:
+        case Exists(spans):
+            return Never(spans)
+        case Never(spans):
+            return Exists(spans)
+        case Bound(measure, ((op, limit),)):
+            return Bound(measure, ((OPPOSITE[op], limit),))
+    return rule.rule if isinstance(rule, Denial) else Denial(rule)
 
 
 def is_attribute(field: str) -> bool:
@@ -189,6 +321,10 @@ def mentions_logs(node: object) -> bool:
 def yields_logs(spans: Spanset) -> bool:
     if isinstance(spans, Selector):
         return spans.logs
+    if isinstance(spans, Named):
+        return False
+    if spans.op in ("&", "-"):
+        return yields_logs(spans.left)
     return yields_logs(spans.right) or (spans.op in ("||", "&&") and yields_logs(spans.left))
 
 
@@ -206,20 +342,22 @@ def negate(condition: Condition) -> Condition:
     if isinstance(condition, Not):
         return condition.part
     # Flipping the operator is the same only for a field that every span has exactly once.
-    if isinstance(condition, Compare) and condition.field in (*KEYWORDS, *TIMES, "name", SERVICE):
+    if isinstance(condition, Compare) and condition.field in (*KEYWORDS, *TIMES, *INSTANTS, "name", SERVICE):
         return replace(condition, op=OPPOSITE[condition.op]) if condition.op in OPPOSITE else Not(condition)
     return Not(condition)
 
 
+def both(left: Spanset, right: Spanset) -> Spanset:
+    if isinstance(left, Selector) and isinstance(right, Selector) and left.logs == right.logs:
+        return replace(left, condition=all_of(left.condition, right.condition))
+    if left in (right, EVERY_SPAN) and not yields_logs(right):
+        return right
+    return left if right == EVERY_SPAN and not yields_logs(left) else Join(left, "&", right)
+
+
 def narrow(spans: Spanset, condition: Condition) -> Spanset:
     """Those of the spans that also meet the condition."""
-    if isinstance(spans, Selector):
-        return replace(spans, condition=all_of(spans.condition, condition))
-    if spans.op == "||":
-        return Join(narrow(spans.left, condition), "||", narrow(spans.right, condition))
-    if spans.op == "&&":
-        raise ValueError("Narrowing a side of && would change which traces match.")
-    return replace(spans, right=narrow(spans.right, condition))
+    return both(spans, Selector(condition, yields_logs(spans)))
 
 
 def union(left: Spanset, right: Spanset) -> Spanset:
@@ -254,8 +392,10 @@ def through_links(node: T) -> T:
 
 def substitute(node: T, swaps: Mapping[Any, Any]) -> T:
     changed: Any = node
-    if isinstance(node, Condition | Selector | Join) and node in swaps:
+    if isinstance(node, Condition | Spanset) and node in swaps:
         changed = swaps[node]
+    elif isinstance(node, Named):
+        pass
     elif isinstance(node, tuple):
         changed = tuple(substitute(item, swaps) for item in node)
     elif is_dataclass(node) and not isinstance(node, type):

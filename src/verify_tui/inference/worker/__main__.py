@@ -13,12 +13,15 @@ from .engine import Engine, LlamaError
 from .reasoner import Reasoner
 from .scorers import Checker, Ranker
 from .tagger import Tagger
+from .translator import Translator
 
 _ROLES: dict[str, Callable[[str], Engine]] = {
     "checker": Checker,
     "second-reader": Checker,
     "provisions": Tagger,
     "ranker": Ranker,
+    "translator": Translator,
+    "comparer": Ranker,
     "reasoner": Reasoner,
 }
 _loaded: dict[str, Engine] = {}
@@ -58,7 +61,7 @@ def main() -> None:
         while waiting and requests.empty():  # a request never waits for the models that it does not need
             role, path = waiting.pop(0)
             if role not in _loaded:
-                _answer(role, path, "run", {"pairs": [("Warm", "up")]})
+                _answer(role, path, "run", {"pairs": [("Warm", 'root ::= " up"')]})
         print(json.dumps(_answer(**json.loads(requests.get()))), file=replies, flush=True)
 
 

@@ -13,6 +13,7 @@ import psutil
 from numpy.typing import NDArray
 
 _MAX_THREADS = 8  # models this small gain nothing from more
+_CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)], align=True)
 
 
 class LlamaError(Exception):
@@ -92,6 +93,18 @@ class Engine:
 
     def logits(self, index: int) -> NDArray[np.float32]:
         return np.ctypeslib.as_array(llama.llama_get_logits_ith(self.context, index), (self.vocab_size,))
+
+    def allowed(self, grammar: Any, logits: NDArray[np.float32], counts: Sequence[int]) -> list[int]:
+        """The best tokens that a grammar allows. Testing a whole vocabulary is slow, so the favourites go first."""
+        for count in (*counts, len(logits)):
+            ids = np.argpartition(logits, -count)[-count:] if count > 1 else np.array([logits.argmax()])
+            candidates = np.zeros(count, _CANDIDATE)
+            candidates["id"], candidates["logit"] = ids, logits[ids]
+            array = llama.llama_token_data_array(candidates.ctypes.data_as(llama.llama_token_data_p), count, -1, False)
+            llama.llama_sampler_apply(grammar, ctypes.byref(array))
+            if len(kept := candidates[np.isfinite(candidates["logit"])]):
+                return [int(token) for token in kept["id"][np.argsort(-kept["logit"])]]
+        return []
 
     def forget(self) -> None:
         llama.llama_memory_clear(llama.llama_get_memory(self.context), False)

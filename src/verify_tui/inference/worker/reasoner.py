@@ -1,6 +1,5 @@
 """Any chat model, writing under a grammar with its own chat template."""
 
-import ctypes
 import re
 from typing import Any
 
@@ -8,14 +7,12 @@ import llama_cpp as llama
 import numpy as np
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
-from numpy.typing import NDArray
 
 from .engine import Engine, LlamaError
 
 _CONTEXT = 4096
 _MAX_REPLY = 400
 _TEMPERATURE = 0.7
-_CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)], align=True)
 
 
 class Reasoner(Engine):
@@ -43,7 +40,9 @@ class Reasoner(Engine):
                 logits = self.logits(-1)
                 if seed:  # the largest of these is a draw from the softmax
                     logits = logits / _TEMPERATURE + noise.gumbel(size=logits.shape).astype(np.float32)
-                token = self._choose(sampler, logits)
+                if not (allowed := self.allowed(sampler, logits, (1, 64))):
+                    raise LlamaError("its vocabulary cannot write what the grammar asks for.")
+                token = allowed[0]
                 if llama.llama_vocab_is_eog(self.vocab, token):
                     break
                 llama.llama_sampler_accept(sampler, token)
@@ -88,16 +87,3 @@ class Reasoner(Engine):
     def _append(self, tokens: list[int]) -> None:
         self.evaluate(llama.llama_decode, [tokens], len(self._cached))
         self._cached += tokens
-
-    def _choose(self, sampler: Any, logits: NDArray[np.float32]) -> int:
-        """The best token that the grammar allows. Testing a whole vocabulary is slow, so the favourites go first."""
-        for count in (1, 64, len(logits)):
-            ids = np.argpartition(logits, -count)[-count:] if count > 1 else np.array([logits.argmax()])
-            candidates = np.zeros(count, _CANDIDATE)
-            candidates["id"], candidates["logit"] = ids, logits[ids]
-            array = llama.llama_token_data_array(candidates.ctypes.data_as(llama.llama_token_data_p), count, -1, False)
-            llama.llama_sampler_apply(sampler, ctypes.byref(array))
-            best = candidates[candidates["logit"].argmax()]
-            if np.isfinite(best["logit"]):
-                return int(best["id"])
-        raise LlamaError("its vocabulary cannot write what the grammar asks for.")

@@ -1,0 +1,1 @@
+"""Plain sentences to rules: code links the names, a model translates, and code compiles the query."""

@@ -1,0 +1,133 @@
+"""The steps of a diagnosis around its signals: what was read, when the fault began, who is suspected, the verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from verify_tui.schema import LogRecord, Span
+
+from ...data.gaps import is_untimed
+from ...data.releases import Release
+from ...rules.meanings import FAILED_REQUESTS, REQUESTS
+from ...verify.facts import Fact, Found, Inference
+from ...verify.marking import Marking
+from ...wording import clock, counted, duration, listed, printable
+from .signals import Changed, Lead, Signal, Slowdown
+from .trees import Trees
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extent(Fact[Trees]):
+    subject: str = "The export"
+
+    def sentence(self) -> str:
+        traces, spans, logs, start, end = self.figures
+        held = f"{counted(traces, 'trace')} ({counted(spans, 'span')}, {counted(logs, 'log line')})"
+        return f"{self.subject} holds {held}" + (f" over {duration(end - start)}, from {clock(start)}." if end else ".")
+
+    def recount(self, second: Trees) -> Found:
+        export = second.now.export
+        times = [time for span in export.spans if not is_untimed(span) for time in (span.start_ns, span.end_ns)]
+        counts = len(export.index.by_trace(range(len(export.spans)))), len(export.spans), len(export.logs)
+        return Found((*counts, min(times, default=0), max(times, default=0)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Requests(Fact[Trees]):
+    def sentence(self) -> str:
+        requests, failed, others, recovered = self.figures
+        aside = f" In {counted(others, 'other trace')}, work failed that no request waited for." * bool(others)
+        healed = f"{counted(recovered, 'trace')} had only errors that were recovered"
+        return f"Of {counted(requests, 'request')}, {failed:,} failed.{aside} {healed}."
+
+    def recount(self, second: Trees) -> Found:
+        tree = second.now
+        with_errors = {span.trace_id for span in tree.spans if tree.failed(span)}
+        requests, failed = map(Marking(tree.export.spans).matching, (REQUESTS, FAILED_REQUESTS))
+        others = tree.origins.keys() - {span.trace_id for span in failed}
+        figures = len(requests), len(failed), len(others), len(with_errors - tree.origins.keys())
+        return Found(figures, [root for root in tree.children(None) if root.trace_id not in tree.origins])
+
+
+def onset_figures(release: Release, signs: Sequence[Span | LogRecord], traffic: Sequence[Span]) -> tuple[int, ...]:
+    """Before the deploy and then after it: the traces with the fault, and the traces through its service."""
+    return tuple(
+        len({item.trace_id or item.ref for item in items if release.side(item) is side})
+        for side in (False, True)
+        for items in (signs, traffic)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Onset(Fact[Trees]):
+    signal: Signal
+    service: str
+    release: Release = field(repr=False)
+
+    def summary(self) -> str:
+        odd, before, odd_after, after = self.figures
+        worse = 4 * odd * after < odd_after * before
+        if not odd and not odd_after:
+            return f"Whether it is older than {self.release.label} is unknown, as no trace shows that deploy"
+        # A tenth of healthy calls are slower than the baseline's p90, so a few slow ones are not the fault.
+        if odd and not (worse and isinstance(self.signal, Slowdown)):
+            return f"The fault is older than {self.release.label}" + ", but far commoner since" * bool(worse)
+        if before:
+            return f"The fault began with or after {self.release.label}"
+        return f"Whether it is older than {self.release.label} is unknown, as the export has no traffic from before"
+
+    def sentence(self) -> str:
+        odd, before, odd_after, after = self.figures
+        return (
+            f"{self.summary()}. It shows in {odd:,} of {counted(before, 'trace')} through {printable(self.service)} "
+            f"before, and in {odd_after:,} of {after:,} since."
+        )
+
+    def recount(self, second: Trees) -> Found:
+        traffic = [span for span in second.now.spans if span.service == self.service]
+        return Found(onset_figures(self.release, list(self.signal.recount(second).witnesses), traffic))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ranking(Inference):
+    leads: tuple[Lead, ...]
+
+    def sentence(self) -> str:
+        services = listed(list(dict.fromkeys(lead.service for lead in self.leads)))
+        return f"{'Suspects, likeliest first' if self.leads[0].fault else 'Worth a look'}: {services}."
+
+    def follows(self, bases: Sequence[object]) -> bool:
+        measured = all(lead.signal in bases for lead in self.leads)
+        return measured and (self.leads[0].fault or not any(lead.fault for lead in self.leads))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Health(Inference):
+    first: Lead | None
+    onset: Onset | None = None
+
+    @property
+    def rests_on_absence(self) -> bool:
+        signal = self.first and self.first.signal
+        return self.finding == "supported" or (isinstance(signal, Changed) and signal.missing)
+
+    def sentence(self) -> str:
+        if self.finding == "contradicted" and self.first:
+            since = f" {self.onset.summary()}." if self.onset else ""
+            return f"There is a fault, most likely in {printable(self.first.service)}. {reason(self.first)}{since}"
+        aside = f" Worth a look: {reason(self.first)}" if self.first else ""
+        return f"No request failed, and no signal shows a fault.{aside}"
+
+    def follows(self, bases: Sequence[object]) -> bool:
+        requests = [base for base in bases if isinstance(base, Requests)]
+        ranked = [base.leads[0] for base in bases if isinstance(base, Ranking)]
+        if not requests or ranked != ([self.first] if self.first else []):
+            return False
+        if self.finding == "contradicted":
+            return bool(self.first and self.first.fault)
+        return (
+            self.finding == "supported" and not any(requests[0].figures[1:3]) and not (self.first and self.first.fault)
+        )
+
+
+def reason(lead: Lead) -> str:
+    return f"{lead.signal.sentence()} {lead.remark.strip()}".strip()
