@@ -65,6 +65,24 @@ def slots_of(text):
     return frozenset(slot[0] for slot in PLACEHOLDER.finditer(text))
 
 
+def guessed(held):
+    """A translator's own guesses at sentences that it had not seen, each judged the same as the query or wrong."""
+    for line in (
+        lzma.decompress((Path(__file__).parent / "examples" / "guesses.tsv.xz").read_bytes()).decode().splitlines()
+    ):
+        sentence, query, guess, mark = line.split("\t")
+        right, wrong = (query, guess) if mark == "wrong" else (guess, changed(guess))
+        if wrong not in (right, query) and parse_query(wrong):
+            positives, negatives = ([worded(parse_query(own))] * (own != "unsupported") for own in (right, wrong))
+            yield {
+                "claim": sentence,
+                "positives": positives,
+                "negatives": negatives,
+                "group": mark,
+                "valid": sentence in held,
+            }
+
+
 def main(scratch):
     with lzma.open(Path(scratch) / "translator.jsonl.xz", "rt", encoding="utf-8") as file:
         rows = list({row["prompt"]: row for row in map(json.loads, file)}.values())
@@ -73,6 +91,8 @@ def main(scratch):
         for word in row["prompt"].split() if "*" not in row["target"] and row["target"] != "unsupported" else ():
             by_word[slots_of(row["prompt"]), word].append(row["target"])
     with lzma.open(Path(scratch) / "comparer.jsonl.xz", "wt", encoding="utf-8", preset=1) as file:
+        for example in guessed({row["prompt"] for row in rows if row["valid"]}):
+            print(json.dumps(example), file=file)
         for row in rows:
             sentence, query = row["prompt"], row["target"]
             near = sorted(filter(None, (by_word[slots_of(sentence), word] for word in sentence.split())), key=len)
@@ -87,6 +107,7 @@ def main(scratch):
             wrong = dict.fromkeys(worded(tree) for slip in slips if slip != query and (tree := parse_query(slip)))
             if negatives := [text for text in wrong if text not in positives][:NEGATIVES]:
                 example = {"claim": sentence, "positives": positives, "negatives": negatives, "valid": row["valid"]}
+                example["group"] = "linked" if "linked" in row["group"] else "general"
                 print(json.dumps(example), file=file)
 
 

@@ -18,7 +18,7 @@ from verify_tui.incidents.language.chinese import glossed
 from verify_tui.incidents.language.lexicon import words_in
 from verify_tui.incidents.language.names import stem
 from verify_tui.incidents.language.query import PLACEHOLDER, parse_query
-from verify_tui.incidents.language.sentence import renumbered, spelt
+from verify_tui.incidents.language.sentence import spelt
 from verify_tui.incidents.language.wording import worded
 from verify_tui.paths import shipped
 
@@ -76,7 +76,10 @@ def swapped(text, swaps):
 
 
 def in_order(sentence, query):
-    names = renumbered(sentence)
+    """With each kind of placeholder numbered by first appearance."""
+    names = {}
+    for slot in PLACEHOLDER.finditer(sentence):
+        names.setdefault(slot[0], f"{slot[1]}{1 + sum(name[:-1] == slot[1] for name in names.values())}")
     return swapped(sentence, names), swapped(query, names)
 
 
@@ -145,7 +148,7 @@ def varied(sentence, query, claims, words, places):
         return in_order(" ".join(salad), "unsupported")
     if chance() < 0.2:
         sentence, query = recopied(sentence, query, places)
-    if chance() < 0.05:
+    if chance() < 0.07:
         sentence, query = in_order(*plain_claim())
     elif chance() < 0.02 and query != "unsupported" and "*" not in query:  # what the app shows must work when typed
         return in_order(spelt(worded(parse_query(query))), query)

@@ -51,7 +51,7 @@ TUNING = (
     "exceptions_tuning",
 )
 PLANTED = 0.2  # the weight of a planted exception, as they are far rarer in use than in these sets
-TRACE_TUNING = ("questions_tuning", "expectations_tuning")
+TRACE_TUNING = ("questions_tuning", "questions_studied", "expectations_tuning")
 EASY = 0.4  # the weight of a plain yes/no claim, which a wrong reading gets right half the time
 VALUE_CONTRACTS = 50
 VALUE_CHECKS = ("parties", "agreement-date", "effective-date", "renewal-term", "governing-law")

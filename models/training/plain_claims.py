@@ -46,6 +46,7 @@ TIMES = [("once", "1"), ("twice", "2"), ("num1 times", "num1")]
 def about_a_state():
     (one, many, spans), (did, do, state), (amount, limit) = map(rng.choice, (THINGS, DEEDS, AMOUNTS))
     both = f"{spans} {state}".removeprefix("spans ")
+    clean = rng.choice(("error free", "free of errors", "without errors", "failure free"))
     counted = one if amount.endswith("one") else many
     return [
         (f"{rng.choice(('every', 'each'))} {one} {did}", f"all {spans} are {state}"),
@@ -64,6 +65,7 @@ def about_a_state():
         (f"how many {many} {did}", f"count {both}"),
         (f"most {many} {did}", f"share {spans} are {state} is over half"),
         (f"what share of {many} {did}", f"share {spans} are {state}"),
+        (f"{rng.choice(('all ', 'all the ', ''))}{many} {rng.choice(('are', 'were'))} {clean}", f"no {spans} failed"),
         (f"name1 {did} or name2 {did}", f"some name1 or name2 {state}"),
         (f"name1 or name2 {did}", f"some name1 or name2 {state}"),
     ]
@@ -88,6 +90,7 @@ def about_traces():
 def about_calls():
     verb, relation = rng.choice((("call", "calls"), ("call", "calls"), ("hit", "calls"), ("trigger", "reaches")))
     (times, number), calls = rng.choice(TIMES), f"name1 {relation} name2"
+    often = rng.choice(("num1 or more times", "at least num1 times", "num1 times or more"))
     within = rng.choice(("in any trace", "in a request", "per request", "in one trace"))
     return [
         (f"name1 {rng.choice(('should', 'must', 'does'))} {verb} name2", f"some {calls}"),
@@ -98,6 +101,13 @@ def about_calls():
         (f"name1 {rng.choice((f'only {verb}s', f'{verb}s only'))} name2", "all name1 calls any are name2"),
         (f"name1 {rng.choice(('makes no calls', 'calls nothing', 'never calls anything'))}", "no name1 calls any"),
         (f"name1 never {verb}s name2 {rng.choice(('directly', 'itself'))}", "no name1 calls name2"),
+        (f"no calls {rng.choice(('are made', 'were made', 'go'))} to name1", "no name1"),
+        (f"name1 waits {rng.choice(('for name2 to finish', 'until name2 is done'))}", "order end name2 then name1"),
+        (
+            f"{rng.choice(('some', 'at least one'))} name1 {verb}s name2 {often}",
+            f"not each count {calls} is under num1",
+        ),
+        (f"name1 was {rng.choice(('called', 'run'))} {often} in some request", "not each count name1 is under num1"),
         (f"name1 {verb}s name2 {times}", f"count {calls} is {number}"),
         (f"name1 isn't called more than {times} {within}", f"each count name1 is most {number}"),
         (f"name1 is called more than {times} in some trace", f"not each count name1 is most {number}"),
@@ -123,7 +133,85 @@ def about_several():
     return [(sentence, " and ".join(clauses)) for sentence, clauses in forms]
 
 
+def about_each_request():
+    """A fragment with no figure asks for one, and the same words with a figure are a claim."""
+    most = rng.choice(("max", "most", "max number of", "average number of", "avg", "highest number of", "fewest"))
+    within = rng.choice(("in a single request", "in one trace", "per request", "in any one request", "per trace"))
+    (_, many, spans), (amount, limit) = rng.choice(THINGS[:1] + THINGS[3:]), rng.choice(AMOUNTS)
+    asking = rng.choice(("", "", "what 's the ", "what is the "))
+    return [
+        (f"{asking}{most} {many} {within}", f"each count {spans}"),
+        (f"{asking}{most} name1 calls the name2 makes {within}", "each count name2 calls name1"),
+        (f"{asking}{most} name1 calls made by {rng.choice(('one', 'a'))} name2 request", "each count name1 with name2"),
+        (f"how many name1 calls does {rng.choice(('one', 'a', 'each'))} name2 make", "each count name1 with name2"),
+        (f"{amount} {many} {within}", f"each count {spans} is {limit}"),
+        (
+            f"how many requests {rng.choice(('make', 'have', 'ran'))} more than num1 {many}",
+            f"by trace count {spans} is over num1",
+        ),
+        (f"do {many} ever {rng.choice(('overlap', 'run concurrently'))} within a request", f"parallel {spans}"),
+        (
+            f"which {rng.choice(('endpoint', 'route'))} {rng.choice(('triggers', 'leads to'))} name1",
+            "list operation requests with name1",
+        ),
+        (
+            f"{rng.choice(('can', 'does', 'can a'))} name1 {rng.choice(('trigger', 'reach', 'lead to'))} name2",
+            "some name1 reaches name2",
+        ),
+        (
+            f"which service has the {rng.choice(('longest', 'slowest'))} {rng.choice(('', 'single '))}span",
+            "top service max spans",
+        ),
+    ]
+
+
+def about_times():
+    (_, many, spans), (did, do, state) = rng.choice(THINGS), rng.choice(DEEDS[:7])
+    said, scope = rng.choice(
+        (
+            *(
+                ("at or after clock1", "after clock1"),
+                ("from clock1 on", "after clock1"),
+            ),
+            ("up to clock1", "before clock1"),
+            *(("at the end", "finally"), ("by the end of the export", "finally"), ("at the start", "initially")),
+        )
+    )
+    period = rng.choice(("between clock1 and clock2", "from clock1 to clock2"))
+    before = rng.choice(("before", "before clock1", "earlier"))
+    word, change = rng.choice((("slower", "rose"), ("faster", "fell")))
+    return [
+        (f"how many {many} {rng.choice(('started', 'came in', 'were there'))} {said}", f"count {spans} {scope}"),
+        (f"no {many} {did} {said}", f"no {spans} {state} {scope}"),
+        (f"did {many} still {do} {said}", f"some {spans} {state} {scope}"),
+        (f"{many} were {word} {period} than {before}", f"{change} time {spans} during clock1 clock2"),
+        (f"name1 latency {period} was num1 x what it was {before}", "rose num1 times time name1 during clock1 clock2"),
+    ]
+
+
+def about_queues():
+    picks = rng.choice(("picks up", "picked up", "starts on", "gets to"))
+    waited = rng.choice(("waited", "sat in the queue for", "were queued for", "were delayed by"))
+    return [
+        (f"name1 {rng.choice(('', 'always '))}{picks} messages within dur1", "all name1 consume are waited most dur1"),
+        (f"name1 {rng.choice(('', 'always '))}processes messages within dur1", "all name1 consume are took most dur1"),
+        (f"how many name1 messages {waited} more than dur1", "count name1 consume waited over dur1"),
+        (f"no messages {waited} over dur1", "no consume waited over dur1"),
+        ("how long does name1 take to process a message", "time name1 consume"),
+    ]
+
+
+def about_amounts():
+    key, thing = rng.choice((("tokens", "prompt"), ("rows", "result"), ("items", "cart"), ("bytes", "response")))
+    most = rng.choice(("biggest", "largest", "longest"))
+    return [
+        (f"the {most} {thing} , in {key}", f"max of * {key} * * {thing} *"),
+        (f"the {thing} was under num1 {key}", f"max of * {key} * * {thing} * is under num1"),
+    ]
+
+
 def plain_claim():
     """A sentence and its query. Its placeholders may not yet be in order."""
-    [kind] = rng.choices((about_a_state, about_calls, about_traces, about_several), (5, 2.5, 1, 1.5))
-    return rng.choice(kind())
+    kinds = {about_a_state: 4, about_calls: 3, about_traces: 1, about_several: 1.5}
+    kinds |= {about_each_request: 2, about_times: 1.2, about_queues: 0.6, about_amounts: 0.2}
+    return rng.choice(rng.choices(list(kinds), list(kinds.values()))[0]())

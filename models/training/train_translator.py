@@ -19,6 +19,7 @@ parser.add_argument("--minutes", type=float, required=True, help="0 only scores"
 parser.add_argument("--rate", type=float, default=2e-3)
 parser.add_argument("--final-rate", type=float, default=0)
 parser.add_argument("--batch-tokens", type=int, default=1_100)
+parser.add_argument("--guess", type=Path, help="sentences with queries, as TSV, to add this adapter's guesses to")
 options = parser.parse_args()
 random.seed()
 
@@ -67,6 +68,15 @@ def stream(pool):
 if options.minutes:
     pool, rates = [e for e in examples if not e["valid"]], (options.rate, options.final_rate)
     train_for(options.minutes, tuned, stream(pool), backward, rates, Progress(None), options.adapter)
+if options.guess:
+    rows = sorted(
+        (line.split("\t")[:2] for line in options.guess.read_text().splitlines()), key=lambda row: len(row[0])
+    )
+    with options.guess.open("w") as file, torch.no_grad(), torch.autocast(DEVICE, torch.bfloat16):
+        for at in range(0, len(rows), 128):
+            prompts = tokenizer([row[0] for row in rows[at : at + 128]], padding=True, return_tensors="pt").to(DEVICE)
+            guesses = tokenizer.batch_decode(model.generate(**prompts, max_new_tokens=26), skip_special_tokens=True)
+            file.writelines("\t".join([*row, guess]) + "\n" for row, guess in zip(rows[at:], guesses, strict=False))
 right = defaultdict(list)
 with torch.no_grad(), torch.autocast(DEVICE, torch.bfloat16):
     for batch in batches([example for example in examples if example["valid"]], options.batch_tokens):

@@ -171,7 +171,7 @@ def test_search(grounds_for, text, rows):
 def test_junit(grounds_for, asserted, run):
     grounds = grounds_for()
     outcomes = [asserted(rule, grounds) for rule in ("exists {}", "never logs {}", 'all { name = "<" } {}')]
-    root = ElementTree.fromstring(junit_xml([*outcomes, run("\x1b what?", grounds).but(check="named")]))
+    root = ElementTree.fromstring(junit_xml([*outcomes, run("\x1b the cpu was throttled", grounds).but(check="named")]))
     assert [root.get(key) for key in ("tests", "failures", "errors")] == ["4", "1", "2"]
     assert [case[0].tag for case in root[0]] == ["system-out", "failure", "error", "error"]
     assert root[0][3].get("name") == "named"

@@ -109,7 +109,26 @@ def test_a_rule_without_structure_looks_up_no_parents():
     assert "parents" not in vars(index)
 
 
-orderings = st.sampled_from(t.ORDERINGS)
+ORDERINGS = ("=", "!=", "<", "<=", ">", ">=")
+JOINS = (
+    ">",
+    "<",
+    "!>",
+    "!<",
+    *t.THROUGH_LINKS,
+    *t.THROUGH_LINKS.values(),
+    "overlaps",
+    "repeats",
+    "precedes",
+    "&",
+    "-",
+    "&&",
+    "||",
+)
+GROUPS = ("traces", "services", "callees", "callers", "operations", "endpoints", "messages", "codes", "minutes")
+EDGES = ("start", "latest", "end")
+PICKS = ("slowest", "fastest", "earliest", "commonest")
+orderings = st.sampled_from(ORDERINGS)
 durations = st.builds(t.Duration, st.integers(0, 9).map(lambda n: n * MS) | st.integers(0, 10**13))
 instants = st.builds(t.Instant, st.integers(0, 9).map(lambda n: n * MS))
 numbers = st.integers(0, 5) | st.sampled_from([0.5, 33.3, 1e-7])
@@ -131,12 +150,12 @@ conditions = st.recursive(
 spansets = st.recursive(
     st.just(t.EVERY_SPAN) | st.builds(t.Selector, conditions) | st.sampled_from(list(WORDS.values())),
     lambda inner: (
-        st.builds(t.Join, inner, st.sampled_from(t.JOINS), inner)
+        st.builds(t.Join, inner, st.sampled_from(JOINS), inner)
         | st.one_of(inner.map(word) for word in APPLIED.values())
     ),
     max_leaves=3,
 )
-counts = st.builds(t.Count, spansets, st.sampled_from(["spans", *t.GROUPS])) | st.builds(t.Share, spansets, spansets)
+counts = st.builds(t.Count, spansets, st.sampled_from(["spans", *GROUPS])) | st.builds(t.Share, spansets, spansets)
 counts |= st.builds(t.Count, spansets, st.sampled_from(["traces", "services"]), st.just(True))
 counts |= st.builds(t.Count, spansets, among=spansets)
 counts |= st.builds(t.Portion, spansets, spansets) | st.builds(
@@ -144,10 +163,10 @@ counts |= st.builds(t.Portion, spansets, spansets) | st.builds(
 )
 functions = st.sampled_from(["avg", "min", "max", "sum", "p50", "p99.9"])
 counts |= st.builds(t.Timing, functions, spansets, st.just(("alike", "span.n")))
-timings = st.builds(t.Timing, functions, spansets, st.sampled_from([("duration",), ("selfTime",)]))
+timings = st.builds(t.Timing, functions, spansets, st.sampled_from([("duration",), ("selfTime",), ("queueTime",)]))
 timings |= st.builds(t.Wait, functions, spansets, spansets) | st.builds(t.Timing, st.just("extent"), spansets)
-groups, factors = st.sampled_from([*t.GROUPS, "span.n", "trace.n"]), st.sampled_from([1, 0.5])
-edges = st.sampled_from(t.EDGES)
+groups, factors = st.sampled_from([*GROUPS, "span.n", "trace.n"]), st.sampled_from([1, 0.5])
+edges = st.sampled_from(EDGES)
 claims = st.one_of(
     st.builds(t.Exists, spansets),
     st.builds(t.Never, spansets),
@@ -156,9 +175,9 @@ claims = st.one_of(
     st.builds(t.Bound, timings, st.tuples(st.tuples(orderings, durations | st.builds(t.Scaled, timings, factors)))),
     st.builds(t.Before, spansets, spansets, edges, edges, st.booleans()),
     st.builds(t.Top, groups, counts | timings, st.integers(1, 2), st.booleans(), spansets),
-    st.builds(t.Pick, st.sampled_from(t.PICKS), spansets, spansets),
+    st.builds(t.Pick, st.sampled_from(PICKS), spansets, spansets),
 )
-listings = st.builds(t.Listing, st.sampled_from([*t.GROUPS, "spans", "durations"]), spansets)
+listings = st.builds(t.Listing, st.sampled_from([*GROUPS, "spans", "durations"]), spansets)
 listings |= st.builds(t.By, groups, counts, st.just(()) | st.tuples(st.tuples(orderings, numbers)))
 listings |= st.builds(t.Common, spansets, spansets)
 rules = (

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from incidents.outage import incident
+from incidents.reviews import export, span
 
 from verify_tui.chain import CannotDraft
 from verify_tui.incidents.language.attributes import Attributes
@@ -41,6 +42,8 @@ def linked(claim, grounds):
         ("before 23:00", "before clock1", [1_773_529_200 * 10**9]),
         ("two thousand five hundred and ten ms, 5M rows", "dur1 , num1 rows", [2510 * 10**6, 5 * 10**6]),
         ("no 500s, under 300s", "no num1 s , under dur1", [500, 300 * 10**9]),
+        ("http.status_code is never -1", "key1 is never num1", [-1]),
+        ("from 11:58 to 12:05 pm", "from clock1 to clock2", [1_773_489_480 * 10**9, 1_773_489_900 * 10**9]),
         ("name1 failed", "name1 failed", []),
         ("支付在三百毫秒内完成", "name1 at dur1 within finishes", [3 * 10**8]),
     ],
@@ -92,6 +95,37 @@ def test_every_training_query_gives_a_rule_on_which_both_evaluators_agree(ground
         ("over 100 requests per hour", "rate requests is over num1", "pass"),
         ("over 1 request a second in the last 1 minute", "rate requests is over num1 recent dur1", "fail"),
         ("total duration of the requests", "sum of * duration * requests", "6.98 s"),
+        ("how many messages waited over 2 s", "count consume waited over dur1", "0"),
+        ("how many messages waited over 1.9 s", "count consume waited over dur1", "10"),
+        ("mailer picks up messages within 1 s", "all name1 consume are waited most dur1", "fail"),
+        ("when did the backlog begin", "first consume delayed", "2026-03-14 14:00:02"),
+        ("what did the slowest request return", "list code requests slowest", "200"),
+        ("orders recovered by the end", "no name1 failed finally", "pass"),
+        ("requests failed from the start", "some requests failed initially", "fail"),
+        ("latency was higher from 14:05 to 14:07", "rose time requests during clock1 clock2", "pass"),
+        ("how many requests ran over 3 queries", "by trace count db is over num1", "10 in all"),
+        ("which endpoint has an n+1", "list * endpoint * looped", "/search"),
+        ("POST calls mailer", "some name1 calls name2", "pass"),
+        ("only acme customers saw failures", "all requests failed are * acme customers *", "pass"),
+        ("how many queries ran for acme", "count db * acme *", "3"),
+        ("what is the error rate", "share spans are failed", "15%"),
+        ("in how many requests did a query run", "count db", "20"),
+        ("mailer returned 200", "some name1 code num1", "uncertain"),
+        ("requests are slow because of gc", "bottleneck requests is says * gc *", "uncertain"),
+        ("every search trace has at least 8 spans", "each count spans with * search * is least num1", "pass"),
+        ("0% of requests took over 1 s", "share requests are took over dur1 is percent1", "fail"),
+        ("requests take between 10 and 40 ms", "time requests is between dur1 dur2", "uncertain"),
+        ("over 100 requests/min", "rate requests is over num1", "fail"),
+        ("over 1 requests/min", "rate requests is over num1", "pass"),
+        ("total tokens rose at 14:01", "rose sum of * tokens * spans at clock1", "fail"),
+        ("tokens are never over 0.1kb", "no * tokens * over num1", "fail"),
+        ("tokens are never over 1 kb", "no * tokens * over num1", "pass"),
+        ("which service finishes last", "latest service spans", "gateway"),
+        ("which gateway route has an n+1", "list operation name1 looped", "/search"),
+        ("how many Place calls did orders serve", "count name2 calls name1", "10"),
+        ("what token counts were used", "list * token counts * spans", "120"),
+        ("the tests caused the errors", "cause failed is * tests *", "uncertain"),
+        ("which step takes longest in search", "top operation sum spans inside * search *", "query"),
         ("what comes after Place", "earliest service spans following name1", "mailer"),
     ],
 )
@@ -100,6 +134,15 @@ def test_a_query_keeps_its_meaning(grounds_over, run, models, monkeypatch, claim
     monkeypatch.setattr(models, "compare", lambda sentence, wording: 0.99)
     report = run(claim, grounds_over(incident()))
     assert (report.answer or report.verdict).startswith(result)
+
+
+@pytest.mark.parametrize("codes", [(504, 200), (200, 500)])
+def test_each_call_in_a_chain_has_its_own_status_code(grounds_over, run, models, monkeypatch, codes):
+    outer = span(None, "proxy", "POST", 0, 9, False, "server")
+    inner = span(outer, "shop", "POST", 1, 8, False, "server")
+    outer.attributes, inner.attributes = ({"http.status_code": code} for code in codes)
+    proposing(monkeypatch, models, ("all http are code num1", 0.99))
+    assert run("every HTTP response was a 200", grounds_over(export(outer, inner))).verdict == "fail"
 
 
 def proposing(monkeypatch, models, *queries):
@@ -177,4 +220,6 @@ def test_a_window_keeps_whole_traces_and_is_kept_for_a_rerun(with_models):
 def test_rules_and_diagnosis_load_no_model(workspace):
     assert [run.result().verdict for run in workspace.traces.assert_rules("never failed", [SAMPLE])] == ["fail"]
     assert workspace.traces.diagnose([SAMPLE]).result().ok and workspace.traces.search("failed & {}", [SAMPLE])
+    assert workspace.traces.search("http get /cart/{id}", [SAMPLE]) == []
     assert "models" not in vars(workspace)
+    assert workspace.check("share requests failed_requests < 1", [SAMPLE]).result().verdict == "pass"

@@ -121,15 +121,19 @@ class VerifyApp(WorkspaceApp):
         if self.setup.pulling:
             yield SystemCommand("Stop fetching the models", "", lambda: setattr(self.setup, "pulling", False))
         elif self.workspace.library.lacking():
-            yield SystemCommand("Fetch the starter models", "Needed for claims in words", self.setup.pull)
+            yield SystemCommand("Fetch the starter models", "Needed for claims in words", self.setup.pull_all)
 
     def _trace_commands(self) -> Iterable[SystemCommand]:
         main, traces, endings = self.main, self.workspace.traces, self.workspace.sources.suffixes()
         exports = [source for source in main.sources if isinstance(source, Telemetry)]
 
-        def with_file(title: str, name: str, run: Callable[[Path], Any]) -> Callable[[], None]:
+        def with_file(
+            title: str, name: str, run: Callable[[Path], Any], reads_a_sentence: bool = False
+        ) -> Callable[[], None]:
             return lambda: self._pick(
-                title, endings, lambda path: main.start_named(f"({name} {path.name})", lambda: run(path))
+                title,
+                endings,
+                lambda path: main.start_named(f"({name} {path.name})", lambda: run(path), reads_a_sentence),
             )
 
         yield SystemCommand(
@@ -145,7 +149,9 @@ class VerifyApp(WorkspaceApp):
         yield SystemCommand(
             "Test a runbook",
             "Each behaviour that it states",
-            with_file("The runbook", "test of", lambda path: traces.against_docs([path], exports)),
+            with_file(
+                "The runbook", "test of", lambda path: traces.against_docs([path], exports), reads_a_sentence=True
+            ),
         )
         if main.run_view.outcome and (rule := traces.rule_of(main.run_view.outcome)):
             yield SystemCommand("Edit the rule", "Put this claim's rule in the claim box", lambda: main.edit(rule))
@@ -172,7 +178,9 @@ class VerifyApp(WorkspaceApp):
         self.push_screen(FilePicker(title, start, endings), picked)
 
     def audit(self, chain: Path) -> None:
-        self.main.start_named(f"(audit of {chain.name})", lambda: self.workspace.audit(chain, self.main.paths))
+        self.main.start_named(
+            f"(audit of {chain.name})", lambda: self.workspace.audit(chain, self.main.paths), reads_a_sentence=True
+        )
 
     def action_open_file(self, add: bool = False) -> None:
         def opened(path: Path) -> None:

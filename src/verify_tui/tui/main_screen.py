@@ -174,10 +174,10 @@ class MainScreen(Screen[None]):
             self._offer_suggestions(False)
             self.run_view.start(run)
 
-    def start_named(self, name: str, run: Callable[[], Run]) -> None:
+    def start_named(self, name: str, run: Callable[[], Run], reads_a_sentence: bool = False) -> None:
         """A run that is not of a claim. Its name is only a placeholder, so Enter cannot check it as one."""
         self.claim.value, self.claim.placeholder = "", one_line(name)
-        self.start(run)
+        self.start(run, reads_a_sentence)
 
     def check(self, claim: str) -> None:
         self.claim.value, self.claim.placeholder = claim, _INVITATION

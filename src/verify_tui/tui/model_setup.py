@@ -39,6 +39,10 @@ class ModelSetup:
             self._app.push_screen(offer, lambda wanted: self.pull() if wanted else None)
         return False
 
+    def pull_all(self) -> None:
+        self._wanted = STARTERS
+        self.pull()
+
     def pull(self) -> None:
         app, library, shown = self._app, self._app.workspace.library, [""]
 
@@ -51,7 +55,7 @@ class ModelSetup:
                 shown[0] = message
                 app.on_screen(self._report, message)
 
-        def pull_all() -> None:
+        def pull_each() -> None:
             try:
                 for name in library.lacking(self._wanted):
                     library.pull(name, progress)
@@ -60,7 +64,7 @@ class ModelSetup:
                 app.on_screen(self._report, "")
 
         self.pulling = True
-        app.background(pull_all, self._pulled)
+        app.background(pull_each, self._pulled)
 
     def _pulled(self, _: None) -> None:
         library = self._app.workspace.library

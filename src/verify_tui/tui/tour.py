@@ -44,10 +44,7 @@ STOPS = (
     ),
     Stop(
         "An unexpected refund",
-        (
-            "Traces need no model: the claim becomes a rule, and code finds the span that breaks it. Now try "
-            "your own claim."
-        ),
+        ("A small model turns the claim into a rule, and code finds the span that breaks it. Now try your own claim."),
         "sample_traces/checkout.json",
         "checkout never triggers a refund",
     ),

@@ -75,7 +75,9 @@ class Attributes:
             key=lambda key: (own[key][-1] not in {*wanted, "name", "id"}, "total" not in own[key], len(own[key]), key)
         )
         usual = [key for key in _ALSO_CALLED.get(min(wanted), ()) if key in own] if len(wanted) == 1 else []
-        return [self.fields[key] for key in dict.fromkeys([*usual, *keys])]
+        shorter = re.sub(r" (?:version|type|name|id|number|value|count)s?$", "", words)  # "firmware version"
+        found = [self.fields[key] for key in dict.fromkeys([*usual, *keys])]
+        return found or (self.named(shorter) if shorter != words else [])
 
     def is_numeric(self, field: str) -> bool:
         present = t.Selector(t.Compare(field, "!=", None))
@@ -104,7 +106,11 @@ class Attributes:
             return None
         where = ", ".join(test.field.partition(".")[2] for test in tests[:3])
         return Name(
-            word, "remote", t.any_of(*tests), assumptions=(f"“{word}” means the spans that have it in {where}.",)
+            word,
+            "remote",
+            t.any_of(*tests),
+            assumptions=(f"“{word}” means the spans that have it in {where}.",),
+            is_value=True,
         )
 
     def describing(self, words: str) -> Name | None:
@@ -136,5 +142,6 @@ class Attributes:
                     "remote",
                     t.any_of(*found),
                     assumptions=(f"“{words}” means the spans that have it in {where}.",),
+                    is_value=True,
                 )
         return None

@@ -62,6 +62,10 @@ def compiled(
     )
 
 
+def _is_a_ceiling(spans: Query) -> bool:
+    return any(tokens_of(parts_of(took)[0])[0] in ("under", "most") for took in parts_of(spans, "took"))
+
+
 class _Clause(Measures):
     """Has a method for each kind of statement in the grammar."""
 
@@ -100,6 +104,8 @@ class _Clause(Measures):
         )
         having = first.scope if first.kind == "calls" or first.is_narrowed else first.whole
         is_floor = isinstance(rule, t.Bound) and all(">" in op for op, _ in rule.limits) and first.kind != "calls"
+        if first.company and first.kind != "requests":
+            return t.Each(t.narrow(first.company, self._window), rule)
         if is_ceiling or is_floor or isinstance(rule, t.Exists) or self.terms.instead("the traces that have none, too"):
             having = t.Selector(self._window)
         return t.Each(having, rule)
@@ -144,7 +150,7 @@ class _Clause(Measures):
             isinstance(measure, t.Share)
             and is_stated
             and not is_trouble(parts_of(of)[-1])
-            and (flags_of(parts_of(of)[-1]) == {"ok"} or parts_of(parts_of(of)[-1], "took"))
+            and (flags_of(parts_of(of)[-1]) == {"ok"} or _is_a_ceiling(parts_of(of)[-1]))
         ):
             limits = limits if self.terms.instead("that very percentage") else limits[:1]
         rule = t.Bound(measure, limits)
@@ -162,6 +168,8 @@ class _Clause(Measures):
         kept = t.Selector(t.all_of(*(t.Compare("duration", op, to) for op, to in limits if isinstance(to, t.Duration))))
         if self.terms.instead("the average"):
             return t.Bound(t.Timing("avg", spans), limits)
+        if self.terms.mentions("between") and not self.terms.instead("any one of them", EITHER_WAY):
+            return t.All(spans, kept)
         if len(limits) == 2:
             return (
                 t.Bound(t.Timing("sum", spans), limits)
@@ -193,15 +201,24 @@ class _Clause(Measures):
             is_count = isinstance(own, t.Count) and own.group == "spans"  # the two times may differ in length
             sides.append(t.Rate(own.spans, length_of(self.terms, self._window)) if is_count else own)
         start, end = bounds_of(self.terms, whole)
+        is_total = isinstance(own, t.Timing) and own.function == "sum"
+        lengths = max(end - split, 1) / max(split - start, 1) if is_total else 1  # a longer time has a larger total
+        if isinstance(own, t.Count) and not is_count:
+            self.terms.assumptions.append("It does not matter that the two times may differ in length.")
         # With nothing on one side of the time, there is nothing to compare.
         self.scope = self.subjects[0].scope if start < split <= end else t.Selector(t.Not(t.TRUE))
         if factors:
-            factor = 1 + 0.9 * (self._factor(factors[0], 1 if rose else -1) - 1)  # a stated change is a rounded one
+            is_floor = self.terms.mentions("more than|at least|over|or more")
+            is_exact = is_floor or self.terms.instead("a change of at least that size, unrounded")
+            factor = 1 + (1 if is_exact else 0.9) * (self._factor(factors[0], 1 if rose else -1) - 1)
         else:
             smaller = {"a change of a tenth": (1.1, EITHER_WAY), "any change, however small": (1, ())}
             taken = [size for meaning, (size, unsettles) in smaller.items() if self.terms.instead(meaning, unsettles)]
             factor = [*taken, _NOTICEABLE][0] ** (1 if rose else -1)
-        return t.Bound(sides[0], ((">" if rose else "<", t.Scaled(sides[1], round(factor, 3))),))
+        limits: t.Limits = ((">" if rose else "<", t.Scaled(sides[1], round(factor * lengths, 3))),)
+        if factors and not is_floor and self.terms.instead("a change of about that size, and no more"):
+            limits += (("<" if rose else ">", t.Scaled(sides[1], round(max(1.5 * factor - 0.5, 0) * lengths, 3))),)
+        return t.Bound(sides[0], limits)
 
     def _order(self, node: Query) -> t.Rule:
         sets, terms = parts_of(node), self.terms
@@ -267,6 +284,12 @@ class _Clause(Measures):
 
     def _expected(self, node: Query) -> t.Spanset | None:
         subject = self._sets.subject(node, t.TRUE)
+        if (
+            self.diagnosed
+            and (parts_of(node, "says") or subject.kind == "unknown")
+            and not self.terms.has(subject.whole)
+        ):
+            self.terms.misnamed.append("No span speaks of that, so the spans can neither show it nor rule it out.")
         if not (self.diagnosed and subject.name and subject.name.kind == "service"):
             return subject.whole
         # Time lost on the way to a service, or a call that it never answered, counts against it.
@@ -278,6 +301,8 @@ class _Clause(Measures):
         group, taken = self._group(node.children[at - 1], of), tokens_of(node)[1] if at == 3 else "1"
         take = max(int(self.terms.slots[taken].number if taken in self.terms.slots else taken), 1)
         measure, expected = self._measure(of, group), self._expected(claimed[0]) if claimed else None
+        if group == "services" and self.subjects[0].kind == "service" and self.subjects[0].name and not expected:
+            raise CannotDraft("One service cannot be ranked against itself. Supply its callers or its callees.")
         if group in ("spans", "traces") and isinstance(measure, t.Timing) and self._is_plain_time(of):
             measure = replace(measure, function="min" if lowest else "max")
             if group == "spans" and take == 1:
@@ -299,13 +324,15 @@ class _Clause(Measures):
             found = t.Join(t.Join(subject.whole, ">", t.EVERY_SPAN), "-", subject.whole)  # its own steps
         if any(company.children[0] in ("inside", "following") for company in parts_of(spans, "company")):
             found = m.outermost(found)
-        if is_trouble(spans) and not self.terms.instead("when the failing spans started"):
+        is_by_end = self.terms.mentions("finish\\w*|complet\\w+|(?:ends?|ended) (?:first|last)|to end")
+        if is_by_end or (is_trouble(spans) and not self.terms.instead("when the failing spans started")):
             return t.Top(group, t.Timing("min" if lowest else "max", found, ("end",)), 1, lowest, expected)
         if expected and found == t.EVERY_SPAN and not self.terms.has(t.both(expected, m.ROOT)):
             # The root always comes first, so the claim is about what was called.
             found = t.Join(t.EVERY_SPAN, ">", m.INCOMING if group == "services" else t.EVERY_SPAN)
         rule = t.Top(group, t.Timing("min" if lowest else "max", found, ("start",)), 1, lowest, expected)
-        return t.Each(expected, rule) if expected and not subject.is_narrowed and self.terms.has(expected) else rule
+        is_of_each = expected and not subject.is_narrowed and subject.kind != "logs" and self.terms.has(expected)
+        return t.Each(expected, rule) if expected and is_of_each else rule
 
     def _common(self, node: Query) -> t.Rule:
         [spans] = parts_of(node)
@@ -343,6 +370,8 @@ class _Clause(Measures):
             is_about_one and not self.terms.mentions("^(?:is|was|did|does|are|were)|whether|expected|flow")
         ):
             self.scope = subject.whole
+            if not is_about_one and not self.terms.has(t.both(subject.whole, m.FAILED)):
+                self.terms.doubts.append("Only errors were looked for. Ask whether all is well, to have it diagnosed.")
             return t.Never(t.both(subject.whole, m.FAILED))
         self.diagnosed = Diagnosed("healthy")
         return t.Exists(subject.whole if subject.kind != "requests" else t.Selector(self._window))

@@ -52,14 +52,15 @@ _FIGURES = {
     "dur": rf"(?:{_COMPARED}(?<!for )(?<!in )(?<!most )|(?![2-5]\d\ds\b))(?!\d[\d.]*(?-i:M)\b)"
     rf"(?P<number>{_NUMBER}|half an?|a quarter of a|{_COMPARED}an?)(?: full| whole)?"
     rf"(?:[ -]?(?P<unit>{_UNIT})|(?=(?: and | to |-)(?:{_NUMBER}) ?(?P<shared>{_UNIT})\b))",
-    "num": rf"(?<!n\+)(?<!n \+ )(?!(?:one|zero)\b(?! (?:{_SCALE})))(?P<number>{_NUMBER})(?:(?=(?:s|x|'s)\b)|(?!\w))",
+    "num": rf"(?<!n\+)(?<!n \+ )(?!(?:one|zero)\b(?! (?:{_SCALE})))(?P<number>{_NUMBER})"
+    r"(?:(?=(?:s|x|'s|[kmg]i?b)\b)|(?!\w))",
 }
 _QUOTED = re.compile(r'"([^"]+)"|`([^`]+)`|(?<!\w)\'([^\']+)\'(?!\w)')
 _TRACE = re.compile(r"(?i)(?<![\w./-])(?:0x)?[0-9a-f]{4,32}(?![\w/-])")
 _TOKEN = re.compile(r"[/{\w](?:[\w./:{}<>*#@+-]|(?<=[\w}])\?(?=\w))*(?<![.:+-])")
 _IDENTIFIER = re.compile(r"[_/.:#@]|[a-z][A-Z]|[A-Za-z]-?\d|\d[A-Za-z]")
 _NO_NAME = re.compile(
-    rf"(?i)(?!\d+\.\d+\.\d)[\d.,:-]+(?:{_UNIT}|x|k|th|st|nd|rd|[ap]m|z)?|(?:non-?)?[1-5](?:xx|\d\d)s?|p\d+(?:\.\d+)?|n\+1s?"
+    rf"(?i)(?!\d+\.\d+\.\d)[\d.,:-]+(?:{_UNIT}|x|k|[kmg]i?b|th|st|nd|rd|[ap]m|z)?|(?:non-?)?[1-5](?:xx|\d\d)s?|p\d+(?:\.\d+)?|n\+1s?"
     r"|e\.g|i\.e|e2e"
     r"|w/o?|and/or|\w+/(?:s|sec|min|[1-5]\w\w)|top-?\d+|utc|gmt|\d[\d-]+T[\d:.+z-]+|\d\w*-\w+"
 )
@@ -146,7 +147,8 @@ def _clocks(text: str, vocabulary: Vocabulary, attributes: Attributes) -> Iterat
         # In "between 2:03 and 2:05 pm CET", what the last says of the time goes for both.
         day, (half, zone) = clocks[0]["day"], clocks[-1].group("half", "zone")
         whole = f"{day} " * bool(day and not found["day"]) + found[0].removesuffix(found["zone"] or "")
-        whole += f" {half}m" * bool(half and not found["half"] and int(found["hour"]) <= 12) + (
+        is_in_turn = int(found["hour"]) % 12 <= int(clocks[-1]["hour"]) % 12  # not "from 11:58 to 12:05 pm"
+        whole += f" {half}m" * bool(half and not found["half"] and int(found["hour"]) <= 12 and is_in_turn) + (
             found["zone"] or zone or ""
         )
         ns, step = read_clock(whole, vocabulary.export.period)
@@ -226,7 +228,10 @@ def _figures(text: str, vocabulary: Vocabulary, attributes: Attributes) -> Itera
                 slot = Slot(kind, found[0], Decimal(rank) / (10 if len(rank) == 3 and rank != "100" else 1))
             else:
                 slot = _number(kind, found)
-            yield *found.span(), slot, False
+            if kind == "num" and re.search(r"(?:^|[ =(])-$", text[: found.start()]):
+                yield found.start() - 1, found.end(), Slot(kind, f"-{slot.text}", -slot.number, slot.step), False
+            else:
+                yield *found.span(), slot, False
 
 
 def _number(kind: str, found: re.Match[str]) -> Slot:

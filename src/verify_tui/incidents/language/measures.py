@@ -10,7 +10,7 @@ from verify_tui.chain import CannotDraft
 from ..rules import meanings as m
 from ..rules import tree as t
 from ..wording import printable
-from .query import Query, parts_of, tokens_of
+from .query import Query, flags_of, parts_of, tokens_of
 from .sets import Sets, Subject
 from .terms import Terms
 from .windows import during, length_of
@@ -22,8 +22,13 @@ _GROUPS = {
 _NAMED_GROUPS = {"code": "codes", "status": "codes", t.SERVICE: "services", "name": "operations"}
 # Where no attribute holds it, the text of a message or a query does.
 _SHOWN_IN = {"messages": "exception|error|reason|message", "spans": "table|sql|statement|quer"}
-_PER = {60: "(?:per|an?|each|every|/) min(?:ute)?|rpm", 3600: "(?:per|an?|each|every|/) (?:hour|hr?)"}
+_PER = {60: r"(?:per|an?|each|every|\w+ /) min(?:ute)?|rpm", 3600: r"(?:per|an?|each|every|\w+ /) (?:hour|hr?)"}
+_OF_ANY_SPAN = ("distinct", "portion", "first", "last", "extent", "sum")
 _SIGNS = {"over": ">", "under": "<", "least": ">=", "most": "<="}
+
+
+def _company_in(spans: Query) -> set[str]:
+    return {str(company.children[0]) for company in parts_of(spans, "company")}
 
 
 class Measures:
@@ -83,6 +88,9 @@ class Measures:
         is_inside = t.is_attribute(group) and not self.terms.has(t.narrow(subject.units, t.Compare(group, "!=", None)))
         if subject.kind == "service" and (group == "operations" or (is_inside and not group.startswith("trace."))):
             return replace(subject, units=subject.whole)
+        steps = t.Join(subject.units, "-", t.both(m.INCOMING, m.outermost(subject.units)))
+        if group == "operations" and not subject.name and not subject.is_narrowed and "inside" in _company_in(node):
+            return replace(subject, units=steps) if self.terms.has(steps) else subject  # the whole is no step of itself
         if group == "endpoints" and subject.kind in ("spans", "service"):
             served = replace(subject, whole=t.both(subject.whole, m.SERVER), units=t.both(subject.whole, m.SERVER))
             if subject.is_narrowed and not self.terms.has(served.whole):  # it happened beneath an endpoint
@@ -118,9 +126,23 @@ class Measures:
         is_of_calls = word != "count" and "self" not in tokens and not parts_of(node, "term")
         if group == "services" and is_of_calls and subject.whole == t.Selector(self._window):
             subject = replace(subject, units=t.both(subject.units, m.INCOMING))
+        is_overall = (
+            not group and is_of_calls and subject.whole == t.Selector(self._window) and word not in _OF_ANY_SPAN
+        )
+        if (
+            is_overall
+            and not any(parts_of(one, "term", "value") for one in sets)
+            and not terms.mentions("spans?|operations?|calls?|steps?|(?:any|every|no)thing")
+        ):
+            requests = t.narrow(m.REQUESTS, self._window)  # "the error rate", "p95 latency"
+            subject = Subject("requests", requests, requests, subject.scope)
+        if word == "count" and "events" in flags_of(sets[0]):
+            terms.assumptions.append("No span has such an event twice, since spans are what is counted.")
         match word:
             case "count" if subject.units == m.ROOT:
                 return t.Count(t.EVERY_SPAN, "traces")
+            case "count" if subject.kind != "requests" and terms.mentions("in how many (?:requests|traces)"):
+                return t.Count(self._counted(subject), "traces")
             case "count":
                 return t.Count(self._counted(subject))
             case "distinct":
@@ -134,10 +156,13 @@ class Measures:
                 return t.Share(*self._tested(subject, sets[1]))
             case "portion":
                 whole = self._subject(sets[1]).units if sets[1:] else t.narrow(m.REQUESTS, self._window)
-                return t.Portion(
-                    subject.units,
-                    whole if sets[1:] or subject.kind == "calls" else t.both(whole, m.beside(subject.units)),
+                own_requests = terms.vocabulary.simplest(whole, t.both(whole, m.beside(subject.units)))
+                is_all = (
+                    sets[1:]
+                    or subject.kind == "calls"
+                    or terms.instead("all requests, also those without it", (False,))
                 )
+                return t.Portion(subject.units, whole if is_all else own_requests)
             case "first" | "last":
                 is_end = word == "last" and not terms.instead("when the last one started")
                 return t.Timing("min" if word == "first" else "max", subject.found, ("end" if is_end else "start",))
@@ -187,6 +212,8 @@ class Measures:
         other = self._measure(last) if last.data == "measure" else self._measure(of, swapped=last)
         if t.unit_of(other) is not t.unit_of(measure):
             raise CannotDraft("The two sides are not of one kind. Supply two counts, or two durations.")
+        if other == measure:
+            raise CannotDraft("Both sides are the same spans. Supply two things to compare.")
         factor = self._factor(factors[0]) if factors else 1
         if tokens and tokens[0] in _SIGNS:
             return ((_SIGNS[tokens[0]], t.Scaled(other, factor)),)

@@ -37,6 +37,7 @@ class Name:
     assumptions: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     spans: t.Spanset | None = None  # in place of the condition, for a kind of span
+    is_value: bool = False  # of an attribute, which may describe a whole request
     recorded: t.Condition | None = None  # for an attribute that is true or false, the spans that say which
 
 
@@ -121,16 +122,16 @@ class Vocabulary:
         """What a name may stand for, by the closest kind of match that has any. More than one is ambiguous."""
         if not squash(typed):
             return []
-        if (meant := self.taught.get(typed, typed)) != typed and (found := Vocabulary(self.export).find(meant)):
-            return [replace(name, assumptions=(), doubts=()) for name in found]
         if same := [name for name in self.services if name.casefold() == typed]:
             return [self._service(name) for name in same]
+        if (meant := self.taught.get(typed, typed)) != typed and (found := Vocabulary(self.export).find(meant)):
+            return [replace(name, assumptions=(), doubts=()) for name in found]
         if same := [name for name in self.operations if name.casefold() == typed]:
             return [_operation(same)]
         if not all(squash(word) for word in typed.split()):
             return []  # the looser matches below ignore punctuation, and a sign on its own means something
         if "/" in typed:  # a path, even if a service has the same word for a name
-            return self._operations(typed) or self._parts_of_operations(typed)
+            return self._operations(typed) or self._at_path(typed) or self._parts_of_operations(typed)
         key = service_key(typed.rpartition(".")[2] if re.fullmatch(r"[\w.]+\.\w+service", typed) else typed)
         same = [name for name in self.services if service_key(name) == key]
         if same := same or [name for name in self.services if self._own_part(name) == key]:
@@ -146,6 +147,12 @@ class Vocabulary:
         if not found and not typed.endswith(" service"):
             found = self._parts_of_operations(typed)
         return found or (self.find(_SYNONYMS[key]) if key in _SYNONYMS else [])
+
+    def entry_named(self, typed: str, service: Name) -> Name | None:
+        """The one endpoint of another service that has this name: POST /checkout, for "checkout requests"."""
+        named = self._operations(typed)
+        entries = t.Selector(t.all_of(t.Compare("nestedSetParent", "<", 0), t.negate(service.condition)))
+        return named[0] if len(named) == 1 and self.has(t.narrow(entries, named[0].condition)) else None
 
     def _own_part(self, service: str) -> str:
         """Its key without a first word that most services have, such as a product's initials."""
@@ -232,12 +239,20 @@ class Vocabulary:
             owners[next((part for part in _segments(name)[:-1] if part.endswith("service")), "")].append(name)
         return [_operation(names) for names in (owners.values() if len(owners.keys() - {""}) > 1 else [same]) if names]
 
+    def _at_path(self, typed: str) -> list[Name]:
+        """The spans that serve or call a path, whatever their names."""
+        there = t.Compare("target", "=~", rf"(?i)(\w+://[^/]*)?{re.escape(typed)}/?(\?.*)?")
+        return [Name(printable(typed), "operation", there)] if typed[0] == "/" and self.has(t.Selector(there)) else []
+
     def _parts_of_operations(self, typed: str) -> list[Name]:
         wanted = stems(typed)
+        names = self._by_stem.get(wanted[0], ()) if wanted else ()
+        names = [name for name in names if f" {' '.join(wanted)} " in f" {' '.join(stems(name))} "]
+        # "Shipped" is ShipOrder, and not QuoteShipping.
+        doing = [name for name in names if stems(name.rpartition("/")[2])[: len(wanted)] == wanted]
         groups = defaultdict(list)
-        for name in self._by_stem.get(wanted[0], ()) if wanted else ():
-            if f" {' '.join(wanted)} " in f" {' '.join(stems(name))} ":
-                groups[_segments(name)[-1]].append(name)
+        for name in doing if doing and typed.endswith("ed") else names:
+            groups[_segments(name)[-1]].append(name)
         return [_operation(names, typed) for names in groups.values()]
 
 

@@ -96,6 +96,10 @@ class Reader:
     def _compiled(self, claim: str, candidate: _Candidate) -> Parts:
         query, linked = parse_query(candidate.query), candidate.linked
         assert query
+        if re.match(r"(?:\w+ ){1,4}(?:ref|clock)\d ,", linked.sentence):  # "in trace a1, this and that"
+            opening = list(query.find_data("scope"))[:1]
+            for clause in parts_of(query):
+                clause.children += [] if parts_of(clause, "scope") else opening
         proposed = Proposed(linked.sentence, candidate.query, candidate.probability)
         parts = [
             compiled(clause, linked.sentence, linked.slots, self.vocabulary, self._attributes)
@@ -142,7 +146,8 @@ def _has_the_mood(sentence: str, query: str) -> bool:
     tree = parse_query(query)
     statements = [part for clause in parts_of(tree)[:1] for part in parts_of(clause)] if tree else []
     only_decides = any(part.data in ("some", "no", "all", "only", "compare", "order", "change") for part in statements)
-    return bool(tree) and not (only_decides and re.match(r"(?:what|which|who|how)\b", sentence))
+    only_decides |= any(part.data in ("earliest", "blame") and parts_of(part, "spans")[1:] for part in statements)
+    return bool(tree) and not (only_decides and re.match(r"(?:in [\w ]+ , )?(?:what|which|who|how)\b", sentence))
 
 
 def _wording(parts: Parts) -> str:

@@ -16,11 +16,3 @@ def spelt(sentence: str) -> str:
     text = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", sentence.casefold().replace("’", "'"))
     words = (_SIGNS.get(word[0], word[0].replace(" ", "")) for word in _WORD.finditer(text))
     return " ".join(spelt_out(" ".join(words)).split()).strip(" .?!;,")
-
-
-def renumbered(sentence: str) -> dict[str, str]:
-    """The new name of each placeholder, once each kind is numbered by first appearance."""
-    names: dict[str, str] = {}
-    for slot in PLACEHOLDER.finditer(sentence):
-        names.setdefault(slot[0], f"{slot[1]}{1 + sum(name[:-1] == slot[1] for name in names.values())}")
-    return names

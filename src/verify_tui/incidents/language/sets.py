@@ -22,6 +22,7 @@ _KINDS: dict[str, t.Spanset] = {
     **{"messaging": t.union(_W["publishes"], _W["consumes"]), "client": m.CLIENT, "server": m.SERVER},
 }
 _HAS_CODE = t.Selector(t.Compare("code", "!=", None))
+_QUEUED = t.Selector(t.Compare("queueTime", ">=", t.Duration(0)))
 _A_TYPE = re.compile(r"[\w.]*[a-z][A-Z]\w+")
 _TROUBLE = ("failed", "timeout", "exception")
 
@@ -36,6 +37,7 @@ class Subject:
     caller: Name | None = None
     callee: t.Spanset | None = None
     is_narrowed: bool = False  # by a state
+    company: t.Spanset | None = None  # only the traces that have one of these are meant
 
     @property
     def found(self) -> t.Spanset:
@@ -135,17 +137,28 @@ class Sets:
         caller, *called = map(self._named, parts_of(atom))
         direct = "calls" in atom.children
         # An operation is often named for all that it sets off.
-        is_a_flow = direct and caller.kind == "operation" and not self.terms.mentions("direct(?:ly)?|itself")
+        is_said = direct and self.terms.mentions("direct(?:ly)?|itself")
+        is_a_flow = direct and caller.kind == "operation" and not is_said
         if is_a_flow and called and not self.terms.has(calls_between(caller, called[0], self.vocabulary)):
             direct = is_a_flow = not self.terms.has(calls_between(caller, called[0], self.vocabulary, direct=False))
         unsettles = (True,) * is_a_flow
         other = "calls through other services too" if direct else "direct calls only"
-        if called and self.terms.instead(other, unsettles):
+        if called and not is_said and self.terms.instead(other, unsettles):
             direct = not direct
         if called and caller.kind in ("remote", "unknown"):  # a path or a value makes no calls: it is where they go
             own = t.both(spans_of(caller), spans_of(called[0]))
             if self.terms.has(own):
                 return Subject("operation", own, runs_of(own, self.vocabulary), own)
+        if called and self.terms.mentions("serve[sd]?|handle[sd]?|answer(?:s|ed)?"):  # its own, and not what it calls
+            own = t.both(spans_of(caller), spans_of(called[0]))
+            if self.terms.has(own) and not self.terms.has(calls_between(caller, called[0], self.vocabulary)):
+                return Subject("operation", own, runs_of(own, self.vocabulary), own)
+        if (
+            called
+            and called[0].is_value
+            and any("url" in getattr(part, "field", "") for part in t.nodes(called[0].condition))
+        ):
+            self.terms.misnamed.append(f"“{printable(called[0].label)}” is only a part of a URL, and no host.")
         if caller.kind == "remote":
             self.terms.doubts.append(f"{caller.label} recorded no spans of its own, so its calls are unseen.")
         if not called:
@@ -172,6 +185,8 @@ class Sets:
         flags = {str(atom.children[0]) for atom in atoms if atom.data == "flag"}
         atoms = [atom for atom in atoms if atom.data != "flag" or atom.children[0] in _KINDS]
         atoms.sort(key=lambda atom: ("call", "term", "either", "flag").index(str(atom.data)))
+        if atoms[1:]:
+            atoms.sort(key=lambda atom: atom.data == "term" and self.terms.name(atom).is_value)
         subject = Subject("spans", t.EVERY_SPAN, t.EVERY_SPAN, t.EVERY_SPAN)
         if atoms:
             subject = self._first(atoms[0], as_calls if len(atoms) == 1 else "")
@@ -202,9 +217,25 @@ class Sets:
         name = self._named(atom)
         spans = spans_of(name)
         if as_calls == "callers" and name.kind != "unknown":
-            return self._calls(calls_to(name, self.vocabulary), None, name)
+            calls = calls_to(name, self.vocabulary)
+            return self._calls(
+                self.vocabulary.simplest(calls, t.union(calls, t.both(spans, _QUEUED)))
+                if self.vocabulary.index.has_links
+                else calls,
+                None,
+                name,
+            )
         if as_calls == "callees" and name.kind != "unknown":
             return self._calls(calls_from(name, self.vocabulary), name, None)
+        if atom.children[0] in ("http", "client", "server"):  # one beneath another is another call
+            calls = self.vocabulary.simplest(spans, t.Join(t.both(spans, m.CALLING), "!>", spans))
+            return Subject(
+                name.kind,
+                spans,
+                calls if atom.children[0] == "http" and not self.terms.mentions("spans") else spans,
+                spans,
+                name,
+            )
         if name.kind != "service":
             runs = runs_of(spans, self.vocabulary)
             if runs != spans and self._is_timed and self.terms.instead(f"the innermost span of each {name.label} call"):
@@ -217,6 +248,10 @@ class Sets:
     def _and_also(self, subject: Subject, atom: Query) -> Subject:
         """Two things side by side: what is both, or else the calls from the first to the second."""
         other = self._first(atom, "")
+        if other.name and other.name.is_value:
+            having = self._borrowed(subject, other.whole)
+            whole, units = t.both(subject.whole, having), self._either_half(subject, t.both(subject.whole, having))
+            return replace(subject, whole=whole, units=units, name=None)
         spans = t.both(subject.whole, other.whole)
         if subject.kind == "calls":
             return replace(subject, whole=spans, units=self._either_half(subject, spans))
@@ -229,6 +264,13 @@ class Sets:
         kind = "operation" if self.terms.has(subject.whole) else subject.kind
         return replace(subject, kind=kind, whole=spans, units=runs_of(spans, self.vocabulary), scope=spans)
 
+    def _borrowed(self, subject: Subject, having: t.Spanset) -> t.Spanset:
+        """A tenant or a currency is often recorded on just one span of a request."""
+        if self.terms.has(t.both(subject.whole, having)) or not self.terms.has(t.both(subject.whole, m.beside(having))):
+            return having
+        self.terms.assumptions.append("A value on another span of the same trace counts.")
+        return m.beside(having)
+
     def _being(self, atom: Query, subject: Subject) -> t.Spanset:
         """The spans of which it can be said that they are this."""
         if atom.data == "either":
@@ -238,8 +280,11 @@ class Sets:
         if atom.data == "call":
             calls = self._call(atom)
             is_by_it = subject.kind == "requests" or (subject.name and subject.name == calls.caller)
-            return t.Join(calls.whole, "<<", t.EVERY_SPAN) if is_by_it else calls.whole
+            up = "<~" if "reaches" in atom.children and self.vocabulary.index.has_links else "<<"
+            return t.Join(calls.whole, up, t.EVERY_SPAN) if is_by_it else calls.whole
         name = self.terms.name(atom)
+        if name.is_value:
+            return self._borrowed(subject, spans_of(name))
         own = (
             t.Selector(t.any_of(name.condition, name.remote))
             if name.remote and subject.kind == "calls"
@@ -296,17 +341,25 @@ class Sets:
             whole, units = (reduce(t.union, (getattr(one, part) for one in options)) for part in ("whole", "units"))
             return replace(subject, whole=whole, units=units, is_narrowed=True)
         spans = self._being(atom, subject) if self._is_thing(atom) else state_of(self.terms, atom)
+        if word == "looped" and subject.name and not self.terms.has(t.both(subject.whole, spans)):
+            spans = spans if self.terms.instead("its own calls alone") else t.Join(spans, "<<", t.EVERY_SPAN)
         if subject.kind == "requests":
             is_own = word == "code" and self.terms.has(t.both(subject.units, _HAS_CODE))
             other = "what happened anywhere in a request" if is_own else "a request's own span alone"
             spans = spans if is_own != self.terms.instead(other) else m.beside(spans)
         elif word in ("code", "value") and not self.terms.has(self._recording(subject, atom).whole):
             gap = f"None of these spans records {'a status code' if word == 'code' else 'that attribute'}"
-            if word == "value" or self.terms.has(t.both(subject.whole, m.FAILED)):
+            is_a_success = any(isinstance(part, t.Compare) and part.value in range(200, 400) for part in t.nodes(spans))
+            if word == "value" and (borrowed := self._borrowed(subject, spans)) != spans:
+                spans = borrowed
+            elif word == "value" or is_a_success or self.terms.has(t.both(subject.whole, m.FAILED)):
                 self.terms.doubts.append(f"{gap}.")
             else:
                 self.terms.assumptions.append(f"{gap}, and so none had one.")
         narrowed = self._narrowed(subject, spans, ask_of_units)
+        if word == "code" and subject.kind != "requests":  # a call that has a code takes none from those beneath it
+            own = t.Join(narrowed.units, "-", t.Join(_HAS_CODE, "-", spans))
+            return replace(narrowed, units=self.vocabulary.simplest(t.both(subject.units, spans), own))
         if word == "retried" and not ask_of_units:
             runs = runs_of(narrowed.whole, self.vocabulary)
             return replace(narrowed, whole=runs, units=runs)
@@ -345,9 +398,8 @@ class Sets:
         if atom.data in ("negated", "either"):
             return reduce(self._recording, parts_of(atom)[:1], subject)
         if atom.data == "waited":
-            timed = t.Selector(t.Compare("queueTime", "!=", None))
-            own = t.both(subject.whole, timed)
-            own = own if self.terms.has(own) else t.Join(subject.whole, "~>", timed)  # the sender was named
+            own = t.both(subject.whole, _QUEUED)
+            own = own if self.terms.has(own) else t.Join(subject.whole, "~>", _QUEUED)  # the sender was named
             return replace(subject, whole=own, units=own)
         if atom.data == "term" and (recorded := self.terms.name(atom).recorded):
             own = t.narrow(subject.whole, recorded)
@@ -356,11 +408,14 @@ class Sets:
             return subject
         tests = t.nodes(value_of(self.terms, atom)) if atom.data == "value" else ()
         field = next((test.field for test in tests if isinstance(test, t.Compare)), "code")
-        having = t.Selector(t.Compare(field, "!=", None))
+        having: t.Spanset = t.Selector(t.Compare(field, "!=", None))
         if not t.is_attribute(field) and field != "code":
             return subject
         own = t.both(subject.units, having)
         if self.terms.has(own):
+            if field == "code":  # a call that failed with no answer had no good one either
+                having = t.union(having, t.both(m.FAILED, _W["http"]))
+                own = self.vocabulary.simplest(own, t.both(subject.units, having))
             is_partial = self.terms.has(t.Join(subject.units, "-", having))
             is_all = not is_partial or (field != "code" and self.terms.instead(f"spans with no {printable(field)} too"))
             return subject if is_all else replace(subject, whole=t.both(subject.whole, having), units=own)
@@ -391,4 +446,4 @@ class Sets:
         units: t.Spanset = t.Join(subject.units, op, spans)
         if word == "inside" and not self.terms.has(units):  # only the inner half of each call is there
             units = runs_of(whole, self.vocabulary)
-        return replace(subject, whole=whole, units=units)
+        return replace(subject, whole=whole, units=units, company=other.found if word == "with" else subject.company)

@@ -22,7 +22,8 @@ _STATES |= {"looped": _W["looped"], "delayed": _W["delayed"]}
 def state_of(terms: Terms, atom: Query) -> t.Spanset:
     match atom.data, atom.children[0]:
         case "flag", word:
-            if word == "slow" and terms.instead("a lower limit for slow, of 250 ms", (True, False)):
+            unsettles = () if terms.mentions("^when|what time|how long") else (True, False)  # any limit moves a time
+            if word == "slow" and terms.instead("a lower limit for slow, of 250 ms", unsettles):
                 return t.union(_W["slow"], t.Selector(t.Compare("duration", ">", t.Duration(250 * t.NS_PER["ms"]))))
             if word == "delayed" and terms.instead("a wait of over 10 s"):
                 return t.Selector(t.Compare("queueTime", ">", t.Duration(10 * t.NS_PER["s"])))

@@ -69,6 +69,8 @@ class Terms:
         exact = having(containing(words, anywhere=self.instead(f"“{printable(words)}” inside longer words too")))
         if self.has(t.Selector(exact, logs)):
             return exact
+        if words.endswith("s") and self.has(t.Selector(singular := having(containing(words[:-1])), logs)):
+            return singular
         apart = having("(?i).*" + "".join(rf"\b{re.escape(stem)}.*" for stem in stems(words) if len(stem) > 3))
         if sum(len(stem) > 3 for stem in stems(words)) > 1 and self.has(t.Selector(apart, logs)):
             self.assumptions.append(f"A text with the words of “{printable(words)}” in that order counts.")
@@ -92,6 +94,10 @@ class Terms:
             raise CannotDraft(
                 f"“{printable(typed)}” could be {listed([name.label for name in found])}. Supply one of them."
             )
+        token = re.escape(tokens_of(term)[0])
+        if found and found[0].kind == "service" and self.mentions(f"{token} (?:requests?|that|came)"):
+            entry = vocabulary.entry_named(typed, found[0])
+            found = [entry] if entry and not self.instead(f"the service {found[0].label}") else found
         is_guess = found and found[0].kind == "operation" and found[0].assumptions
         if is_guess and (held := self.attributes.valued(_GENERIC.sub("", typed))):
             is_held = self.mentions(f"{re.escape(typed)} (?:requests?|traces?)")
@@ -172,6 +178,14 @@ class Terms:
             own = next((own for own, ends in _UNIT_IN_KEY.items() if re.search(rf"[._](?:{ends})$", field)), "ms")
             self.assumptions.append(f"{printable(field)} is in {own}.")
             return slot.number / t.NS_PER[own], slot.step / t.NS_PER[own]
+        if t.is_attribute(field) and slot.kind == "percent" and not self.has(t.Selector(t.Compare(field, ">", 1))):
+            self.assumptions.append(f"{printable(field)} is a fraction of 1.")
+            return slot.number / 100, slot.step / 100
+        sized = re.search(rf"\b{re.escape(token)} ([kmg])(i?)b\b", self._sentence)
+        if sized and t.is_attribute(field) and not field.casefold().endswith(f"{sized[1]}{sized[2]}b"):
+            self.assumptions.append(f"{printable(field)} is in bytes.")
+            scale = (1024 if sized[2] else 1000) ** ("kmg".index(sized[1]) + 1)
+            return slot.number * scale, slot.step * scale
         wanted = "dur" if unit is t.Duration else "clock" if unit is t.Instant else ""
         if slot.kind != wanted and (wanted or slot.kind in ("dur", "clock")) and slot.number:
             needs = {"dur": "a duration, such as 250 ms", "clock": "a time, such as 14:05"}.get(

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from verify_tui.schema import Span
+from verify_tui.schema import InputError, Span
 
-from ..rules import SpanIndex, fields
+from ..rules import SpanIndex, fields, parse_rule
 from ..rules import tree as t
 from ..rules.fields import service_key
 from ..rules.log_entries import LogEntry
@@ -16,10 +16,12 @@ _MAX_COMPARED = 2000  # names, when looking for near spellings
 
 
 def is_typed(claim: str) -> bool:
-    """A path such as /cart/{id} in a sentence is not a selector."""
-    return bool(re.match(r"\s*[\w. (){}&+<>|!~\"-]*?(?:(?<=[ (])|^|(?<=logs))\{", claim)) and not re.search(
-        r"\S/\{", claim.partition("}")[0]
-    )
+    """It is a rule, or it looks meant as one. A path such as /cart/{id} in a sentence is not a selector."""
+    try:
+        return bool(parse_rule(claim))
+    except InputError:
+        opens = re.match(r"\s*[\w. (){}&+<>|!~\"-]*?(?:(?<=[ (])|^|(?<=logs))\{", claim)
+        return bool(opens) and not re.search(r"\S/\{", claim.partition("}")[0])
 
 
 def as_translation(text: str, rule: t.Rule, index: SpanIndex) -> Translation:

@@ -31,7 +31,9 @@ def worded(node: Query | Token) -> str:
             return ", and ".join(own)
         case "clause":
             [statement] = [child for child in node.children if isinstance(child, Tree) and child.data != "scope"]
-            opening = "it is not true that " * ("not" in said) + "in each request, " * ("each" in said)
+            opening = "it is not true that " * ("not" in said) + "in each request, " * (
+                "each" in said and statement.data != "order"
+            )
             return " ".join([opening + worded(statement), *map(worded, parts_of(node, "scope"))])
         case "some" | "no":
             return f"there are {'no ' * (kind == 'no')}{own[0]}"

@@ -52,8 +52,13 @@ def drafters_for(
 ) -> list[Drafter]:
     """A claim of one part is read in its next way if the first fails its checks."""
     first = readings[0]
-    others = [parts[0] for parts in readings[1:] if len(parts) == len(first) == 1]
+    others = [parts[0] for parts in readings[1:] if len(parts) == len(first) == 1 and _is_near(parts[0], first[0])]
     return [PlannedDrafter(part.claim, _plan(claim, [part, *others], grounds, diagnosing)) for part in first]
+
+
+def _is_near(other: Translation, first: Translation) -> bool:
+    """A far less likely reading is seldom right, even when the first is wrong."""
+    return bool(other.proposed and first.proposed and other.proposed.probability >= first.proposed.probability / 3)
 
 
 def understood(claim: str, grounds: TraceGrounds, strictly: bool = False) -> list[Translation]:

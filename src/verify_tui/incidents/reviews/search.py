@@ -17,7 +17,7 @@ def search(export: Export, selector: str, limit: int) -> list[Span]:
     A selector of logs gives the spans that wrote them. A selector that does not parse raises InputError.
     """
     spans = export.index.spans
-    if re.match(rf"[( ]*(?:(?:logs ?)?\{{|(?:{'|'.join([*WORDS, *APPLIED])})\b.*[{{(&])", selector):
+    if re.match(rf"[( ]*(?:(?:logs ?)?\{{|(?:{'|'.join([*WORDS, *APPLIED])})(?:\(| +[&|<>!~-]))", selector):
         wanted = parse_spanset(selector)
         wanted = t.Join(wanted, "<", t.EVERY_SPAN) if t.yields_logs(wanted) else wanted
         return [spans[row] for row in export.index_for(wanted).select(wanted) if row < len(spans)][:limit]

@@ -102,6 +102,8 @@ class Family:
         parent = self.parent(span)
         if parent and parent.service != span.service and not isinstance(span, LogEntry):
             return parent.service, span.service
+        if span.links and span.kind == "consumer" and (sender := self._sender(span)):
+            return sender.service, span.service
         answering = [child.service for child in self.children(span) if child.service != span.service]
         if span.kind in ("client", "producer") and answering:
             return span.service, min(answering)

@@ -7,25 +7,9 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 NS_PER = {"h": 3600 * 10**9, "m": 60 * 10**9, "s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
-ORDERINGS = ("=", "!=", "<", "<=", ">", ">=")
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 # ~> and <~ are >> and << through span links too.
 THROUGH_LINKS = {">>": "~>", "<<": "<~", "!>>": "!~>", "!<<": "!<~"}
-JOINS = (
-    ">",
-    "<",
-    "!>",
-    "!<",
-    *THROUGH_LINKS,
-    *THROUGH_LINKS.values(),
-    "overlaps",
-    "repeats",
-    "precedes",
-    "&",
-    "-",
-    "&&",
-    "||",
-)
 KEYWORDS = {
     "status": ("error", "ok", "unset"),
     "kind": ("server", "client", "producer", "consumer", "internal", "unspecified"),
@@ -51,9 +35,6 @@ INTRINSICS = (
     "event:name",
 )
 SERVICE = "resource.service.name"
-GROUPS = ("traces", "services", "callees", "callers", "operations", "endpoints", "messages", "codes", "minutes")
-EDGES = ("start", "latest", "end")
-PICKS = ("slowest", "fastest", "earliest", "commonest")
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,11 @@ class Measured(Fact[Recounts]):
         return Found((tally.figures,), [*deciding, *callers] if translation.callee else deciding)
 
 
+def _names_the_same(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Two translations of a "which" agree if they pick the same, by whatever measure and in whatever detail."""
+    return len(ours) == len(theirs) == 1 and (ours[0].startswith(theirs[0]) or theirs[0].startswith(ours[0]))
+
+
 def outcomes(translation: Translation, own: Result | Tally, rivals: Sequence[Result | Tally]) -> tuple[Any, ...]:
     """Whether the rule holds, and then each other reading that comes out otherwise, with its outcome."""
 
@@ -77,6 +82,7 @@ def outcomes(translation: Translation, own: Result | Tally, rivals: Sequence[Res
         if None not in (own.holds, other.holds)
         and (own.holds or not reading.stricter)
         and outcome(reading.rule, other) != outcome(translation.rule, own)
+        and not (reading.choice and _names_the_same(own.figures.names, other.figures.names))
     )
     return own.holds, *dissent
 

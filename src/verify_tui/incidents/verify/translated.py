@@ -16,6 +16,7 @@ from ..wording import listed
 
 TRANSLATOR, ANALYST = "translator", "analyst"
 _BELIEVED = 0.5
+_DENIED, _SURE = 0.04, 0.9  # a query that the comparer gives less is mostly wrong, unless the translator gives more
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Translated:
     def sentence(self) -> str:
         own = self.translation
         if own.claim == own.wording:
-            return f"One part of the claim is that {own.wording}." if own.proposed else own.wording
+            return f"One part of the claim means: {own.wording}" if own.proposed else own.wording
         return f"“{own.claim}” means: {own.wording or show(own.rule)}"
 
 
@@ -59,7 +60,7 @@ def check_translation(translation: Translation, models: Models | None) -> Check:
     detail += f" The comparer {'finds' if agrees else 'doubts'} that the wording says the same."
     if proposed.picked:
         check = passed("fact", method, f"The analyst picked this reading. {detail}", max(probability, BELOW_HIGH))
-    elif probability < _BELIEVED:
+    elif probability < _BELIEVED or (clues["comparer"] < log_odds(_DENIED) and proposed.probability < _SURE):
         check = failed("fact", method, detail)
     else:
         check = passed("fact", method, detail, min(probability, 0.99 if agrees and not words else BELOW_HIGH))
