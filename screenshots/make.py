@@ -44,6 +44,7 @@ async def shoot(name, database, files, size, claim="", keys=(), theme="textual-d
 
 async def main(database):
     await shoot("audit", database, [SUPPLY], (110, 34), keys=["ctrl+n"], chain=str(CONTRACTS / "hk_cloud_answer.json"))
+    await shoot("summary", database, [SUPPLY], (160, 40), keys=["n"], chain=str(CONTRACTS / "hk_chatbot_summary.md"))
     await shoot("small-light", database, [SUPPLY], (80, 24), "Liability is capped in all cases", theme="textual-light")
     await shoot("chinese", database, [CONTRACTS / "lease_zh.txt"], (100, 28), "押金为6万元")
     await shoot(

@@ -28,6 +28,7 @@ rng = random.Random(0)
 # The first authors wrote most, and furthest from how people type about a real export.
 SHARES = dict.fromkeys(("trace_on_call", "trace_developers", "trace_postmortems", "trace_trial"), 0.25)
 LINKED = "trace_linked"  # written with real names and masked by the app itself, so these are shown twice as often
+REPORTS = "trace_linked_reports"  # the only claims as the cutter writes them, so these are shown four times as often
 COPIED = {"name": 0.09, "key": 0.3, "text": 0.25}  # how often a placeholder turns into words that code did not link
 MISTAKEN = {"name": "text", "text": "name", "key": "name"}  # what code may take it for
 DRESSED = ("the {}", "the {}", "the {} service", "the {} service", "{} service", "the {} endpoint", "the {} operation")
@@ -225,6 +226,7 @@ def marks_of(queries, common, total):
 def main(scratch, rounds=8):
     rows, words = list(written()), fillers()
     places, twice = copies_by_place(rows), [row for row in rows if row[2].startswith(LINKED) and not row[3]]
+    twice += 2 * [row for row in twice if row[2] == REPORTS]
     claims = [row[:2] for row in rows if is_claim(*row[:2]) and not row[3] and "chinese" not in row[2]]
     shipped("lexicon.json").write_text(json.dumps(lexicon(rows), separators=(",", ":")).replace("]],", "]],\n") + "\n")
     with lzma.open(Path(scratch) / "translator.jsonl.xz", "wt", encoding="utf-8", preset=1) as file:

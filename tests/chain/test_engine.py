@@ -83,6 +83,13 @@ def test_one_contradicted_part_fails_a_compound_claim_without_counting_as_confli
     assert report.evidence[0].ref == "d"
 
 
+def test_a_false_part_fails_a_compound_claim_even_if_another_is_doubtful():
+    first = ScriptedDrafter(observation(piece("a").but(credibility=0.4)), conclusion(1), claim="one")
+    second = ScriptedDrafter(observation(piece("d", "fail")), conclusion(3, finding="contradicted"), claim="two")
+    report, _ = run(first, second)
+    assert (report.verdict, [part.verdict for part in report.parts]) == ("fail", ["uncertain", "fail"])
+
+
 def test_an_audit_has_no_step_limit_and_inherited_doubt_fails_no_step():
     later = Draft(type="inference", claim="then", depends_on=[1])
     report, _ = run(ScriptedDrafter(observation(assertion="wrong"), *[later] * 12), mode="audit")

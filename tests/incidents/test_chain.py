@@ -164,7 +164,7 @@ def test_a_step_in_prose_is_tested_like_a_claim(grounds_of):
     grounds = grounds_of()
     cited = grounds.exports[0].index.spans[0]
     evidence = [Evidence(type="trace", ref=cited.ref, content=describe(cited))]
-    for claim, result in {"auth failed": "failed", "payment failed": "passed", "It looks odd": "unchecked"}.items():
+    for claim, result in {"auth failed": "failed", "payment failed": "passed", "Nobody was paged": "unchecked"}.items():
         verification, _ = verify(Draft(type="observation", claim=claim, evidence=evidence), [], grounds)
         assert verification.checks[1].result == result
 

@@ -64,6 +64,7 @@ def test_the_tools_and_their_arguments(ask, mode):
     over_traces = {"files", "trace_id", "trace_ids", "since", "until"}
     assert {tool.name: set(tool.input_schema["properties"]) for tool in ask(mode=mode)} == {
         "verify_run": {"query", "evidence_context", "files"},
+        "verify_audit": {"text", "doc_ref", "files"},
         "verify_run_session": over_traces | {"expectation", "doc_refs", "code_scope"},
         "verify_assert_rules": over_traces | {"rules"},
         "verify_diff_with_docs": over_traces | {"doc_refs", "code_scope"},
@@ -81,6 +82,14 @@ def test_a_result_is_what_the_command_line_prints_and_is_saved(ask, root, tmp_pa
     assert served == printed | {name: served[name] for name in ("id", "created", "usage")}
     with Workspace(db=tmp_path / "h.db") as workspace:
         assert workspace.history.load(served["id"]).model_dump(mode="json") == served
+
+
+def test_a_text_is_audited_sentence_by_sentence(ask):
+    report, neither = ask(
+        ("verify_audit", {"text": "Auth had no errors. Payment had no errors."}), ("verify_audit", {})
+    )
+    assert [part["verdict"] for part in report["parts"]] == ["pass", "fail"]
+    assert "either" in neither["reason"]
 
 
 def test_every_trace_tool_answers(ask, root):

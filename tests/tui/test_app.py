@@ -243,7 +243,8 @@ def test_each_stop_of_the_tour_shows_what_it_promises(with_models):
             seen.append(pilot.app.main.run_view.outcome)
             await press(pilot, "ctrl+t")
         assert seen[0].conclusion.startswith("The chain breaks at step 2")
-        assert seen[1].downgrades and seen[2].caveats and seen[3].verdict == "fail"
+        assert seen[1].parts[2].status == "contradicted" and seen[1].parts[3].rests_on
+        assert seen[2].downgrades and seen[3].caveats and (seen[4].answer, seen[5].verdict) == ("$1,500", "fail")
 
     drive(TourApp(with_models), scenario)
 

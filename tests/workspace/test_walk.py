@@ -119,7 +119,7 @@ def test_beside_a_contract_only_what_could_be_part_of_it_is_in_doubt(opened, fol
     gathered = opened.sources.gather([folder])
     assert [document.name for document in gathered.documents] == ["agreement.txt"]
     assert [file.path.name for file in gathered.unread if file.contract] == ["prices.csv", "signed.tif"]
-    assert [text.split()[0] for text in gathered.beside_contracts] == ["ok.json", "sync.py"]
+    assert [text.split()[0] for text in gathered.beside_contracts()] == ["ok.json", "sync.py"]
 
 
 def test_a_folder_with_nothing_to_read_says_what_it_has(opened, folder):

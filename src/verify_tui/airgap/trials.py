@@ -39,6 +39,11 @@ def _compares(models: Models, path: Path) -> bool:
     return same > other
 
 
+def _cuts(models: Models, path: Path) -> bool:
+    written = models.cut("# # The rent is sum1 a month, and the deposit is sum2.")
+    return written is not None and "|" in written[0]
+
+
 def _replies(models: Models, path: Path) -> bool:
     return models.generate(path, [{"role": "user", "content": "Say yes."}], 'root ::= "yes"') == "yes"
 
@@ -50,5 +55,6 @@ TRIALS: dict[str, Callable[[Models, Path], bool]] = {
     "provision reader": _tags,
     "translator": _translates,
     "comparer": _compares,
+    "cutter": _cuts,
     "reasoner": _replies,
 }

@@ -4,8 +4,10 @@ from .confidence import BELOW_HIGH, FAILED, RELIABLE, is_reliable, level_of, nee
 from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter, Proposal, Revisable
 from .engine import MAX_STEPS, run_chains
 from .job import Job
+from .marks import with_marks
 from .refuted import without_assuming
-from .report import build_report, with_marks
+from .report import build_report
+from .sentences import Chains, Sentence, run_sentences, sentence_report
 from .verifier import Grounds, failed, passed, skipped, unchecked, verify
 
 __all__ = [
@@ -14,6 +16,7 @@ __all__ = [
     "MAX_STEPS",
     "RELIABLE",
     "CannotDraft",
+    "Chains",
     "Drafter",
     "Grounds",
     "Job",
@@ -21,6 +24,7 @@ __all__ = [
     "PlannedDrafter",
     "Proposal",
     "Revisable",
+    "Sentence",
     "build_report",
     "failed",
     "is_reliable",
@@ -28,6 +32,8 @@ __all__ = [
     "needs_attention",
     "passed",
     "run_chains",
+    "run_sentences",
+    "sentence_report",
     "skipped",
     "unchecked",
     "verify",

@@ -20,7 +20,7 @@ def run_chains(
     steps: list[Step] = []
     try:
         for part, drafter in enumerate(drafters, 1):
-            yield from _run_chain(drafter, grounds, steps, part, audit=question.mode == "audit")
+            yield from run_chain(drafter, grounds, steps, part, audit=question.mode == "audit")
         report = build_report(question, steps, grounds.limitations(), [drafter.claim for drafter in drafters])
         if not report.evidence:
             raise CannotDraft("No step has valid evidence. Supply a source that bears on the claim.")
@@ -29,8 +29,8 @@ def run_chains(
     return report
 
 
-def _run_chain(
-    drafter: Drafter, grounds: Grounds, steps: list[Step], part: int, audit: bool
+def run_chain(
+    drafter: Drafter, grounds: Grounds, steps: list[Step], part: int, audit: bool = False
 ) -> Generator[Drafted | Verified]:
     """Append this chain to `steps`. An audit takes every step it is given, however it ends."""
     chain: list[Step] = []

@@ -7,6 +7,7 @@ from typing import Any
 from verify_tui.schema import Report, Source
 
 from .drafter import Drafter
+from .sentences import Sentence
 from .verifier import Grounds
 
 
@@ -24,3 +25,4 @@ class Job:
     finish: Callable[[Report], Report] = _unchanged
     sources: Sequence[Source] = ()
     about: Mapping[str, Any] = field(default_factory=dict)  # the other fields of its Question
+    sentences: Sequence[Sentence] = ()  # of an audited text. Each brings its own drafters

@@ -1,9 +1,9 @@
 """From settled steps to a report. A pure function, so a report can be recomputed when an assumption is marked."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from verify_tui.schema import (
-    AssumptionMark,
     Downgrade,
     Evidence,
     Finding,
@@ -15,7 +15,7 @@ from verify_tui.schema import (
     Verdict,
 )
 
-from .confidence import DECIDED, LEVELS, RELIABLE, claimed_level, level_of, rests_on_failure, settle
+from .confidence import DECIDED, LEVELS, RELIABLE, claimed_level, level_of, rests_on_failure
 
 ENOUGH_EVIDENCE = 3
 _SOURCE_TYPES = ("doc", "trace", "log", "code")
@@ -26,19 +26,52 @@ def build_report(question: Question, steps: Sequence[Step], limitations: list[st
     """`parts` holds the claim of each chain."""
     audit = question.mode == "audit"
     conclusions = [steps[-1]] if audit else [step for step in steps if step.type == "conclusion"]
+    own = _parts(question, steps, conclusions, parts) if len(conclusions) > 1 else []
     findings = [_audit_finding(steps)] if audit else [_finding(step, steps) for step in conclusions]
     finding = _joint_finding(findings)
-    deciding = [step for step, own in zip(conclusions, findings, strict=True) if own == finding]
+    # One part that is surely false sinks the claim, whatever doubt there is about the others.
+    sinking = [step for step, part in zip(conclusions, own, strict=False) if part.verdict == "fail"]
+    deciding = sinking or [step for step, found in zip(conclusions, findings, strict=True) if found == finding]
     evidence = _audit_evidence(steps, finding) if audit else _gather(steps, {step.part for step in deciding})
     # The finding takes a side too, so evidence that all points the other way is a conflict.
     own_side = None if audit else {"supported": "pass", "contradicted": "fail"}.get(finding)
     conflict = {"pass", "fail"} <= {own_side, *(piece.supports for piece in evidence)}
+    is_unsettled = min(step.confidence for step in steps) < DECIDED or any(part.verdict == "uncertain" for part in own)
+    doubtful = conflict or (is_unsettled and not sinking)
+    return Report(
+        **{name: getattr(question, name) for name in Question.model_fields},
+        **standing(steps, evidence, min(1.0 if step.belief is None else step.belief for step in deciding), conflict),
+        verdict=_verdict(finding, question.passing, doubtful and not audit),
+        finding=finding,
+        answer=deciding[0].answer if finding != "undecided" else None,
+        asks=deciding[0].asks if len(conclusions) == 1 else "claim",
+        conclusion=_audit_conclusion(steps) if audit else _conclusion(deciding, finding, conflict),
+        parts=own,
+        limitations=limitations,
+    )
 
-    weakest = min(steps, key=lambda step: step.confidence)
-    claimed = claimed_level(min(1.0 if step.belief is None else step.belief for step in deciding))
-    reliability = level_of(weakest.confidence)
+
+def _parts(question: Question, steps: Sequence[Step], conclusions: Sequence[Step], claims: Sequence[str]) -> list[Part]:
+    chains = ([step for step in steps if step.part == conclusion.part] for conclusion in conclusions)
+    reports = (build_report(question.but(passing=None), chain, ["-"], []) for chain in chains)
+    return [Part(claim=claim, **_result_of(report)) for claim, report in zip(claims, reports, strict=True)]
+
+
+def _result_of(report: Report) -> dict[str, Any]:
+    """The fields of a part that come from the report on its steps alone."""
+    fields = {name: getattr(report, name) for name in ("finding", "verdict", "confidence", "conclusion")}
+    return fields | {"steps": [step.number for step in report.reasoning_steps]}
+
+
+def standing(steps: Sequence[Step], evidence: list[Evidence], belief: float, conflict: bool = False) -> dict[str, Any]:
+    """The fields of a report that say how far it can be relied on, and what it rests on."""
+    weakest = min(steps, key=lambda step: step.confidence, default=None)
+    lowest, claimed = weakest.confidence if weakest else 0.0, claimed_level(belief)
+    reliability = level_of(lowest)
     pieces = count_pieces(evidence)
-    caps: list[tuple[Level, str]] = [(reliability, f"step {weakest.number} stands at {weakest.confidence:.2f}")]
+    caps: list[tuple[Level, str]] = [
+        (reliability, f"step {weakest.number} stands at {lowest:.2f}" if weakest else "there is no step")
+    ]
     if pieces < ENOUGH_EVIDENCE:
         caps.append(("medium", _FEW[pieces]))
     if conflict:
@@ -48,43 +81,17 @@ def build_report(question: Question, steps: Sequence[Step], limitations: list[st
         for cap, reason in caps
         if LEVELS.index(cap) < LEVELS.index(claimed)
     ]
-
-    doubtful = conflict or weakest.confidence < DECIDED
-    return Report(
-        **{name: getattr(question, name) for name in Question.model_fields},
-        verdict=_verdict(finding, question.passing, doubtful and not audit),
-        finding=finding,
-        answer=deciding[0].answer if finding != "undecided" else None,
-        asks=deciding[0].asks if len(conclusions) == 1 else "claim",
-        conclusion=_audit_conclusion(steps) if audit else _conclusion(deciding, finding, conflict),
-        confidence=min([claimed, *(cap for cap, _ in caps)], key=LEVELS.index),
-        claimed_confidence=claimed,
-        reliability=reliability,
-        chain_confidence=weakest.confidence,
-        downgrades=downgrades,
-        evidence=evidence,
-        reasoning_steps=list(steps),
-        parts=[Part(claim=claim, finding=own) for claim, own in zip(parts, findings, strict=True) if len(parts) > 1],
-        limitations=limitations,
-        warnings=[_warning(step) for step in steps if step.confidence < RELIABLE],
-        caveats=[f"Step {step.number} assumes: {text}" for step in steps for text in step.open_assumptions],
-    )
-
-
-def with_marks(report: Report, marks: Sequence[AssumptionMark]) -> Report:
-    """The report as it stands after these marks. The last mark on an assumption is the one that holds."""
-    verdicts = {(mark.step, mark.assumption): mark.verified for mark in marks}
-    steps: list[Step] = []
-    for step in report.reasoning_steps:
-        verification = step.verification.but(
-            verified_assumptions=[text for text in step.assumptions if verdicts.get((step.number, text)) is True],
-            refuted_assumptions=[text for text in step.assumptions if verdicts.get((step.number, text)) is False],
-        )
-        steps.append(settle(step.but(verification=verification), steps))
-    parts = [part.claim for part in report.parts] or [report.claim]
-    return build_report(report, steps, report.limitations, parts).but(
-        usage=report.usage, review_state=report.review_state, suspects=report.suspects
-    )
+    return {
+        "confidence": min([claimed, *(cap for cap, _ in caps)], key=LEVELS.index),
+        "claimed_confidence": claimed,
+        "reliability": reliability,
+        "chain_confidence": lowest,
+        "downgrades": downgrades,
+        "evidence": evidence,
+        "reasoning_steps": list(steps),
+        "warnings": [_warning(step) for step in steps if step.confidence < RELIABLE],
+        "caveats": [f"Step {step.number} assumes: {text}" for step in steps for text in step.open_assumptions],
+    }
 
 
 def count_pieces(evidence: Sequence[Evidence]) -> int:

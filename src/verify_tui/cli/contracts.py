@@ -85,15 +85,18 @@ def check(
 
 
 @click.command()
-@click.argument("steps", metavar="STEPS.json", type=click.Path(dir_okay=False))
+@click.argument("text", type=click.Path(dir_okay=False, allow_dash=True))
 @options.files
+@options.export_run
 @options.as_json
 @options.with_workspace("party", "as_of")
-def audit(workspace: "Workspace", steps: str, files: tuple[str, ...], as_json: bool) -> int:
-    """Verify a chain that something else wrote, step by step."""
-    from .output import exit_code, show_run
+def audit(workspace: "Workspace", text: str, files: tuple[str, ...], target: str | None, as_json: bool) -> int:
+    """Check someone's TEXT sentence by sentence, or a chain of steps in JSON."""
+    from .output import show_and_export
 
-    return exit_code([offering_models(workspace, lambda: show_run(workspace.audit(steps, files), as_json))])
+    return offering_models(
+        workspace, lambda: show_and_export(workspace, workspace.audit(text, files), as_json, target, [text, *files])
+    )
 
 
 @click.command()

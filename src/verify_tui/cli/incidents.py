@@ -89,15 +89,21 @@ def diagnose(
 @options.files
 @options.trace_ids
 @options.code_options
+@options.export_run
 @options.as_json
 @options.with_workspace()
 @options.windowed
-def runbook(workspace: "Workspace", doc: str, files: Strings, trace_ids: Strings, as_json: bool, **code: Any) -> int:
-    """Test what a runbook or spec says against the traces."""
-    scope = options.code_scope(workspace, **code)
-    return offering_models(
-        workspace, lambda: _shown(workspace.traces.against_docs([doc], files, trace_ids, scope), as_json)
-    )
+def runbook(
+    workspace: "Workspace", doc: str, files: Strings, trace_ids: Strings, target: str | None, as_json: bool, **code: Any
+) -> int:
+    """Audit a runbook, a spec or a postmortem against the traces."""
+    from .output import show_and_export
+
+    def run() -> int:
+        started = workspace.traces.against_docs([doc], files, trace_ids, options.code_scope(workspace, **code))
+        return show_and_export(workspace, started, as_json, target, [doc])
+
+    return offering_models(workspace, run)
 
 
 @click.command()

@@ -29,6 +29,9 @@ _WORKSPACE_OPTIONS = {
 }
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+export_run = click.option(
+    "--export", "target", type=click.Path(dir_okay=False), help="Also write .html, .docx, .md or .json."
+)
 files = click.argument("files", nargs=-1, type=FILE, metavar="[FILE...]")
 trace_ids = click.option(
     "--trace", "trace_ids", multiple=True, metavar="ID", help="Only this trace. Repeat it for a session."

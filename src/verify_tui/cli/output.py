@@ -7,14 +7,27 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from verify_tui import presentation as say
 from verify_tui.chain import level_of
-from verify_tui.schema import AssumptionMark, Finished, Outcome, Refusal, Report, Ruling, Step, Verified
-from verify_tui.workspace import Run
+from verify_tui.schema import (
+    AssumptionMark,
+    Finished,
+    Outcome,
+    Outlined,
+    Part,
+    Refusal,
+    Report,
+    Ruling,
+    Settled,
+    Step,
+    Verified,
+)
+from verify_tui.workspace import Run, Workspace
 
 COLOURS = {"high": "green", "medium": "yellow", "low": "red"}
 _EXIT_CODES = {"pass": 0, "fail": 1, "uncertain": 3, "refused": 4}
@@ -98,13 +111,51 @@ def table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def show_run(run: Run, as_json: bool) -> Outcome:
-    """Print the steps as they are verified, and then the verdict."""
+    """Print the steps as they are verified, or the sentences of a text as they are settled, and then the verdict."""
+    sentences = 0
     for event in run:
-        if isinstance(event, Verified) and not as_json:
+        if isinstance(event, Outlined):
+            sentences = len(event.parts)
+        elif isinstance(event, Settled) and not as_json:
+            status()
+            show_sentence(event.number, event.part)
+            status(f"Checking sentence {event.number + 1} of {sentences}" * (event.number < sentences))
+        elif isinstance(event, Verified) and not (as_json or sentences):
             show_step(event.step)
         elif isinstance(event, Finished):
             write_json(event.outcome) if as_json else show_verdict(event.outcome)
     return run.result()
+
+
+def show_and_export(workspace: Workspace, run: Run, as_json: bool, target: str | None, in_use: Sequence[str]) -> int:
+    if target:
+        from verify_tui.export import check_target, export_run
+
+        check_target(Path(target), False, [workspace.database.path, *in_use])
+        outlive_the_reader()
+    outcome = show_run(run, as_json)
+    if target:
+        export_run(workspace, outcome.id, Path(target))
+    return exit_code([outcome])
+
+
+def show_chains(outcome: Outcome) -> None:
+    """All the steps of a saved run, under their sentences if it audited a text."""
+    parts = outcome.parts if isinstance(outcome, Report) and outcome.texts else []
+    for step in () if parts else outcome.reasoning_steps:
+        show_step(step)
+    for number, part in enumerate(parts, 1):
+        write()
+        show_sentence(number, part)
+        for own in part.steps:
+            show_step(outcome.reasoning_steps[own - 1])
+
+
+def show_sentence(number: int, part: Part) -> None:
+    colour = {"pass": "green", "fail": "red", "uncertain": "yellow"}.get(part.verdict or "")
+    write(f"{say.sentence_mark(part)} {number}. {part.claim}", hang=5, fg=colour, dim=not colour)
+    if part.verdict or part.rests_on or part.review_state != "pending":
+        write(f"{say.sentence_title(part)}. {part.conclusion}", indent=5)
 
 
 def show_step(step: Step) -> None:
@@ -131,6 +182,12 @@ def show_verdict(outcome: Outcome, trail: Sequence[Ruling | AssumptionMark] = ()
     emit(click.style(say.badge(outcome), bold=True, fg=COLOURS[outcome.confidence]))
     write(say.conclusion_after_result(outcome))
     _section("", [*notices, *say.lowerings(outcome), *filter(None, [outcome.guidance])])
+    if outcome.texts:  # each sentence has given its own evidence and doubts
+        _section("Limitations", outcome.limitations)
+        _section("Rulings", [say.trail_line(entry) for entry in trail])
+        write()
+        write(f"{say.usage_line(outcome.usage)}. For every step: verify-tui show {outcome.id}", dim=True)
+        return
     _section("Parts", [f"{say.spoken(part.finding)}: {part.claim}" for part in outcome.parts])
     _section("Suspects", [f"{suspect.service}: {suspect.reason} [{suspect.ref}]" for suspect in outcome.suspects])
     write()

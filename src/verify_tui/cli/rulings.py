@@ -82,7 +82,7 @@ def queue(workspace: "Workspace", **wanted: Any) -> None:
 @options.with_workspace()
 def show(workspace: "Workspace", run: str, original: bool, as_json: bool) -> int:
     """Show a saved run with its rulings. The start of its id is enough."""
-    from .output import exit_code, show_step, show_verdict, write, write_json
+    from .output import exit_code, show_chains, show_verdict, write, write_json
 
     outcome = workspace.history.load(run, original)
     trail, notices = workspace.history.trail(run), workspace.history.changed_sources(outcome)
@@ -92,8 +92,7 @@ def show(workspace: "Workspace", run: str, original: bool, as_json: bool) -> int
         )
     else:
         write(outcome.claim, bold=True)
-        for step in outcome.reasoning_steps:
-            show_step(step)
+        show_chains(outcome)
         show_verdict(outcome, trail, notices)
     return exit_code([outcome])
 
@@ -104,6 +103,7 @@ def show(workspace: "Workspace", run: str, original: bool, as_json: bool) -> int
 @click.option("--reason", default="", help="Needed to reject or overturn.")
 @click.option("--finding", type=click.Choice(["supported", "contradicted", "not_addressed"]), help="The right finding.")
 @click.option("--clause", "ref", help="The right clause: its number, or a ref from `inspect`.")
+@click.option("--sentence", type=click.IntRange(1), help="Only this sentence of an audited text.")
 @options.as_json
 @options.with_workspace()
 def rule(workspace: "Workspace", run: str, as_json: bool, **ruling: Any) -> None:
@@ -111,7 +111,8 @@ def rule(workspace: "Workspace", run: str, as_json: bool, **ruling: Any) -> None
     from .output import write, write_json
 
     report = workspace.history.rule(run, **ruling)
-    write_json(report) if as_json else write(f"Run {report.id} is {report.review_state}.")
+    what = f"Sentence {ruling['sentence']} of run" if ruling["sentence"] else "Run"
+    write_json(report) if as_json else write(f"{what} {report.id} is {ruling['state']}.")
 
 
 @click.command()

@@ -120,6 +120,32 @@ class Judges:
 
 
 @dataclass(frozen=True)
+class Cites:
+    """Someone cites this number for the claims, rightly or not. `passage` says so, and `cited` has that number."""
+
+    number: str
+    claims: tuple[str, ...]
+    passage: Focus
+    cited: tuple[Clause, ...]
+    is_right: bool
+
+
+@dataclass(frozen=True)
+class Misstates:
+    """The passage says this, where someone gave another figure."""
+
+    corrected: str
+    passage: Focus
+
+
+@dataclass(frozen=True)
+class NotQuoted:
+    """The source does not have all of these words."""
+
+    pieces: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Unread:
     """Nothing could be read against the claim."""
 

@@ -58,7 +58,23 @@ class Table:
     rows: Sequence[Sequence[Cell]]
 
 
-Block = Heading | Paragraph | Banner | Quote | Bullets | Table
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    tone: str = ""  # a piece that was checked has one, and a mark
+    mark: str = ""
+    comment: Sequence[str] = ()  # its paragraphs
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A line of an audited text."""
+
+    pieces: Sequence[Piece]
+    is_heading: bool = False
+
+
+Block = Marked | Heading | Paragraph | Banner | Quote | Bullets | Table
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from verify_tui.schema import InputError, Outcome
 
 from . import html, markdown, sheets
+from .marked import marked_up
 from .masking import masked_precedents
 from .memo import review_memo, run_memo
 from .saved import SavedReview, SavedRun, saved_review, saved_run, sendable
@@ -71,7 +72,13 @@ def render(saved: SavedRun | SavedReview, ending: str) -> bytes:
         return (json.dumps(saved.as_json(), ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
     if isinstance(saved, SavedReview) and ending not in RUN_ENDINGS:
         return sheets.render_csv(saved) if ending == ".csv" else sheets.render_xlsx(saved)
-    memo = run_memo(saved) if isinstance(saved, SavedRun) else review_memo(saved)
+    memo = (
+        review_memo(saved)
+        if isinstance(saved, SavedReview)
+        else marked_up(saved)
+        if saved.texts and saved.outcome.ok
+        else run_memo(saved)
+    )
     if ending == ".docx":
         from . import word
 

@@ -4,7 +4,7 @@ from html import escape
 
 from verify_tui.presentation import printable
 
-from .blocks import HIGHLIGHT, TONES, Banner, Block, Bullets, Cell, Heading, Memo, Paragraph, Quote, Table
+from .blocks import HIGHLIGHT, TONES, Banner, Block, Bullets, Cell, Heading, Marked, Memo, Paragraph, Quote, Table
 
 _STYLE = """
 body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; color: #1c2126; background: #fff; overflow-wrap: anywhere;
@@ -19,6 +19,13 @@ table { width: 100%; margin: .8em 0; border-collapse: collapse; font-size: .9rem
 th, td { border: 1px solid #c9ced4; padding: .3em .5em; text-align: left; vertical-align: top; }
 th { background: #eef0f2; }
 code { font-size: .8rem; }
+body:has(.marked) { max-width: 72rem; }
+.marked { display: grid; grid-template-columns: 1fr 1fr; gap: 1.5rem; }
+.marked > p { white-space: pre-wrap; tab-size: 4; }
+.marked span { color: inherit; padding: .1em 0; }
+.marked sup { font-weight: 600; white-space: nowrap; line-height: 0; }
+aside p { font-size: .82rem; line-height: 1.35; padding: .35em .6em; break-inside: avoid; }
+@media (max-width: 40rem) { .marked { display: block; } }
 """ + "".join(f".{tone} {{ color: #{ink}; background: #{paper}; }}\n" for tone, (ink, paper) in TONES.items())
 _STYLE += f"mark {{ color: inherit; background: #{HIGHLIGHT}; font-weight: 600; }}\n"
 
@@ -53,6 +60,18 @@ def _block(block: Block) -> str:
         case Quote(source, before, deciding, after):
             text = _text(before) + (deciding and f"<mark>{_text(deciding)}</mark>") + _text(after)
             return f'<p class="source">{_text(source)}</p>\n<blockquote>{text}</blockquote>'
+        case Marked(pieces, is_heading):
+            line = "".join(
+                f'<span class="{p.tone}">{_text(p.text)} <sup>{p.mark}</sup></span>' if p.tone else _text(p.text)
+                for p in pieces
+            )
+            notes = (
+                f'<p class="{p.tone}"><b>{p.mark}</b> {"<br>".join(map(_text, p.comment))}</p>'
+                for p in pieces
+                if p.comment
+            )
+            line = f"<b>{line}</b>" if is_heading else line
+            return f'<div class="marked"><p>{line}</p><aside>{"".join(notes)}</aside></div>'
         case Bullets(items):
             return "\n".join(["<ul>", *(f"<li>{_text(item)}</li>" for item in items), "</ul>"])
         case Table(columns, rows):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from verify_tui.presentation import one_line, printable
 
-from .blocks import Banner, Block, Bullets, Heading, Memo, Paragraph, Quote, Table
+from .blocks import Banner, Block, Bullets, Heading, Marked, Memo, Paragraph, Quote, Table
 
 # Only what could be syntax is escaped, so that the file also reads well as plain text.
 _INLINE = re.compile(r"[\\`*\[\]<|~$#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -28,6 +28,10 @@ def _block(block: Block) -> str:
             # Two spaces at the end of a line keep its break.
             lines = "  \n".join(f"> {line}" for line in _quote_lines(block))
             return f"*{_text(source)}*\n\n{lines}"
+        case Marked(pieces, is_heading):
+            line = _text("".join(f"{piece.text} ({piece.mark})" if piece.mark else piece.text for piece in pieces))
+            notes = (f"> **{piece.mark}** {_text(' '.join(piece.comment))}" for piece in pieces if piece.comment)
+            return "\n\n".join([f"**{line}**" if is_heading else line, *notes])
         case Bullets(items):
             return "\n".join(f"- {_text(item)}" for item in items)
         case Table(columns, rows):

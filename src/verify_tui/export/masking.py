@@ -1,7 +1,7 @@
 """Hiding secrets in results that leave the app."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from verify_tui.schema.steps import MAX_DECIDING
@@ -33,13 +33,23 @@ def _has_deciding(fields: Mapping[str, Any]) -> bool:
     return all(isinstance(fields.get(name), str) and fields[name] for name in ("content", "deciding"))
 
 
-def masked(value: Any) -> Any:
-    """Deciding words can hold a secret without the name that gives it away, and steps and conclusions quote them."""
-    secrets = sorted(set(_secrets_in_deciding(value)), key=len, reverse=True)
+def masked(value: Any, hidden: Collection[str] = ()) -> Any:
+    """Deciding words can hold a secret without the name that gives it away, and steps and conclusions quote them.
+
+    `hidden` are secrets that were found elsewhere.
+    """
+    secrets = sorted({*_secrets_in_deciding(value), *hidden}, key=len, reverse=True)
     if not secrets:
         return rewritten(value, mask_secrets)
     known = re.compile("|".join([re.escape(MASK), *(r"\s+".join(map(re.escape, one.split())) for one in secrets)]))
     return rewritten(value, lambda text: known.sub(MASK, mask_secrets(text)))
+
+
+def secrets_in(text: str) -> set[str]:
+    """Each word of them, since a secret may be cut into several sentences."""
+    blanked = blank_secrets(text)
+    words = (word for stars in re.finditer(r"\*+", blanked) for word in text[slice(*stars.span())].split())
+    return {word.rstrip(".") for word in words if len(word.strip("*.")) >= _SHORTEST_SECRET}
 
 
 def _secrets_in_deciding(value: Any) -> Iterator[str]:

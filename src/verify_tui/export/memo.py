@@ -22,7 +22,7 @@ def run_memo(run: SavedRun) -> Memo:
         Paragraph(", ".join(source.path for source in outcome.sources), "Checked against"),
         *([Paragraph(", ".join(outcome.party), "Acting for")] if outcome.party else []),
         *_grounds(run, level=2),
-        *_record(outcome.sources, outcome.models.items()),
+        *record(outcome.sources, outcome.models.items()),
         Paragraph(f"{outcome.id}, {wording.when(outcome.created)}", "Run"),
         Paragraph(wording.HOW_TO_READ),
     ]
@@ -48,7 +48,7 @@ def review_memo(review: SavedReview) -> Memo:
         Paragraph(str(review.as_of), "Deadlines counted from"),
         Table(columns, overview),
         *(block for row in review.rows if not row.error for block in _contract(row, review)),
-        *_record([source for row in review.rows for source in row.sources], review.models),
+        *record([source for row in review.rows for source in row.sources], review.models),
         Paragraph(wording.HOW_TO_READ),
     ]
     return Memo(title, blocks)
@@ -137,7 +137,7 @@ def _grounds(run: SavedRun, level: int) -> Iterator[Block]:
     yield from listed("Limitations", outcome.limitations if isinstance(outcome, Report) else [])
 
 
-def _record(sources: Iterable[SourceId], models: Iterable[tuple[str, str]]) -> Iterator[Block]:
+def record(sources: Iterable[SourceId], models: Iterable[tuple[str, str]]) -> Iterator[Block]:
     used = [(source.path, source.sha256) for source in sources] + [(f"Model: {name}", sha) for name, sha in models]
     yield Heading(2, "Sources and models")
     yield Table({"Name": 32, "SHA-256": 68}, [[Cell(name), Cell(sha, code=True)] for name, sha in used])

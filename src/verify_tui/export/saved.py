@@ -1,22 +1,25 @@
 """What an export is made from: results as they stand now, with folders and secrets taken out."""
 
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import pairwise
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from verify_tui.schema import AssumptionMark, InputError, Outcome, Report, Ruling, SourceId
+from verify_tui.schema import AssumptionMark, Document, InputError, Outcome, Report, Ruling, SourceId
 from verify_tui.schema.base import Record
 
-from .masking import masked, rewritten
+from .masking import masked, rewritten, secrets_in
 
 if TYPE_CHECKING:
     from verify_tui.workspace import Workspace
     from verify_tui.workspace.review import Review, Row
 
 _R = TypeVar("_R", bound=Record)
+Stretch = tuple[str, list[int]]  # of an audited text, with the numbers of the sentences that it is
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class SavedRun:
     trail: list[Ruling | AssumptionMark] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # about sources that have changed since
     places: dict[str, str] = field(default_factory=dict)  # the page and clause of each ref that a ruling names
+    texts: list[list[Stretch]] = field(default_factory=list)  # each audited text
 
     @property
     def state(self) -> str:
@@ -79,9 +83,9 @@ class SavedReview:
         return about | {"checks": self.checks, "contracts": contracts}
 
 
-def sendable(record: _R, sources: list[SourceId], mask: bool) -> _R:
+def sendable(record: _R, sources: list[SourceId], mask: bool, hidden: Collection[str] = ()) -> _R:
     data = rewritten(record.model_dump(), lambda text: _without_folders(text, sources))
-    return record.model_validate(masked(data) if mask else data)
+    return record.model_validate(masked(data, hidden) if mask else data)
 
 
 def saved_run(workspace: "Workspace", outcome: Outcome, mask: bool, notices: list[str]) -> SavedRun:
@@ -92,8 +96,23 @@ def saved_run(workspace: "Workspace", outcome: Outcome, mask: bool, notices: lis
             if span := document.locate(ref):
                 label = document.passage_at(span[0]).label
                 places[ref] = f"{document.name}, page {document.page_at(span[0])}" + (label and f", clause {label}")
-    named = sendable(outcome, outcome.sources, mask).but(sources=_named(outcome.sources))
-    return SavedRun(named, [sendable(entry, outcome.sources, mask) for entry in trail], notices, places)
+    audited = workspace.history.audited(outcome)
+    hidden = {word for document in audited for word in secrets_in(document.text)} if mask else set()
+    texts = [
+        [(masked(words, hidden) if mask else words, numbers) for words, numbers in _stretches(document, outcome)]
+        for document in audited
+    ]
+    named = sendable(outcome, outcome.sources, mask, hidden).but(sources=_named(outcome.sources))
+    return SavedRun(named, [sendable(entry, outcome.sources, mask, hidden) for entry in trail], notices, places, texts)
+
+
+def _stretches(document: Document, outcome: Outcome) -> list[Stretch]:
+    numbers: dict[tuple[int, int], list[int]] = {}
+    for number, part in enumerate(outcome.parts if isinstance(outcome, Report) else (), 1):
+        if span := document.locate(part.ref):
+            numbers.setdefault(span, []).append(number)
+    cuts = sorted({0, len(document.text), *(edge for span in numbers for edge in span)})
+    return [(document.text[slice(*span)], numbers.get(span, [])) for span in pairwise(cuts)]
 
 
 def saved_review(workspace: "Workspace", review: "Review", mask: bool) -> SavedReview:

@@ -12,7 +12,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from verify_tui.presentation import one_line, printable
 
-from .blocks import HIGHLIGHT, TONES, Banner, Block, Bullets, Heading, Memo, Paragraph, Quote, Table
+from .blocks import HIGHLIGHT, TONES, Banner, Block, Bullets, Heading, Marked, Memo, Paragraph, Quote, Table
 
 _PAGE_MM, _MARGIN_MM = (210, 297), 22
 _NAVY, _GREY = "1F3A5F", "56606A"
@@ -57,6 +57,8 @@ class _Writer:
                     self._paragraph(one_line(item), "List Bullet")
             case Table():
                 self._table(block)
+            case Marked():
+                self._marked(block)
 
     def finish(self) -> None:
         self._end._p.getparent().remove(self._end._p)
@@ -71,6 +73,16 @@ class _Writer:
     def _fill(self, paragraph: Any, text: str, style: str) -> None:
         paragraph._p.style = self._style_ids[style]
         paragraph.add_run(printable(text))
+
+    def _marked(self, block: Marked) -> None:
+        paragraph = self._paragraph("", "Heading 2" if block.is_heading else "Normal")
+        for piece in block.pieces:
+            run = paragraph.add_run(printable(piece.text))
+            if piece.tone:
+                run._r.style = self._style_ids[f"Sentence {piece.tone}"]
+                paragraph.add_run(f" {piece.mark}").font.superscript = True
+            if piece.comment:
+                self._document.add_comment(run, "\n".join(map(one_line, piece.comment)), "verify-tui", "vt")
 
     def _table(self, block: Table) -> None:
         table = self._document.add_table(0, len(block.columns), "Table Grid")
@@ -137,6 +149,8 @@ def _set_up(document: Any, title: str) -> None:
     style("Table Code", 7.5, 3, 2).font.name = "Courier New"
     for tone, (ink, _) in TONES.items():
         banner = style(f"Verdict {tone}", 13, 2, 8, ink, bold=True)
+        sentence = document.styles.add_style(f"Sentence {tone}", WD_STYLE_TYPE.CHARACTER)
+        sentence.element.get_or_add_rPr().append(_shading(tone))
         banner.paragraph_format.keep_with_next = True
         banner.element.pPr.spacing.addprevious(_shading(tone))
 

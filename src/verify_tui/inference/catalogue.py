@@ -8,7 +8,8 @@ from verify_tui.paths import shipped
 
 FOR_CONTRACTS = ("checker", "ranker", "provisions")  # no contract is checked without them
 FOR_TRACES = ("translator", "comparer")  # nor a sentence about traces without these
-STARTERS = (*FOR_CONTRACTS, *FOR_TRACES)
+CUTTER = "cutter"  # nor someone's text without this
+STARTERS = (*FOR_CONTRACTS, *FOR_TRACES, CUTTER)
 SECOND_READER = "second-reader"  # pulled by default, but runs go on without it
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from verify_tui.schema import Finding, Usage
 
-from .catalogue import SECOND_READER
+from .catalogue import CUTTER, SECOND_READER
 from .library import Library
 from .process import WorkerProcess
 from .prompts import HEADS, WORD
@@ -108,6 +108,11 @@ class Models:
         """The translator's queries under a GBNF grammar, each with its probability, likeliest first."""
         [found] = self._ask("translator", "run", [(sentence, grammar)])
         return [(query, probability) for query, probability in found or ()]
+
+    def cut(self, prompt: str) -> tuple[str, float] | None:
+        """What the cutter writes, with its probability. None if it cannot read the prompt."""
+        [found] = self._ask(CUTTER, "run", [(prompt, "root ::= .+")])
+        return (found[0][0], found[0][1]) if found else None
 
     def compare(self, sentence: str, wording: str) -> float:
         """The comparer's probability that the two say the same."""

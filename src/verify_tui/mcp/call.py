@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from verify_tui.export.masking import masked
+from verify_tui.export.masking import masked, secrets_in
 from verify_tui.presentation import verdict_of
 from verify_tui.schema import Cancelled, Outcome, Progress, Verified
 from verify_tui.workspace import Run, Workspace
@@ -30,7 +30,10 @@ class Call:
 
     def report(self, outcome: Outcome) -> Json:
         report = outcome.model_dump(mode="json")
-        return dict(masked(report)) if self.masks else report
+        if not self.masks:
+            return report
+        texts = self.workspace.history.audited(outcome)
+        return dict(masked(report, {word for text in texts for word in secrets_in(text.text)}))
 
     @property
     def masks(self) -> bool:

@@ -11,6 +11,7 @@ MAX_CHARACTERS = 19_500
 _REST = "The fields under `shortened` are not whole. Call verify_get_run with a run's id and a field for all of it."
 _SUMMARY = ("id", "ok", "check", "claim", "verdict", "asks", "answer", "confidence", "conclusion", "reason")
 _BRIEF_STEP = ("number", "type", "claim", "proposed_by", "depends_on", "assumptions", "confidence")
+_BRIEF_PART = ("claim", "status", "verdict", "confidence", "conclusion", "rests_on")
 _CLIPS = ((40, 4_000), (20, 1_000), (10, 500), (5, 300), (3, 200), (1, 80))  # items in a list, characters in a string
 
 Json = dict[str, Any]
@@ -47,6 +48,9 @@ def _ever_smaller(gravest: Json, reports: list[Json]) -> Iterator[Json]:
         listings = [{"reports": summaries}, {"runs_by_verdict": by_verdict}]
     for listing in listings:
         yield brief | listing
+        if gravest.get("texts"):  # every sentence's result matters more than any step
+            parts = [{name: clipped(part[name], 9, 300) for name in _BRIEF_PART} for part in gravest.get("parts", ())]
+            yield clipped(brief, *_CLIPS[4]) | listing | {"parts": parts}
         yield from (clipped(brief, *clip) | listing for clip in _CLIPS)
 
 

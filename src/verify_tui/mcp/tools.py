@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MAX_SUPPLIED_CHARACTERS = 5_000_000
 MAX_SPANS = 1_000
 SUPPLIED = "evidence supplied by the caller"
+SUPPLIED_TEXT = "the caller's text"
 
 
 def _listed(value: Any) -> Any:
@@ -110,6 +111,24 @@ class Verify(OverFiles):
         return sources
 
 
+class Audit(OverFiles):
+    """Check a text, such as a summary of a contract or a postmortem, sentence by sentence against contracts, trace
+    exports or both. `parts` has a result for each sentence. Give `text` or `doc_ref`."""
+
+    text: str = Field(default="", description="The text itself, plain or in Markdown.")
+    doc_ref: str = Field(default="", description="The path of a file that holds it.")
+
+    def answer(self, call: Call) -> Json:
+        if bool(self.text.strip()) == bool(self.doc_ref):
+            raise InputError("Give either `text` or `doc_ref`.")
+        files = call.access.files(self.files) if self.files else call.access.everything()
+        if not files:
+            raise InputError("There is nothing to hold the text against. Give `files`.")
+        if self.doc_ref:
+            return call.result([call.workspace.audit(call.access.path(self.doc_ref), files)])
+        return call.result([call.workspace.audit_text(self.text, files, SUPPLIED_TEXT)])
+
+
 class OverTraces(OverFiles):
     trace_id: str = Field(default="", description="Only this trace. With no id, every trace is checked.")
     trace_ids: Strings = Field(default=[], description="Only these traces, as one session.")
@@ -162,7 +181,7 @@ class AssertRules(OverTraces):
 
 
 class DiffWithDocs(CitingCode):
-    """Test each behaviour and rollback condition that a runbook or spec states against the traces."""
+    """Test each sentence of a runbook or spec, with its rollback conditions and thresholds, against the traces."""
 
     doc_refs: Strings = Field(min_length=1, description="The paths of the runbooks or specs.")
 
@@ -218,7 +237,7 @@ class GetRun(Tool):
         """The history also holds runs on files that this server may not read, and a run quotes its files."""
         with suppress(InputError):
             outcome = call.workspace.history.load(self.run_id)
-            paths = [source.path for source in outcome.sources if source.path != SUPPLIED]
+            paths = [source.path for source in outcome.sources if source.path not in (SUPPLIED, SUPPLIED_TEXT)]
             if outcome.project == call.workspace.project and all(call.access.allows(Path(path)) for path in paths):
                 return outcome
         raise InputError(f"This project has no run {self.run_id!r} on files inside the roots or its sources.")
@@ -226,6 +245,7 @@ class GetRun(Tool):
 
 TOOLS: dict[str, type[Tool]] = {
     "verify_run": Verify,
+    "verify_audit": Audit,
     "verify_run_session": RunSession,
     "verify_assert_rules": AssertRules,
     "verify_diff_with_docs": DiffWithDocs,

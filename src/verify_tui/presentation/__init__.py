@@ -27,6 +27,7 @@ from .results import (
     result_of,
     verdict_of,
 )
+from .sentences import is_a_problem, sentence_mark, sentence_title
 from .text import one_line, printable, spoken
 
 __all__ = [
@@ -44,12 +45,15 @@ __all__ = [
     "conclusion_after_result",
     "evidence_title",
     "excerpt",
+    "is_a_problem",
     "lowerings",
     "one_line",
     "printable",
     "quoted",
     "result_of",
     "rule_line",
+    "sentence_mark",
+    "sentence_title",
     "span_fields",
     "spoken",
     "step_mark",

@@ -66,8 +66,9 @@ def evidence_title(evidence: Evidence) -> str:
 def trail_line(entry: Ruling | AssumptionMark) -> str:
     when = entry.when.replace("T", " ").replace("+00:00", " UTC")
     if isinstance(entry, Ruling):
+        what = f"sentence {entry.sentence} " if entry.sentence else ""
         right = f" The right finding is {spoken(entry.finding)}." if entry.finding else ""
-        return f"{when}: {entry.state} by {entry.who}. {entry.reason}{right}".strip()
+        return f"{when}: {what}{entry.state} by {entry.who}. {entry.reason}{right}".strip()
     done = "verified" if entry.verified else "refuted"
     return f"{when}: {entry.who} {done} “{entry.assumption}” (step {entry.step}). {entry.note}".strip()
 

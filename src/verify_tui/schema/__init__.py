@@ -1,7 +1,7 @@
 """The types that every layer shares. Imports nothing else of ours."""
 
 from .errors import Cancelled, InputError, ModelError, ModelsMissing, NoRecords, PasswordNeeded, StoreError, VerifyError
-from .events import Drafted, Event, Finished, Progress, Started, Verified
+from .events import Drafted, Event, Finished, Outlined, Progress, Settled, Started, Verified
 from .reports import (
     Downgrade,
     Level,
@@ -11,7 +11,9 @@ from .reports import (
     Refusal,
     Report,
     ReviewState,
+    SentenceKind,
     SourceId,
+    Status,
     Suspect,
     Usage,
     Verdict,
@@ -60,6 +62,7 @@ __all__ = [
     "ModelsMissing",
     "NoRecords",
     "Outcome",
+    "Outlined",
     "Part",
     "Passage",
     "PasswordNeeded",
@@ -71,12 +74,15 @@ __all__ = [
     "Report",
     "ReviewState",
     "Ruling",
+    "SentenceKind",
+    "Settled",
     "Side",
     "Source",
     "SourceId",
     "Span",
     "SpanEvent",
     "Started",
+    "Status",
     "Step",
     "StepType",
     "StoreError",

@@ -1,7 +1,7 @@
 """What a run yields while it works."""
 
 from .base import Record
-from .reports import Outcome, Question
+from .reports import Outcome, Part, Question
 from .steps import Attempt, Draft, Step
 
 
@@ -27,8 +27,21 @@ class Verified(Record):
     step: Step
 
 
+class Outlined(Record):
+    """The sentences of an audited text, before any is checked."""
+
+    parts: list[Part]
+
+
+class Settled(Record):
+    """A sentence has its result."""
+
+    number: int
+    part: Part
+
+
 class Finished(Record):
     outcome: Outcome
 
 
-Event = Progress | Started | Drafted | Verified | Finished
+Event = Progress | Started | Drafted | Verified | Outlined | Settled | Finished

@@ -10,6 +10,8 @@ from .steps import Asks, Evidence, Finding, Step
 Verdict = Literal["pass", "fail", "uncertain"]
 Level = Literal["high", "medium", "low"]
 ReviewState = Literal["pending", "adopted", "rejected", "doubtful", "overturned"]
+SentenceKind = Literal["claim", "condition", "opinion", "no_claim"]  # a condition, as for a rollback, must not be met
+Status = Literal["supported", "contradicted", "not_in_source", "not_checkable", "opinion", "no_claim"]
 
 
 class SourceId(Record):
@@ -41,6 +43,7 @@ class Question(Record):
     party: list[str] = Field(default_factory=list)  # the names that "we" stands for
     sources: list[SourceId]
     trace_ids: list[str] = Field(default_factory=list)  # the only traces that a claim was about
+    texts: list[str] = Field(default_factory=list)  # the text id of each source that is audited, and so is no evidence
     project: str = "default"
     created: str = ""
 
@@ -52,10 +55,23 @@ class Downgrade(Record):
 
 
 class Part(Record):
-    """The result for one part of a compound claim."""
+    """The result for one part of a compound claim, or for one sentence of an audited text."""
 
     claim: str
-    finding: Finding
+    finding: Finding = "undecided"
+    verdict: Verdict | None = None  # None for what makes no claim
+    confidence: Level | None = None
+    conclusion: str = ""
+    steps: list[int] = Field(default_factory=list)
+    # The rest is for a sentence. Sentences are numbered from 1.
+    kind: SentenceKind = "claim"
+    status: Status | None = None  # None until it has been checked
+    ref: str = ""
+    read_as: list[str] = Field(default_factory=list)  # its claims, each worded to stand alone
+    unchecked: list[str] = Field(default_factory=list)  # why some of them reached no conclusion
+    follows_from: list[int] = Field(default_factory=list)
+    rests_on: list[int] = Field(default_factory=list)  # those of the above that are false
+    review_state: ReviewState = "pending"
 
 
 class Suspect(Record):

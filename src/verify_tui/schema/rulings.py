@@ -25,6 +25,7 @@ class Ruling(Record):
     reason: str = ""
     finding: Finding | None = None  # the right finding, on a rejection
     ref: str | None = None  # the right clause, on a rejection
+    sentence: int | None = None  # of an audited text, if the ruling is on that alone
     who: str
     when: str
 
@@ -33,6 +34,7 @@ class Precedent(Record):
     """A ruled run, as an example for later ones."""
 
     run_id: str
+    sentence: int | None = None  # of an audited text
     key: str  # of the claim or statement
     claim: str
     finding: Finding  # the right one

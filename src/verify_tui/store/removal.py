@@ -15,6 +15,7 @@ from .database import Database
 from .texts import Texts
 
 # How a report, as JSON, names the ruling on another run. A rejection's reason may quote that run's source.
+_RULED_RUN = "json_extract(precedent, '$.run_id')"  # the column also has the number of a ruled sentence
 _CITED_RULING = re.compile(
     r'Run (?P<id>[0-9a-f]{12}) on (?:[^"\\]|\\.)*? was (?P<how>adopted|corrected|rejected)'
     r'(?:(?<=rejected): (?:[^"\\]|\\.)*)?'
@@ -54,7 +55,10 @@ class Removal:
 
     def has_imported_texts(self) -> bool:
         """An imported precedent brings its text, and nothing that ties the text to a file."""
-        sql = "SELECT 1 FROM precedents WHERE project = ? AND text_id NOT NULL AND run_id NOT IN (SELECT id FROM runs)"
+        sql = (
+            f"SELECT 1 FROM precedents WHERE project = ? AND text_id NOT NULL AND {_RULED_RUN} NOT IN (SELECT id "
+            f"FROM runs)"
+        )
         return bool(self._db.value(sql, self._project))
 
     def delete_source(self, place: Path, on_disk: Content) -> Removed:
@@ -67,13 +71,13 @@ class Removal:
             same = [r for r in readings if r.sha256 in content.checksums or r.text_id in content.text_ids]
             gone = [r for r in ours if r.path in placed] + [r for r in same if r.project == self._project]
             run_ids = {reading.run_id for reading in gone}
-            taught = self._db.rows("SELECT run_id, text_id FROM precedents WHERE project = ?", self._project)
+            taught = self._db.rows(f"SELECT {_RULED_RUN}, text_id FROM precedents WHERE project = ?", self._project)
             ruled = {run_id for run_id, text_id in taught if run_id in run_ids or text_id in content.text_ids}
             # A copy that is still there stays a source of the project. The old name of a renamed file does not.
             old_names = {reading.path for reading in gone if not os.path.lexists(reading.path)}
             if not (self._forget_paths(place, old_names) or run_ids or ruled):
                 raise InputError(f"The project {self._project} has no source {place}.")
-            self._delete("precedents", "run_id", ruled)
+            self._delete("precedents", _RULED_RUN, ruled)
             self._delete("runs", "id", run_ids)
             self._db.rows("DELETE FROM word_models WHERE project = ?", self._project)
             self._forget_rulings(run_ids | ruled)

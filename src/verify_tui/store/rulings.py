@@ -14,6 +14,10 @@ TRANSITIONS: dict[ReviewState, tuple[ReviewState, ...]] = {
 }
 
 
+def _filed_as(run_id: str, sentence: int | None) -> str:
+    return f"{run_id}/{sentence}" if sentence else run_id
+
+
 class Rulings:
     """Those of one project."""
 
@@ -23,20 +27,30 @@ class Rulings:
 
     def add(self, run_id: str, ruling: Ruling, precedent: Precedent | None) -> None:
         with self._db.transaction():
-            state = self._db.value("SELECT review_state FROM runs WHERE id = ?", run_id)
+            what, state = f"Run {run_id}", self._db.value("SELECT review_state FROM runs WHERE id = ?", run_id)
+            if ruling.sentence:
+                what, state = (
+                    f"Sentence {ruling.sentence}",
+                    self.sentence_states(run_id).get(ruling.sentence, "pending"),
+                )
             if ruling.state not in TRANSITIONS[state]:
-                raise InputError(f"Run {run_id} is {state}, so it can only become {' or '.join(TRANSITIONS[state])}.")
+                raise InputError(f"{what} is {state}, so it can only become {' or '.join(TRANSITIONS[state])}.")
             self._db.insert(
                 "rulings", run_id=run_id, state=ruling.state, reason=ruling.reason, ruling=ruling.model_dump_json()
             )
-            self._db.rows("UPDATE runs SET review_state = ? WHERE id = ?", ruling.state, run_id)
-            self._db.rows("DELETE FROM precedents WHERE project = ? AND run_id = ?", self._project, run_id)
+            if not ruling.sentence:
+                self._db.rows("UPDATE runs SET review_state = ? WHERE id = ?", ruling.state, run_id)
+            ruled = _filed_as(run_id, ruling.sentence)
+            self._db.rows("DELETE FROM precedents WHERE project = ? AND run_id = ?", self._project, ruled)
             if precedent:
                 self.add_precedent(precedent)
 
     def trail(self, run_id: str) -> list[Ruling]:
         rows = self._db.rows("SELECT ruling FROM rulings WHERE run_id = ? ORDER BY number", run_id)
         return [Ruling.model_validate_json(ruling) for (ruling,) in rows]
+
+    def sentence_states(self, run_id: str) -> dict[int, ReviewState]:
+        return {ruling.sentence: ruling.state for ruling in self.trail(run_id) if ruling.sentence}
 
     def add_mark(self, run_id: str, mark: AssumptionMark) -> None:
         self._db.insert("marks", run_id=run_id, mark=mark.model_dump_json())
@@ -62,7 +76,7 @@ class Rulings:
             "precedents",
             "REPLACE",
             project=self._project,
-            run_id=precedent.run_id,
+            run_id=_filed_as(precedent.run_id, precedent.sentence),
             key=precedent.key,
             text_id=precedent.text_id,
             precedent=precedent.model_dump_json(),

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from verify_tui.schema import InputError, Outcome, Question, Refusal, Report, Step, StoreError
 
 from .database import REMOVED, Database
+from .rulings import Rulings
 
 _SEVERITY = {"high": 1.0, "medium": 0.6, "low": 0.3}
 INTERRUPTED = "The run has not finished: it was stopped, or is still going. Run it again."
@@ -141,7 +142,10 @@ class Runs:
             return Refusal(**json.loads(question), reason=INTERRUPTED, reasoning_steps=settled)
         if state is None:
             return Refusal.model_validate_json(first)
-        return Report.model_validate_json(first if original else recomputed or first).but(review_state=state)
+        report = Report.model_validate_json(first if original else recomputed or first)
+        ruled = Rulings(self._db, report.project).sentence_states(run_id) if report.texts else {}
+        parts = [part.but(review_state=ruled.get(number, "pending")) for number, part in enumerate(report.parts, 1)]
+        return report.but(review_state=state, parts=parts)
 
     def telemetry(self, run_id: str) -> tuple[bytes | None, bytes | None]:
         """The cited spans and logs, with their context."""

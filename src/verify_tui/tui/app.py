@@ -13,7 +13,7 @@ from verify_tui.schema import Telemetry
 from verify_tui.workspace import Workspace
 
 from .base import WorkspaceApp
-from .dialogs import Choice, Dialog, Prompt, TextDialog
+from .dialogs import Choice, Dialog, PasteDialog, Prompt, TextDialog
 from .help import help_for
 from .history import DashboardScreen, HistoryScreen
 from .main_screen import MainScreen
@@ -112,10 +112,11 @@ class VerifyApp(WorkspaceApp):
         if main.sources:
             yield SystemCommand("Keep these files in the project", "They open with it from now on", self._keep_files)
             yield SystemCommand(
-                "Audit a chain",
-                "Verify steps written elsewhere",
-                lambda: self._pick("The chain to audit", (".json",), self.audit),
+                "Audit a file",
+                "A summary, a postmortem, a runbook, or a chain of steps in JSON",
+                lambda: self._pick("The text or chain to audit", self.workspace.sources.suffixes(), self.audit),
             )
+            yield SystemCommand("Audit pasted text", "Check each sentence of it", self.ask_for_a_text)
         if any(isinstance(source, Telemetry) for source in main.sources):
             yield from self._trace_commands()
         if self.setup.pulling:
@@ -128,12 +129,12 @@ class VerifyApp(WorkspaceApp):
         exports = [source for source in main.sources if isinstance(source, Telemetry)]
 
         def with_file(
-            title: str, name: str, run: Callable[[Path], Any], reads_a_sentence: bool = False
+            title: str, name: str, run: Callable[[Path], Any], is_an_audit: bool = False
         ) -> Callable[[], None]:
             return lambda: self._pick(
                 title,
                 endings,
-                lambda path: main.start_named(f"({name} {path.name})", lambda: run(path), reads_a_sentence),
+                lambda path: main.start_named(f"({name} {path.name})", lambda: run(path), is_an_audit),
             )
 
         yield SystemCommand(
@@ -149,9 +150,7 @@ class VerifyApp(WorkspaceApp):
         yield SystemCommand(
             "Test a runbook",
             "Each behaviour that it states",
-            with_file(
-                "The runbook", "test of", lambda path: traces.against_docs([path], exports), reads_a_sentence=True
-            ),
+            with_file("The runbook", "test of", lambda path: traces.against_docs([path], exports), is_an_audit=True),
         )
         if main.run_view.outcome and (rule := traces.rule_of(main.run_view.outcome)):
             yield SystemCommand("Edit the rule", "Put this claim's rule in the claim box", lambda: main.edit(rule))
@@ -177,10 +176,17 @@ class VerifyApp(WorkspaceApp):
 
         self.push_screen(FilePicker(title, start, endings), picked)
 
-    def audit(self, chain: Path) -> None:
-        self.main.start_named(
-            f"(audit of {chain.name})", lambda: self.workspace.audit(chain, self.main.paths), reads_a_sentence=True
-        )
+    def audit(self, text: Path) -> None:
+        self.main.start_named(f"(audit of {text.name})", lambda: self.workspace.audit(text, self.main.paths), True)
+
+    def ask_for_a_text(self, pasted: str = "") -> None:
+        def audit(text: str | None) -> None:
+            if text:
+                self.main.start_named(
+                    "(audit of pasted text)", lambda: self.workspace.audit_text(text, self.main.paths), True
+                )
+
+        self.push_screen(PasteDialog(pasted), audit)
 
     def action_open_file(self, add: bool = False) -> None:
         def opened(path: Path) -> None:

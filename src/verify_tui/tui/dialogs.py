@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input, OptionList, Static, TextArea
 
 from verify_tui.presentation import printable
 
@@ -70,6 +70,23 @@ class Prompt(Dialog[str]):
         event.stop()
         if event.value.strip() or self._optional:
             self.dismiss(event.value if self._input.password else event.value.strip())
+
+
+class PasteDialog(Dialog[str]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit", "Audit")]
+    HINT = "Ctrl+S audits it, Esc cancels"
+
+    def __init__(self, pasted: str = "") -> None:
+        super().__init__("Audit a text", "Paste a summary, a postmortem or a runbook. Each sentence is checked.")
+        self._area = TextArea(printable(pasted.replace("\r\n", "\n").replace("\r", "\n")))
+
+    def body(self) -> ComposeResult:
+        yield from super().body()
+        yield self._area
+
+    def action_submit(self) -> None:
+        if self._area.text.strip():
+            self.dismiss(self._area.text)
 
 
 class Choice(Dialog[_T]):

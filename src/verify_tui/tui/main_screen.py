@@ -1,10 +1,11 @@
 """The first screen: the open files, the claim box and the run."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, cast
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -12,7 +13,7 @@ from textual.screen import Screen
 from textual.suggester import SuggestFromList
 from textual.widgets import Footer, Input, OptionList, Static
 
-from verify_tui.inference import FOR_CONTRACTS, FOR_TRACES
+from verify_tui.inference import CUTTER, FOR_CONTRACTS, FOR_TRACES
 from verify_tui.presentation import one_line
 from verify_tui.schema import Document, Source, Telemetry
 from verify_tui.workspace import Run
@@ -27,13 +28,22 @@ if TYPE_CHECKING:
     from .app import VerifyApp
 
 _INVITATION = "State a claim or ask a question, then press Enter"
+_SENTENCES_OF_A_TEXT = 3
 
 
 class ClaimBox(LineInput):
     """Type a claim or a question about the open files, and press Enter. Press ↓ for suggested claims, and Tab to go
-    through the steps, the evidence and the verdict."""
+    through the steps, the evidence and the verdict. Paste a longer text to have each of its sentences checked."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "screen.suggestions", "Suggestions")]
+
+    def _on_paste(self, event: events.Paste) -> None:
+        """A claim that was wrapped is still one claim."""
+        if len(re.findall(r"(?m)[a-z)%][.!?](?=\s+[A-Z]|\s*$)|[。！]|^\s*[-*•#|]", event.text)) < _SENTENCES_OF_A_TEXT:
+            return  # Textual goes on to the handler of the base class
+        event.prevent_default()
+        event.stop()
+        cast("VerifyApp", self.app).ask_for_a_text(event.text)
 
 
 class Suggestions(OptionList):
@@ -161,12 +171,13 @@ class MainScreen(Screen[None]):
     def _offer_suggestions(self, offered: bool) -> None:
         self._suggestions.display, self.run_view.steps.display = offered, not offered
 
-    def start(self, run: Callable[[], Run], reads_a_sentence: bool = False) -> None:
+    def start(self, run: Callable[[], Run], reads_a_sentence: bool = False, cuts: bool = False) -> None:
         """Run once the files are read and the models are there."""
         needs = [*FOR_CONTRACTS] * any(isinstance(source, Document) for source in self.sources)
         needs += FOR_TRACES * (reads_a_sentence and any(isinstance(source, Telemetry) for source in self.sources))
+        needs += [CUTTER] * cuts
         if self._opening is not None:
-            self._waiting = lambda: self.start(run, reads_a_sentence)
+            self._waiting = lambda: self.start(run, reads_a_sentence, cuts)
         elif not self.sources:
             self.notify("Open a contract or a trace export first.", severity="warning")
             self.verify_app.action_open_file()
@@ -174,10 +185,10 @@ class MainScreen(Screen[None]):
             self._offer_suggestions(False)
             self.run_view.start(run)
 
-    def start_named(self, name: str, run: Callable[[], Run], reads_a_sentence: bool = False) -> None:
+    def start_named(self, name: str, run: Callable[[], Run], is_an_audit: bool = False) -> None:
         """A run that is not of a claim. Its name is only a placeholder, so Enter cannot check it as one."""
         self.claim.value, self.claim.placeholder = "", one_line(name)
-        self.start(run, reads_a_sentence)
+        self.start(run, is_an_audit, is_an_audit)
 
     def check(self, claim: str) -> None:
         self.claim.value, self.claim.placeholder = claim, _INVITATION
@@ -214,7 +225,7 @@ class MainScreen(Screen[None]):
             self._suggestions.highlighted = 0
 
     def action_attention(self) -> None:
-        self._offer_suggestions(not self.run_view.steps.steps)
+        self._offer_suggestions(self.run_view.is_empty)
         self.run_view.action_attention()
 
     def action_back(self) -> None:
@@ -222,5 +233,5 @@ class MainScreen(Screen[None]):
         if self.verify_app.is_busy:
             self.run_view.cancel()
         else:
-            self._offer_suggestions(not self.run_view.steps.steps)
+            self._offer_suggestions(self.run_view.is_empty)
             self.claim.focus()

@@ -9,7 +9,7 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container, Horizontal, Vertical
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button
@@ -23,9 +23,12 @@ from verify_tui.schema import (
     Evidence,
     Finished,
     Outcome,
+    Outlined,
     Progress,
     Report,
     ReviewState,
+    Settled,
+    Started,
     Step,
     Verified,
 )
@@ -37,6 +40,7 @@ from .dialogs import Choice, Prompt
 from .evidence import EvidencePane
 from .pickers import RejectDialog, Rejection
 from .steps import StepTree, detail_of, quote_of
+from .text_pane import TextPane
 from .verdict import VerdictPanel
 from .waterfall import Traces
 
@@ -72,22 +76,35 @@ class RunView(Vertical):
 
     def __init__(self, *beside: Widget) -> None:
         super().__init__()
+        self.text = TextPane()
         self.steps = StepTree()
         self.evidence = EvidencePane()
         self.verdict = VerdictPanel()
         self.outcome: Outcome | None = None
         self._beside = beside
         self._notices: list[str] = []
+        self._all_steps: list[Step] = []  # of an audited text, the tree has only one sentence's
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(*self._beside, self.steps, self.evidence, id="panes")
+        with Container(id="work"):
+            yield self.text
+            yield Horizontal(*self._beside, self.steps, self.evidence, id="panes")
         yield self.verdict
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.steps.steps or self.text.display)
+
     def clear(self, message: str) -> None:
-        self.outcome, self._notices = None, []
+        self.outcome, self._notices, self._all_steps = None, [], []
+        self._load_texts([])
         self.steps.show([])
         self.verdict.say(message)
         self.refresh_bindings()
+
+    def _load_texts(self, documents: list[Document]) -> None:
+        self.text.load(documents)
+        self.set_class(bool(documents), "-audit")
 
     def start(self, run: Callable[[], Run]) -> None:
         self.clear("Starting…")
@@ -102,6 +119,10 @@ class RunView(Vertical):
         match event:
             case Progress(message=message):
                 self.verdict.say(f"{message}… Esc cancels.")
+            case Started(question=question) if question.texts:
+                self._load_texts(app_of(self).workspace.history.audited(question))
+            case Outlined() | Drafted() | Verified() | Settled() if self.text.display:
+                self._on_audit_event(event)
             case Drafted():
                 self.steps.show(self.steps.steps, event)
                 self.verdict.say(f"Verifying step {event.number}… Esc cancels.")
@@ -112,6 +133,45 @@ class RunView(Vertical):
                     self.evidence.show(quote_of(step) or step.evidence[0])
             case Finished(outcome=outcome):
                 self._show(outcome, with_evidence=True)
+
+    def _on_audit_event(self, event: Event) -> None:
+        """The tree follows the sentence in hand, until the analyst selects one."""
+        parts, draft = self.text.parts, event if isinstance(event, Drafted) else None
+        match event:
+            case Outlined():
+                self.text.show(event.parts)
+                self.text.focus()
+            case Verified(step=step):
+                self._all_steps.append(step)
+            case Settled(number=number, part=part):
+                self.text.show([*parts[: number - 1], part, *parts[number:]])
+                if number == self.text.number:
+                    self._show_sentence()
+        if not self.text.number:
+            done = max((number for part in self.text.parts for number in part.steps), default=0)
+            self.steps.show(self._all_steps[done:], draft)
+            settled = sum(bool(part.status) for part in self.text.parts)
+            self.verdict.say(f"{settled} of {len(self.text.parts)} sentences checked… Esc cancels.")
+        self.refresh_bindings()
+
+    @on(TextPane.Selected)
+    def _show_sentence(self) -> None:
+        part, outcome = self.text.part, self.outcome
+        steps = [self._all_steps[number - 1] for number in part.steps] if part else []
+        if [step.number for step in steps] != [step.number for step in self.steps.steps]:
+            self.steps.show([])
+            cited = [piece for step in steps for piece in step.evidence if piece.type in ("doc", "trace", "log")]
+            against = "fail" if part and (part.verdict == "fail") != (part.kind == "condition") else "pass"
+            if piece := min(cited, key=lambda piece: piece.supports != against, default=None):
+                self.evidence.show(piece)
+        self.steps.show(steps)
+        trail = app_of(self).workspace.history.trail(outcome.id) if outcome else []
+        if part:
+            own = [one for one in trail if getattr(one, "sentence", None) == self.text.number]
+            self.verdict.show_sentence(self.text.number, part, own, can_rule=isinstance(outcome, Report))
+        elif outcome:
+            self.verdict.show(outcome, trail, self._notices)
+        self.refresh_bindings()
 
     def _on_end(self, error: Exception | None) -> None:
         self.refresh_bindings()
@@ -133,15 +193,21 @@ class RunView(Vertical):
         def show(loaded: _Saved) -> None:
             outcome, documents, traces, self._notices = loaded
             self.steps.show([])
-            self.evidence.load(documents, traces)
+            self._load_texts([one for one in documents if one.text_id in outcome.texts and outcome.ok])
+            self.evidence.load([one for one in documents if one.text_id not in outcome.texts], traces)
             self._show(outcome, with_evidence=True)
-            self.steps.focus()
+            (self.text if self.text.display else self.steps).focus()
             then(outcome)
 
         app_of(self).background(load, show)
 
     def _show(self, outcome: Outcome, with_evidence: bool = False) -> None:
-        self.outcome = outcome
+        self.outcome, self._all_steps = outcome, list(outcome.reasoning_steps)
+        self.post_message(self.Changed(outcome))
+        if self.text.display and isinstance(outcome, Report):
+            self.text.show(outcome.parts)
+            self._show_sentence()
+            return
         self.steps.show(outcome.reasoning_steps)
         self.verdict.show(outcome, app_of(self).workspace.history.trail(outcome.id), self._notices)
         quotes = [piece for piece in getattr(outcome, "evidence", []) if piece.type in ("doc", "trace", "log")]
@@ -149,7 +215,6 @@ class RunView(Vertical):
             self.evidence.show(quotes[0])
             self.steps.rest_on(quotes[0].ref)
         self.refresh_bindings()
-        self.post_message(self.Changed(outcome))
 
     @on(StepTree.Shown)
     def _follow(self, message: StepTree.Shown) -> None:
@@ -168,9 +233,11 @@ class RunView(Vertical):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         report = self.outcome if isinstance(self.outcome, Report) else None
         if action in _STATES:
-            return bool(report and _STATES[action] in TRANSITIONS[report.review_state])
+            return bool(report and _STATES[action] in TRANSITIONS[(self.text.part or report).review_state])
         if action == "mark":
             return bool(report and self._assumption())
+        if self.text.display and action in ("rerun", "attention"):
+            return action == "attention"
         if action == "rerun":
             steps = report.reasoning_steps if report else []
             is_translated = any(map(rule_line, steps))  # there, a verified assumption picks a reading
@@ -185,7 +252,10 @@ class RunView(Vertical):
         return (node.step, node.item) if node and isinstance(node.item, str) else None
 
     def action_attention(self) -> None:
-        if not self.steps.next_needing_attention():
+        if self.text.display:
+            if not self.text.next_problem():
+                self.notify("No sentence is waiting for a look.")
+        elif not self.steps.next_needing_attention():
             self.notify("Every step is reliable, and no assumption is open.")
             self.steps.focus()
 
@@ -210,7 +280,7 @@ class RunView(Vertical):
     def _ruling(self, state: ReviewState) -> Callable[..., Report]:
         """On the run that is shown now, whatever is shown by the time a dialog closes."""
         assert self.outcome
-        return partial(app_of(self).workspace.history.rule, self.outcome.id, state)
+        return partial(app_of(self).workspace.history.rule, self.outcome.id, state, sentence=self.text.number or None)
 
     def action_adopt(self) -> None:
         app_of(self).background(self._ruling("adopted"), self._show)

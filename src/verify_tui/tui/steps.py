@@ -95,7 +95,11 @@ class StepTree(OptionList):
         node = self.current if self.has_focus else None
         # Stay on a step until its assumptions are all marked.
         here = (
-            node.step - (isinstance(node.item, str) and node.item not in self.steps[node.step - 1].open_assumptions)
+            node.step
+            - (
+                isinstance(node.item, str)
+                and node.item not in self.steps[node.step - self.steps[0].number].open_assumptions
+            )
             if node
             else 0
         )

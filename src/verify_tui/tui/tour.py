@@ -20,7 +20,8 @@ class Stop:
     text: str
     file: str
     claim: str = ""
-    chain: str = ""
+    chain: str = ""  # or a text to audit
+    export: str = ""  # opened beside a contract
 
 
 STOPS = (
@@ -29,6 +30,12 @@ STOPS = (
         "This chain names the wrong law in step 2 and reasons on from there. Ctrl+N jumps to the step that failed.",
         _SUPPLY,
         chain="sample_contracts/hk_cloud_answer.json",
+    ),
+    Stop(
+        "A chatbot's summary",
+        "Each sentence is checked against the contract. Press n for the wrong law, and again for what rests on it.",
+        _SUPPLY,
+        chain="sample_contracts/hk_chatbot_summary.md",
     ),
     Stop(
         "A confidence is lowered",
@@ -41,6 +48,13 @@ STOPS = (
         "We are the Supplier. Press Ctrl+N, then v and Enter, for each open assumption. Press a to adopt the verdict.",
         _SUPPLY,
         "Is the breach clause unfavourable to us?",
+    ),
+    Stop(
+        "A service credit",
+        "One chain reads the promise in the contract, measures it on the traces, picks the tier and applies the cap.",
+        "sample_contracts/checkout_service_levels.md",
+        "What credit is owed?",
+        export="sample_traces/checkout.json",
     ),
     Stop(
         "An unexpected refund",
@@ -73,5 +87,6 @@ class TourApp(VerifyApp):
         self.main.query_one("#tour", Static).update(text)
         self.stop()
         self.main.open_files(
-            [sample(stop.file)], lambda: self.audit(sample(stop.chain)) if stop.chain else self.main.check(stop.claim)
+            [sample(file) for file in (stop.file, stop.export) if file],
+            lambda: self.audit(sample(stop.chain)) if stop.chain else self.main.check(stop.claim),
         )

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets import Button, Static
 
 from verify_tui import presentation as say
-from verify_tui.schema import AssumptionMark, Outcome, Report, Ruling
+from verify_tui.schema import AssumptionMark, Outcome, Part, Report, Ruling
 from verify_tui.store import TRANSITIONS
 
 from .text import LEVEL_STYLES, MUTED, plain
@@ -67,6 +67,17 @@ class VerdictPanel(Vertical):
             *(plain(f"Limitation: {limitation}", MUTED) for limitation in outcome.limitations),
             *(plain(say.trail_line(entry), MUTED) for entry in trail),
         ]
+        self._body.update(Content("\n").join(lines))
+
+    def show_sentence(self, number: int, part: Part, trail: Sequence[Ruling | AssumptionMark], can_rule: bool) -> None:
+        self.query_one(VerticalScroll).scroll_home(animate=False)
+        style = f"bold {LEVEL_STYLES[part.confidence]}" if part.confidence else "bold"
+        self._badge.update(
+            Content.styled(f"{say.sentence_mark(part)} Sentence {number}: {say.sentence_title(part)}", style)
+        )
+        self._offer(TRANSITIONS[part.review_state] if can_rule else ())
+        read_as = [plain(f"Read as: {claim}", MUTED) for claim in part.read_as if claim != part.claim]
+        lines = [plain(part.conclusion), *read_as, *(plain(say.trail_line(entry), MUTED) for entry in trail)]
         self._body.update(Content("\n").join(lines))
 
     def _offer(self, states: Sequence[str]) -> None:

@@ -43,10 +43,17 @@ class Gathered:
     @property
     def exports(self) -> list[Telemetry]:
         """The first also carries every other file, so that no run over them can lose sight of those."""
+        return self._carrying(self.documents)
+
+    @property
+    def beside_documents(self) -> list[Telemetry]:
+        """The exports, for a run that reads the documents too."""
+        return self._carrying([each for each in self.documents if each.path in self.log_like])
+
+    def _carrying(self, unused: Sequence[Document]) -> list[Telemetry]:
         exports = [source for source in self.sources if isinstance(source, Telemetry)]
         others = self.unread + [
-            Unread(Path(each.path), _not_an_export(each.name), telemetry=each.path in self.log_like)
-            for each in self.documents
+            Unread(Path(each.path), _not_an_export(each.name), telemetry=each.path in self.log_like) for each in unused
         ]
         left_out = [LeftOut(text, RECORDS) for text in _named(file for file in others if file.telemetry)]
         left_out += map(LeftOut, [*_named(file for file in others if not file.telemetry), *self._hidden()])
@@ -64,10 +71,9 @@ class Gathered:
     def unread_contracts(self) -> list[str]:
         return _named(file for file in self.unread if file.contract)
 
-    @property
-    def beside_contracts(self) -> list[str]:
+    def beside_contracts(self, uses_exports: bool = False) -> list[str]:
         """What a run over the documents leaves out at no risk."""
-        exports = [source for source in self.sources if isinstance(source, Telemetry)]
+        exports = [source for source in self.sources if isinstance(source, Telemetry) and not uses_exports]
         unused = [Unread(Path(each.path), f"{each.name} is a trace export, not a contract.") for each in exports]
         return [*_named([*unused, *(file for file in self.unread if not file.contract)]), *self._hidden()]
 

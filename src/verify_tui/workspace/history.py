@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
-from verify_tui.chain import with_marks
+from verify_tui.chain import sentence_report, with_marks
 from verify_tui.schema import (
     AssumptionMark,
     Document,
     Finding,
     InputError,
     Outcome,
+    Part,
     Precedent,
+    Question,
     Report,
     ReviewState,
     Ruling,
@@ -63,9 +65,13 @@ class History:
         entries: list[Ruling | AssumptionMark] = [*self.rulings.marks(run_id), *self.rulings.trail(run_id)]
         return sorted(entries, key=lambda entry: entry.when)
 
-    def documents(self, outcome: Outcome) -> list[Document]:
+    def documents(self, outcome: Question) -> list[Document]:
         """The text that the run read, whatever has become of the files."""
         return [self._texts.load(s.text_id, s.path, s.sha256) for s in outcome.sources if s.text_id]
+
+    def audited(self, outcome: Question) -> list[Document]:
+        """The texts that it checked sentence by sentence."""
+        return [one for one in self.documents(outcome) if one.text_id in outcome.texts] if outcome.texts else []
 
     def telemetry(self, outcome: Outcome) -> tuple[list[Span], list["LogRecord"]]:
         """The spans and logs that the run cited, with their context."""
@@ -95,6 +101,8 @@ class History:
                 raise InputError(f"Step {step} of run {report.id} has no assumption {assumption}.")
             if report.review_state == "adopted":
                 raise InputError(f"Run {report.id} is adopted. Overturn it before changing what it rests on.")
+            if any(step in part.steps and part.review_state == "adopted" for part in report.parts):
+                raise InputError("That sentence is adopted. Overturn it before changing what it rests on.")
             who = self._workspace.settings.who
             mark = AssumptionMark(step=step, assumption=text, verified=verified, note=note, who=who, when=now())
             self.rulings.add_mark(report.id, mark)
@@ -103,23 +111,36 @@ class History:
         return report
 
     def rule(
-        self, run_id: str, state: ReviewState, reason: str = "", finding: Finding | None = None, ref: str | None = None
+        self,
+        run_id: str,
+        state: ReviewState,
+        reason: str = "",
+        finding: Finding | None = None,
+        ref: str | None = None,
+        sentence: int | None = None,
     ) -> Report:
-        """A rejection may give the right finding, and the right clause by its ref or its number."""
+        """A rejection may give the right finding, and the right clause by its ref or its number.
+
+        With `sentence`, the ruling is on that one sentence of an audited text.
+        """
         if state in ("rejected", "overturned") and not reason.strip():
             raise InputError("Give a reason. It is kept with the ruling.")
         if state != "rejected" and (finding or ref):
             raise InputError("Only a rejection takes a finding or a clause.")
         with self._workspace.database.transaction():
             report = self._report(run_id)
-            documents = self.documents(report)
+            if sentence is not None and not (report.texts and 1 <= sentence <= len(report.parts)):
+                raise InputError(f"Run {report.id} has no sentence {sentence}.")
+            documents = [one for one in self.documents(report) if not sentence or one.text_id not in report.texts]
             ref = ref and self._ref_of(ref, documents)
             who = self._workspace.settings.who
-            ruling = Ruling(state=state, reason=reason.strip(), finding=finding, ref=ref, who=who, when=now())
-            Rulings(self._workspace.database, report.project).add(
-                report.id, ruling, _precedent(report, ruling, documents)
+            ruling = Ruling(
+                state=state, reason=reason.strip(), finding=finding, ref=ref, sentence=sentence, who=who, when=now()
             )
-        return report.but(review_state=state)
+            ruled = _taught_by(report, report.parts[sentence - 1]) if sentence else report
+            precedent = _precedent(ruled, ruling, documents) if ruled else None
+            Rulings(self._workspace.database, report.project).add(report.id, ruling, precedent)
+            return self._report(report.id)
 
     def adopt_all(self, run_ids: Sequence[str]) -> list[Report]:
         """Adopt those of these runs that are waiting for a ruling."""
@@ -192,6 +213,13 @@ def checksum_of(path: Path) -> str | None:
         return None
 
 
+def _taught_by(report: Report, part: Part) -> Report | None:
+    """A ruling on a sentence teaches only if the sentence is one claim. Of several, it may be about any."""
+    is_one = part.kind == "claim" and len(part.read_as) == 1
+    own = sentence_report(report, part, report.reasoning_steps) if is_one else None
+    return own if own and not own.parts else None
+
+
 def _precedent(report: Report, ruling: Ruling, documents: Sequence[Document]) -> Precedent | None:
     if ruling.state not in ("adopted", "rejected"):
         return None
@@ -204,6 +232,7 @@ def _precedent(report: Report, ruling: Ruling, documents: Sequence[Document]) ->
     document = cited[0][0] if cited else next(iter(documents), None)
     return Precedent(
         run_id=report.id,
+        sentence=ruling.sentence,
         key=statement_key(report.claim, report.party),
         claim=report.claim,
         finding=finding,

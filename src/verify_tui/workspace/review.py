@@ -134,7 +134,7 @@ class Review:
         refused |= {file.path: file.reason for file in gathered.unread if file.contract}
         if not refused:
             gathered.require(gathered.sources, self._given[0], "contract")
-        self.notes = gathered.beside_contracts
+        self.notes = gathered.beside_contracts()
         groups = self._group([Contract(source) for source in gathered.sources if isinstance(source, Document)])
         rows = [Row([Path(c.document.path) for c in group], [c.document for c in group]) for group in groups]
         rows += [self._refused(path, reason) for path, reason in refused.items()]

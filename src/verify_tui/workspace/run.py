@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from verify_tui.chain import Job, run_chains
+from verify_tui.chain import Job, run_chains, run_sentences
 from verify_tui.schema import (
     Cancelled,
     Document,
@@ -86,7 +86,11 @@ def perform(
 ) -> Iterator[Event]:
     """Run the chains, saving nothing. `since` holds the time and the models' usage before the job was prepared."""
     started, before = since or (time.perf_counter(), workspace.usage)
-    chains = run_chains(question, job.drafters, job.grounds)
+    chains = (
+        run_sentences(question, job.sentences, job.grounds.limitations)
+        if question.texts
+        else run_chains(question, job.drafters, job.grounds)
+    )
     while True:
         if workspace.cancelled.is_set():
             raise Cancelled

@@ -1,6 +1,7 @@
 """Opening files and folders, whatever is in them."""
 
 import hashlib
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterable
@@ -17,7 +18,7 @@ from .walk import STDIN, Entry, PathLike, absolute, walk
 if TYPE_CHECKING:
     from verify_tui.contracts.source.contract import Contract
 
-__all__ = ["PathLike", "Sources", "absolute", "describe"]
+__all__ = ["PathLike", "Sources", "absolute", "describe", "is_a_chain"]
 
 MAX_DOCUMENT_BYTES = 300_000_000
 _KEPT_OPEN = 8
@@ -142,6 +143,16 @@ def describe(source: Source) -> dict[str, Any]:
     ]
     pages = {"pages": len(source.page_starts), "unread_pages": source.unread_pages, "ocr_pages": source.ocr_pages}
     return {"kind": "document", **pages, "notes": [*source.notes, *source.left_out], "passages": passages}
+
+
+def is_a_chain(file: Path) -> bool:
+    """Whether what is to be audited is a list of steps in JSON, and not a text."""
+    if file.suffix.lower() == ".json":
+        return True
+    if not file.is_file():  # a pipe can be read only once
+        return file.exists() and not file.is_dir() and str(file) != STDIN
+    with file.open("rb") as stream:
+        return bool(re.match(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*(?:\{|\]\s*$)|\{\s*")', stream.read(200)))
 
 
 def _is_export(file: Path) -> bool:

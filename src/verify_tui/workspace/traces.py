@@ -13,6 +13,7 @@ from verify_tui.schema import Evidence, InputError, Outcome, Report, Source, Spa
 from verify_tui.schema.rulings import statement_key
 from verify_tui.writing import write_whole
 
+from .gathering import Gathered
 from .run import Run, cleaned
 from .sources import PathLike
 
@@ -99,18 +100,13 @@ class Traces:
     def against_docs(
         self, docs: "Files", files: "Files" = (), trace_ids: Sequence[str] = (), code: "CodeScope | None" = None
     ) -> Run:
-        """Test each behaviour and rollback condition that a runbook or a spec states."""
+        """Audit a runbook or a spec against traces alone."""
 
         def prepare() -> Job:
-            from verify_tui.incidents.reviews.runbooks import against_docs
+            from .prose import audit_job
 
-            gathered = self._workspace.sources.gather(docs)
-            documents = gathered.documents
-            if not documents:
-                raise InputError("No runbook or spec was given. Name a Markdown, text, PDF or Word file.")
-            exports = self.open(files)
-            job = against_docs(documents, self._grounds(exports, trace_ids), code, gathered.unread_contracts)
-            return self._over(job, [*documents, *exports], "docs", models=self._models())
+            texts, exports = self._workspace.sources.gather(docs), Gathered([*self.open(files)])
+            return audit_job(self._workspace, texts, exports, "docs", trace_ids, code)
 
         return self._workspace.start(prepare)
 
@@ -190,21 +186,12 @@ class Traces:
 
         return rule_of(outcome) if isinstance(outcome, Report) else None
 
-    def understands(self, claim: str, exports: Sequence[Telemetry]) -> bool:
-        """Whether the claim is about these traces, and not about a contract beside them."""
-        from verify_tui.incidents.reviews.claim import understood
-
-        parts = understood(claim, self._grounds(exports, ()))
-        return bool(parts) and not any(
-            text.startswith("No service or operation") for part in parts for text in part.assumptions
-        )
-
     def claim(
         self, claim: str, exports: Sequence[Telemetry], trace_ids: Sequence[str], code: "CodeScope | None" = None
     ) -> Job:
         from verify_tui.incidents.reviews.claim import check_claim
 
-        checked = check_claim(claim, self._grounds(exports, trace_ids))
+        checked = check_claim(claim, self.grounds(exports, trace_ids))
         job = replace(checked, finish=lambda report: self._with_precedent(checked.finish(report)))
         if code:
             from verify_tui.incidents.reviews.code_refs import with_code
@@ -213,9 +200,9 @@ class Traces:
         return self._over(job, exports, "check", trace_ids=list(trace_ids), models=self._models())
 
     def audit(self, claim: str, drafter: Drafter, exports: Sequence[Telemetry]) -> Job:
-        return self._over(Job(claim, [drafter], self._grounds(exports, ())), exports, "audit", models=self._models())
+        return self._over(Job(claim, [drafter], self.grounds(exports, ())), exports, "audit", models=self._models())
 
-    def _grounds(self, exports: Sequence[Telemetry], trace_ids: Sequence[str]) -> "TraceGrounds":
+    def grounds(self, exports: Sequence[Telemetry], trace_ids: Sequence[str]) -> "TraceGrounds":
         from verify_tui.incidents.data import Export
         from verify_tui.incidents.language.lessons import Lessons
         from verify_tui.incidents.verify.grounds import TraceGrounds

@@ -20,7 +20,7 @@ from .gathering import Gathered
 from .history import History
 from .removal import remove_source
 from .run import Run, cleaned, record
-from .sources import PathLike, Sources, absolute, describe
+from .sources import PathLike, Sources, absolute, describe, is_a_chain
 from .walk import Entry
 
 if TYPE_CHECKING:  # each side is imported when it is first used, so that no command pays for the other
@@ -157,10 +157,18 @@ class Workspace:
 
         return self.start(prepare)
 
-    def audit(self, steps: PathLike, files: Files = ()) -> Run:
-        """Verify a chain that something else wrote."""
+    def audit(self, steps: PathLike | Document, files: Files = ()) -> Run:
+        """Check someone's text sentence by sentence, or verify a chain that something else wrote, given as JSON."""
 
         def prepare() -> Job:
+            if isinstance(steps, Document) or not is_a_chain(Path(steps)):
+                from verify_tui.inference import CUTTER
+
+                from .prose import audit_job
+
+                self.models.preload([CUTTER])
+                return audit_job(self, self.sources.gather([steps]), self._open(files, ""))
+
             from verify_tui.contracts.plans.replay import ReplayDrafter, read_chain
             from verify_tui.contracts.verify import ContractGrounds
 
@@ -169,10 +177,16 @@ class Workspace:
             claim = f"The chain in {Path(steps).name} is sound."
             if not gathered.has_contracts:
                 return self.traces.audit(claim, ReplayDrafter(None, written), gathered.exports)
-            case = self._case_of(gathered)
+            case = self.case_of(gathered)
             return self.contract_job(claim, case, [ReplayDrafter(case, written)], ContractGrounds(case), mode="audit")
 
         return self.start(prepare)
+
+    def audit_text(self, text: str, files: Files = (), name: str = "the pasted text") -> Run:
+        """The same, for a text that is in no file."""
+        from .prose import pasted
+
+        return self.audit(pasted(text, name), files)
 
     def review(self, playbook: PathLike, paths: Sequence[PathLike] = (), checks: Sequence[str] = ()) -> "Review":
         """Every check of a playbook, or only these, on every contract."""
@@ -228,21 +242,30 @@ class Workspace:
     ) -> Job:
         gathered = self._open(files, claim)
         exports, is_narrowed = gathered.exports, trace_ids or since or until
-        if exports and (is_narrowed or not gathered.has_contracts or self.traces.understands(claim, exports)):
+        needs = "trace"
+        if gathered.has_contracts:
+            from .prose import bench_for, on_both
+
+            narrowed = self.traces.between(exports, since, until) if exports and (since or until) else None
+            both = replace(gathered, sources=[*gathered.documents, *narrowed]) if narrowed else gathered
+            bench = bench_for(self, both, trace_ids, party)
+            if (needs := bench.needs(claim)) not in ("term", "trace"):
+                return on_both(self, bench.on_levels(claim, needs), bench)
+        if exports and (is_narrowed or needs == "trace"):
             return self.traces.claim(claim, self.traces.between(exports, since, until), trace_ids)
         if is_narrowed:
             raise InputError("--trace, --since and --until pick traces from an export, and no export was given.")
         from verify_tui.contracts.plans import Ask, drafters_for
         from verify_tui.contracts.verify import ContractGrounds
 
-        case = self._case_of(gathered, party)
+        case = self.case_of(gathered, party)
         reasoner = self.library.reasoner(self.reasoner) if self.reasoner else None
         return self.contract_job(claim, case, drafters_for(case, Ask(claim), reasoner), ContractGrounds(case, claim))
 
-    def _case_of(self, gathered: Gathered, party: Sequence[str] = ()) -> "Case":
+    def case_of(self, gathered: Gathered, party: Sequence[str] = (), uses_exports: bool = False) -> "Case":
         case = self.case(gathered.documents, party)
         case.unread_files = gathered.unread_contracts
-        case.notes += gathered.beside_contracts
+        case.notes += gathered.beside_contracts(uses_exports)
         return case
 
     def _open(self, files: Files, claim: str = "{") -> Gathered:

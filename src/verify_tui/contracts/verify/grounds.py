@@ -10,18 +10,21 @@ from .. import coverage
 from ..assertions import (
     Answers,
     Calculates,
+    Cites,
     Concludes,
     Holds,
     IsParty,
     Lists,
+    Misstates,
     NoAnswer,
     NothingElse,
+    NotQuoted,
     Quotes,
     Says,
     Unread,
 )
 from ..case import Case
-from . import findings, logic, quotes, readings, search
+from . import citations, findings, logic, quotes, readings, search
 from .figures import recount
 from .prose import Prose
 from .reasoned import Reasoned
@@ -68,6 +71,12 @@ class ContractGrounds:
                 return findings.check_finding(self.case, draft, said)
             case NothingElse():
                 return search.check_nothing_else(self.case, said)
+            case Cites():
+                return citations.check_citation(self.case, said)
+            case Misstates():
+                return citations.check_misstated(self.case, said)
+            case NotQuoted():
+                return citations.check_not_quoted(self.case, said)
             case Unread():
                 return unchecked("fact", "The source could not be read against the claim.")
         return skipped("fact", "The step adds no fact to those that it rests on.")

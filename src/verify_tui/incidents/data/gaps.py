@@ -93,7 +93,8 @@ class Gaps:
     def untold_exceptions(self) -> list[Gap]:
         """Signs of an exception that are not an event of any span."""
         spans, gaps = self._index.spans, []
-        if rows := frozenset(compress(count(), map(hints_at_exception, spans))):
+        hinting = compress(count(), map(hints_at_exception, spans))
+        if rows := frozenset(row for row in hinting if all(event.name != "exception" for event in spans[row].events)):
             gaps.append(Gap(f"A span in {self._services(rows)} names an exception in its text.", ("exceptions",), rows))
         writers = {log.service for log in self._logs if hints_at_exception(log) or logged_exception(log)}
         if writers:

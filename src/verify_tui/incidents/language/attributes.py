@@ -143,5 +143,6 @@ class Attributes:
                     t.any_of(*found),
                     assumptions=(f"“{words}” means the spans that have it in {where}.",),
                     is_value=True,
+                    is_loose=pattern == within,
                 )
         return None

@@ -56,6 +56,7 @@ def compiled(
         tuple(dict.fromkeys(terms.assumptions)),
         tuple(dict.fromkeys(terms.doubts)),
         tuple(dict.fromkeys(terms.misnamed)),
+        is_loose=terms.is_loose,
         callee=subject.callee if subject else None,
         wording=shown(clause),
         diagnosed=usual.diagnosed,

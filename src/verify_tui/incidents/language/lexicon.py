@@ -37,6 +37,7 @@ def leftovers(sentence: str, query: str) -> Leftovers:
     """The words of a sentence that a query does not account for."""
     copied = " ".join(re.findall(r"\* (.+?) \*", query)).split()
     written = set(re.sub(r"\* .+? \*", "", query).split())
+    written |= {"failed"} if written & {"says", "code"} else set()  # "failed with a 502" needs no more
     found = Leftovers([], [], [])
     for word in dict.fromkeys(word for word in words_in(sentence) if word not in copied):
         count, marks = _entries().get(stem(word), (0, []))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
@@ -55,6 +56,16 @@ _FIGURES = {
     "num": rf"(?<!n\+)(?<!n \+ )(?!(?:one|zero)\b(?! (?:{_SCALE})))(?P<number>{_NUMBER})"
     r"(?:(?=(?:s|x|'s|[kmg]i?b)\b)|(?!\w))",
 }
+_FRACTIONS = {"third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "tenth": 10}
+_SHARE = re.compile(
+    rf"(?i)\b(?P<count>a|{_ONE})(?:[ -](?P<part>{'|'.join(_FRACTIONS)})s?(?= of (?!an? )|\W*$)| in (?P<of>{_ONE}"
+    rf"|[1-9]\d?)\b(?! ?(?:{_UNIT})\b)(?<!zero))"
+)
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_ON_A_DAY = re.compile(
+    rf"(?i)\bon (?:the (?:morning|afternoon|evening|night) of )?(?:\w+day,? )?(?P<day>\d{{4}}-\d\d-\d\d(?![ T]\d)"
+    rf"|(?:\d\d?(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?)(?:,? \d{{4}})?)\b,?"
+)
 _QUOTED = re.compile(r'"([^"]+)"|`([^`]+)`|(?<!\w)\'([^\']+)\'(?!\w)')
 _TRACE = re.compile(r"(?i)(?<![\w./-])(?:0x)?[0-9a-f]{4,32}(?![\w/-])")
 _TOKEN = re.compile(r"[/{\w](?:[\w./:{}<>*#@+-]|(?<=[\w}])\?(?=\w))*(?<![.:+-])")
@@ -91,6 +102,7 @@ def link(claim: str, vocabulary: Vocabulary, attributes: Attributes) -> list[Lin
     """Each way to mask the sentence, likeliest first."""
     text = unicodedata.normalize("NFKC", claim).translate(str.maketrans("“”‘’–", "\"\"''-"))
     text = re.sub(r"(?i)\bsub-(?=\d)", "under ", re.sub(r"(?i)\bsub-?(?=(?:milli)?second)", "under 1 ", text))
+    text = _without_its_day(_with_shares(text), vocabulary)
     text = _in_english(text, vocabulary) if HAN.search(_QUOTED.sub("", text)) else text
     found: list[_Found] = []
     for finder in (_quotations, _clocks, _trace_ids, _names, _figures):
@@ -103,6 +115,40 @@ def link(claim: str, vocabulary: Vocabulary, attributes: Attributes) -> list[Lin
     choices = product((True, False), repeat=len(optional))
     left_out = ([slot for slot, kept in zip(optional, own, strict=True) if not kept] for own in choices)
     return [_masked(text, [one for one in found if one[2] not in own], _UNMASKED ** len(own)) for own in left_out]
+
+
+def _with_shares(text: str) -> str:
+    """ "Two thirds of" and "one in five" as percentages, which are rough unless they are a limit."""
+
+    def percent(found: re.Match[str]) -> str:
+        whole = (
+            _FRACTIONS.get((found["part"] or "").lower()) or _WORDS.get((found["of"] or "").lower()) or int(found["of"])
+        )
+        share = 100 * _WORDS.get(found["count"].lower(), 1) / whole
+        is_qualified = re.search(
+            r"(?i)\b(?:about|around|roughly|approximately|over|under|than|least|most|to) $", text[: found.start()]
+        )
+        return found[0] if share > 100 else f"{'' if is_qualified else 'about '}{share:.6g}%{' of' * bool(found['of'])}"
+
+    text = re.sub(
+        r"(?i)\b(?:nearly|almost|close to) (?=\d|(?:a|one|two|three) (?:quarter|third|fifth))", "about ", text
+    )
+    return _SHARE.sub(percent, text)
+
+
+def _without_its_day(text: str, vocabulary: Vocabulary) -> str:
+    """A date says nothing more where all of the export is from that day."""
+    found = _ON_A_DAY.search(text)
+    days = {datetime.fromtimestamp(ns // 10**9, UTC).date() for ns in vocabulary.export.period} if found else ()
+    if not found or len(days) != 1:
+        return text
+    [day] = days
+    said = {
+        word.lower()[:3] if word.isalpha() else word.lstrip("0")
+        for word in re.findall(r"[A-Za-z]{3,}|\d+", found["day"])
+    }
+    own = {f"{day:%b}".lower() if found["day"][:4] != str(day.year) else str(day.month), str(day.day)}
+    return text.replace(found[0], "") if said - {str(day.year)} == own else text
 
 
 def _masked(text: str, found: list[_Found], odds: float) -> Linked:

@@ -39,6 +39,7 @@ class Name:
     spans: t.Spanset | None = None  # in place of the condition, for a kind of span
     is_value: bool = False  # of an attribute, which may describe a whole request
     recorded: t.Condition | None = None  # for an attribute that is true or false, the spans that say which
+    is_loose: bool = False  # only a part of the words was found, or only in some text
 
 
 def one_of(field: str, values: Iterable[str]) -> t.Condition:

@@ -42,6 +42,7 @@ class _Candidate:
 class Reader:
     def __init__(self, export: Export, models: Models, lessons: Lessons | None = None) -> None:
         self.export, self.models, self._lessons = export, models, lessons or Lessons()
+        self.offers_claims = True  # with a refusal. The writer of an audited text is not there to take one up
         self.vocabulary = Vocabulary(export, self._lessons.names)
 
     @cached_property
@@ -125,6 +126,8 @@ class Reader:
         return f"No rule over spans and logs says all of “{printable(claim)}”. {what}. {self._offer(claim, candidates)}"
 
     def _offer(self, claim: str, candidates: list[_Candidate]) -> str:
+        if not self.offers_claims:
+            return ""
         likely = [one for one in candidates if one.probability >= _LIKELY and not one.query.startswith("not ")]
         near = (_wording(own) for own in self._sound(claim, likely) if not any(part.assumptions for part in own))
         words = set(stems(claim))

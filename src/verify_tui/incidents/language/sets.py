@@ -356,6 +356,8 @@ class Sets:
                 self.terms.doubts.append(f"{gap}.")
             else:
                 self.terms.assumptions.append(f"{gap}, and so none had one.")
+        if word == "code" and subject.kind == "service" and self._answers(subject):
+            subject = replace(subject, whole=t.both(subject.whole, m.INCOMING))
         narrowed = self._narrowed(subject, spans, ask_of_units)
         if word == "code" and subject.kind != "requests":  # a call that has a code takes none from those beneath it
             own = t.Join(narrowed.units, "-", t.Join(_HAS_CODE, "-", spans))
@@ -364,6 +366,11 @@ class Sets:
             runs = runs_of(narrowed.whole, self.vocabulary)
             return replace(narrowed, whole=runs, units=runs)
         return narrowed
+
+    def _answers(self, service: Subject) -> bool:
+        """What a service returns is on the calls that it receives. The codes on its own calls are what it got."""
+        is_said = self.terms.mentions("return(?:s|ed|ing)?|respon(?:ds?|ded|ding)|answer(?:s|ed|ing)?|endpoints?")
+        return is_said and self.terms.has(t.both(t.both(service.whole, m.INCOMING), _HAS_CODE))
 
     def _queued(self, subject: Subject, atom: Query) -> Subject:
         consumers = self._recording(subject, Query("waited", [])).units
@@ -374,6 +381,8 @@ class Sets:
 
     def _failed(self, subject: Subject, ask_of_units: bool) -> Subject:
         spans: t.Spanset = m.FAILED_REQUESTS if subject.kind == "requests" else m.FAILED
+        if subject.kind == "requests" and self.terms.mentions("traces? .*(?:free|clean)|(?:free|clean) traces?"):
+            spans = m.beside(m.FAILED)
         if _W["consumes"] in t.nodes(subject.whole):  # a consumer's own span may only take the message in
             spans = t.Join(spans, "||", t.Join(spans, "<", _W["consumes"]))
         others = {

@@ -11,6 +11,7 @@ from verify_tui.chain import CannotDraft
 from ..rules import tree as t
 from ..wording import listed, printable
 from .attributes import Attributes, containing
+from .descriptions import described
 from .linking import Slot
 from .names import Name, Vocabulary, stems
 from .query import Query, tokens_of
@@ -38,6 +39,7 @@ class Terms:
         self.doubts: list[str] = []
         self.misnamed: list[str] = []
         self.unknown: list[str] = []  # names that nothing has
+        self.is_loose = False
         self.labels: dict[str, str] = {}
 
     def instead(self, meaning: str, unsettles: tuple[bool, ...] = (), stricter: bool = False) -> bool:
@@ -104,6 +106,7 @@ class Terms:
             other = found[0].label if is_held else f"the spans with the value “{printable(typed)}”"
             found = [held] if is_held != self.instead(other) else found
         name = found[0] if found else self._by_content(typed, is_key) or vocabulary.unknown(typed)
+        self.is_loose |= name.is_loose or name.kind == "unknown"
         self.unknown += [typed] * (name.kind == "unknown")
         self.assumptions += name.assumptions
         (self.misnamed if name.kind == "unknown" else self.doubts).extend(name.doubts)
@@ -112,11 +115,15 @@ class Terms:
 
     def _by_content(self, typed: str, is_key: bool) -> Name | None:
         plain = _GENERIC.sub("", typed)
-        if not is_key and (held := self.attributes.holding(plain)):
+        held, endpoint = (None, None) if is_key else (self.attributes.holding(plain), described(typed, self.vocabulary))
+        if endpoint and not endpoint.is_loose and (not held or held.is_loose or "route" in held.assumptions[0]):
+            return endpoint
+        if held:
             return held
         said = t.Compare("message", "=~", containing(plain))
         if not is_key and self.has(t.Selector(said)):
-            return Name(plain, "remote", said, assumptions=(f"“{printable(plain)}” means the spans that mention it.",))
+            meant = f"“{printable(plain)}” means the spans that mention it."
+            return Name(plain, "remote", said, assumptions=(meant,), is_loose=True)
         if fields := [field for field in self.attributes.named(typed) if t.is_attribute(field)]:
             meant = f"“{printable(typed)}” means the spans that have {listed(fields[:3])}."
             having = t.any_of(*(t.Compare(field, "!=", None) for field in fields[:3]))
@@ -124,7 +131,7 @@ class Terms:
                 meant = f"“{printable(typed)}” means that {printable(fields[0])} is true."
                 return Name(typed, "remote", is_so, assumptions=(meant,), recorded=having)
             return Name(typed, "remote", having, assumptions=() if is_key else (meant,))
-        return None if is_key else self.attributes.describing(plain)
+        return None if is_key else self.attributes.describing(plain) or endpoint
 
     def fields(self, term: Query, numeric: bool = False, fits: Callable[[str], bool] = bool) -> list[str]:
         """The attribute that a term names, and then any others that it could. One that `fits` comes first."""

@@ -48,6 +48,7 @@ class Translation:
     assumptions: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # reasons not to trust an outcome that no single span proves
     misnamed: tuple[str, ...] = ()  # reasons not to trust even one that a span proves
+    is_loose: bool = False  # one of its names is
     callee: t.Spanset | None = None  # an orphan among these may be the very call that was not found
     claim: str = ""
     wording: str = ""  # the rule in plain English

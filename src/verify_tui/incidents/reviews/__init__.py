@@ -1,1 +1,1 @@
-"""The kinds of run over traces: a claim, a diagnosis, a runbook, a recurrence, an alert."""
+"""The kinds of run over traces: a claim, a diagnosis, a recurrence, an alert."""

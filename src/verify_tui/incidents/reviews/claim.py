@@ -10,7 +10,6 @@ from verify_tui.schema import Asks, Draft, Evidence, InputError, Report, Side, S
 
 from .. import answers
 from ..data import Export
-from ..language.chinese import HAN
 from ..language.translation import Translation
 from ..language.typed_rules import as_translation
 from ..rules import NamedRule, Result, evaluate, meanings, parse_rule, show
@@ -22,6 +21,7 @@ from ..verify.grounds import TraceGrounds
 from ..verify.rule_steps import FINDINGS, Compared, Concluded, Measured, Selected, outcomes
 from ..verify.translated import ANALYST, TRANSLATOR, Translated, check_translation
 from ..wording import counted, noun
+from .reported import as_reported
 
 CITED = 3  # spans on each side
 _WEIGHED = 10_000  # the longest of so many are cited
@@ -29,13 +29,14 @@ Diagnosing = Callable[[Translation, Step, Asks], Plan]
 _YES_OR_NO = re.compile(r"(?i)(?:is|are|was|were|do|does|did|has|have|can|any)\b.*|.*[?？吗]")
 
 
-def check_claim(claim: str, grounds: TraceGrounds) -> Job:
+def check_claim(claim: str, grounds: TraceGrounds, is_reported: bool = False, doubt: str = "") -> Job:
     """One chain for each part. If any of the claim has no rule, one that refuses the run."""
     job = Job(claim, [], grounds)
     try:
         readings = grounds.reader.read(claim)
     except CannotDraft as refusal:
         return replace(job, drafters=[PlannedDrafter(claim, refuse(str(refusal)))])
+    readings = as_reported(readings, grounds.exports[0], doubt) if is_reported else readings
     if not any(part.diagnosed for parts in readings for part in parts):
         return replace(job, drafters=drafters_for(claim, readings, grounds))
     from .diagnosis.asked import Asked  # loaded only for a claim that needs it
@@ -61,16 +62,15 @@ def _is_near(other: Translation, first: Translation) -> bool:
     return bool(other.proposed and first.proposed and other.proposed.probability >= first.proposed.probability / 3)
 
 
-def understood(claim: str, grounds: TraceGrounds, strictly: bool = False) -> list[Translation]:
-    """The parts of its first reading that would pass its checks, or none. `strictly`, every name must be found."""
+def is_about(claim: str, grounds: TraceGrounds) -> bool:
+    """Whether the claim has a sound reading on these traces, with each of its names found in them."""
     try:
         readings = grounds.reader.read(claim)
     except CannotDraft:
-        return []
+        return False
     sound = (parts for parts in readings if check_translation(parts[0], grounds.reader.models).result == "passed")
     parts = next(sound, [])
-    is_loose = len(claim.split()) < 3 or any(part.assumptions for part in parts)
-    return [] if strictly and is_loose and not HAN.search(claim) else parts
+    return bool(parts) and not any(text.startswith("No service or") for part in parts for text in part.assumptions)
 
 
 def plan_rule(rule: NamedRule, grounds: TraceGrounds) -> Drafter:

@@ -86,9 +86,11 @@ def address(span: Span) -> str:
 
 
 def endpoint(span: Span) -> str:
-    """The route or the path that it serves or calls."""
+    """The route or the path that it serves or calls, after its method: reading and writing one path are two."""
     route = span.attributes.get("http.route")
-    return route if isinstance(route, str) and route else "" if query_of(span) else target(span, ())
+    path = route if isinstance(route, str) and route else "" if query_of(span) else target(span, ())
+    method = span.name.removeprefix("HTTP ").partition(" ")[0]
+    return f"{method} {path}" if path.startswith("/") and _BARE_METHOD.fullmatch(method) else path
 
 
 def target(span: Span, children: Sequence[Span]) -> str:

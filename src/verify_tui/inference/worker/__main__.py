@@ -13,7 +13,7 @@ from .engine import Engine, LlamaError
 from .reasoner import Reasoner
 from .scorers import Checker, Ranker
 from .tagger import Tagger
-from .translator import Translator
+from .translator import Cutter, Translator
 
 _ROLES: dict[str, Callable[[str], Engine]] = {
     "checker": Checker,
@@ -22,6 +22,7 @@ _ROLES: dict[str, Callable[[str], Engine]] = {
     "ranker": Ranker,
     "translator": Translator,
     "comparer": Ranker,
+    "cutter": Cutter,
     "reasoner": Reasoner,
 }
 _loaded: dict[str, Engine] = {}

@@ -1,4 +1,4 @@
-"""The translator: the likeliest few queries for a sentence, under a grammar."""
+"""The translator: the likeliest few queries for a sentence, under a grammar. The cutter writes in the same way."""
 
 import heapq
 from collections import defaultdict
@@ -11,13 +11,14 @@ import numpy as np
 from .engine import Engine, LlamaError
 
 _TOKENS = 256
-_LONGEST_QUERY = 80  # tokens
-_MOST_TRIED = 5
 _WORTH_TRYING = 0.01  # of the best query's probability
 _Path = tuple[float, tuple[int, ...]]  # the negated probability, so that a heap gives the likeliest first
 
 
 class Translator(Engine):
+    longest = 80  # tokens
+    most_tried = 5
+
     def __init__(self, path: str) -> None:
         # T5 aborts the process with flash attention on.
         super().__init__(path, _TOKENS, n_ctx=_TOKENS, flash_attn_type=llama.LLAMA_FLASH_ATTN_TYPE_DISABLED)
@@ -42,7 +43,7 @@ class Translator(Engine):
         self.usage["prompt_tokens"] += len(prompt)
         found: defaultdict[str, float] = defaultdict(float)
         turnings: list[_Path] = [(-1.0, ())]
-        for _ in range(_MOST_TRIED):
+        for _ in range(self.most_tried):
             if not turnings or -turnings[0][0] < _WORTH_TRYING * max(found.values(), default=0):
                 break
             sampler = llama.llama_sampler_clone(fresh)
@@ -60,7 +61,7 @@ class Translator(Engine):
             llama.llama_sampler_accept(sampler, token)
         self.forget()
         self.evaluate(llama.llama_decode, [[self._start, *tokens]])
-        while len(tokens) < _LONGEST_QUERY:
+        while len(tokens) < self.longest:
             logits = self.logits(-1)
             odds = np.exp(logits - logits.max())
             odds /= odds.sum()  # over all tokens: wanting to write what the grammar forbids is a sign of doubt
@@ -80,3 +81,8 @@ class Translator(Engine):
 
     def _text(self, tokens: Sequence[int]) -> str:
         return b"".join(map(self.piece, tokens)).decode(errors="replace").strip()
+
+
+class Cutter(Translator):
+    longest = 160
+    most_tried = 1

@@ -1,0 +1,55 @@
+"""Whether a claim is about the contract, the traces or a service level, and what it asks of that: a word model."""
+
+import re
+import zlib
+from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify_tui.contracts.text.words import stems
+from verify_tui.inference import readable
+from verify_tui.paths import shipped
+
+ABOUT_MEETING = ("met", "missed")
+LEVELS = (*ABOUT_MEETING, "credit", "owed", "unowed", "equals", "differs", "tier", "capped")
+LABELS = ("term", "trace", *LEVELS)
+FEATURES = 1 << 15
+_SHAPES = {
+    "amount": r"(?:[A-Z]{0,3}[$€£¥]|\b[A-Z]{3} ?)\d[\d,.]*|\d[\d,.]* ?(?:dollars|euros|pounds)",
+    "percent": r"\d[\d.]* ?(?:%|per ?cent)",
+    "identifier": r"\S*[/_]\S*",
+    "number": r"\d[\d,.]*",
+    "not": r"n[’']t\b",
+}
+
+
+def features(claim: str) -> list[int]:
+    for shape, form in _SHAPES.items():
+        claim = re.sub(form, f" {shape} ", claim)
+    words = ["^", *stems(claim), "?" if claim.rstrip().endswith("?") else "."]
+    ends = [f"{words[1]} {word}" for word in words[2:]]  # "did … meet", "what … owed"
+    named = {*words, *map(" ".join, pairwise(words)), *(f"~{one}" for one in ends)}
+    return sorted({zlib.crc32(one.encode()) % FEATURES for one in named})
+
+
+@cache
+def _weights() -> NDArray[np.float32]:
+    with np.load(shipped("sorter.npz")) as file:
+        return np.asarray(file["weights"], np.float32)
+
+
+def sort(claim: str) -> Mapping[str, float]:
+    """The probability of each label. Empty for a claim that is not in English."""
+    if not readable(claim):
+        return {}
+    logits = _weights()[features(claim[:2000])].sum(0)
+    odds = np.exp(logits - logits.max())
+    return dict(zip(LABELS, (odds / odds.sum()).tolist(), strict=True))
+
+
+def level_asked(odds: Mapping[str, float], least: float) -> str:
+    """What is asked about a service level, if that is at least so likely to be what it is about."""
+    return max(LEVELS, key=odds.__getitem__) if odds and sum(map(odds.__getitem__, LEVELS)) >= least else ""
