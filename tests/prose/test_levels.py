@@ -94,6 +94,13 @@ def test_what_code_cannot_work_out_is_named(text):
     assert terms(UPTIME + text)[1].unread
 
 
+def test_each_credit_goes_to_the_commitment_that_it_names():
+    promises = "1. Uptime will be 99% or more.\n\n2. The p95 will be within one and a half (1.5) seconds.\n\n"
+    text = f"{promises}3. Miss promise 2 and we credit $10. Miss promise 1 and we credit $20."
+    commitments, credits = terms(text)
+    assert [[str(tier.credit) for tier in credits.tiers[one]] for one in commitments] == [["$20"], ["$10"]]
+
+
 @given(st.integers(801, 20_000), st.integers(1, 50))
 def test_a_credit_by_the_step_never_passes_its_cap(measured, cap):
     text = f"{LATENCY}For each full 100 ms over, the credit is 2% of the fee. Credits cannot exceed {cap}% of the fee."

@@ -138,7 +138,7 @@ class _Text:
     ) -> Chains:
         doubt = "The sentence could not be cut into claims without losing words." * bool(wholes)
         for claim in claims:
-            yield from self.bench.chains(claim, self.document.text, doubt)
+            yield from self.bench.chains(claim, self.document.text, doubt, len(claims) > 1)
         for whole in wholes:
             yield from self.bench.chains(whole, self.document.text, doubt) if all_supported(steps) else ()
         if self.bench.case:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # each side is imported when it is first used
 _SURE = 0.8
 _DEMANDS = re.compile(r"(?i)\b(?:must|shall|should)\b")  # a rule is meant as it is written
 _OF_A_PROMISE = re.compile(
-    r"(?i)\b(?:must|shall|may|can(?:not)?|will|if|requires?|commits?|promises|capped|excluded|is the)\b"
+    r"(?i)\b(?:must|shall|may|can(?! we| i)|cannot|will|if|requires?|commits?|promises|capped|excluded|is the)\b"
 )
 
 
@@ -69,11 +69,11 @@ class Bench:
 
         return is_typed(claim.strip("`"))
 
-    def chains(self, claim: str, text: str, doubt: str = "") -> Chains:
+    def chains(self, claim: str, text: str, doubt: str = "", is_a_piece: bool = False) -> Chains:
         """`text` is all that the claim stands in, which may say who "you" is."""
         match self.needs(claim):
             case "trace":
-                return self.on_traces(claim, doubt=doubt)
+                return self.on_traces(claim, doubt=doubt, is_a_piece=is_a_piece)
             case "term":
                 return self._on_contracts(claim, text)
             case asks:
@@ -85,11 +85,13 @@ class Bench:
         assert self.case
         return check_level(claim, asks, self.case, self.traces)
 
-    def on_traces(self, claim: str, is_reported: bool = True, doubt: str = "") -> Chains:
+    def on_traces(self, claim: str, is_reported: bool = True, doubt: str = "", is_a_piece: bool = False) -> Chains:
         from verify_tui.incidents.reviews.claim import check_claim
+        from verify_tui.incidents.reviews.reported import Charity
 
         assert self.traces
-        job = self.adapt(check_claim(claim.rstrip("."), self.traces, is_reported and not _DEMANDS.search(claim), doubt))
+        charity = Charity(doubt, is_a_piece) if is_reported and not _DEMANDS.search(claim) else None
+        job = self.adapt(check_claim(claim.rstrip("."), self.traces, charity))
         self._used.append(job.grounds)
         return _chains_of(job)
 

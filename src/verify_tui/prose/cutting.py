@@ -20,6 +20,7 @@ _MOST_CLAIMS = 6
 _BLAMES = re.compile(
     r"(?i)\b(?:caused|cause (?:was|is)|(?:is|are|was|were) (?:the (?:reason|cause|culprit)|to blame|at fault|due to))\b"
 )
+_COUNTS = re.compile(r"(?i)\b(?:had|has|have|were|was|saw|got) (?:\w+ )?\d[\d,]* [a-z]+s\b")
 _ADVISES = re.compile(r"(?i)\b(?:should|must|need|will|would|if|whether)\b")
 _EXCEPTS = re.compile(r"(?i)\b(?:unless|except|other than|apart from)\b")
 _BORNE_OUT = 0.5
@@ -40,8 +41,9 @@ class Cut:
 def cut(models: Models, sentence: str, heading: str, before: Sequence[str]) -> Cut:
     masks = Masks()
     written, certainty = models.cut(cutting_prompt(sentence, heading, before, masks)) or (SAME, 1.0)
-    if written in _KINDS and _BLAMES.search(sentence) and not _ADVISES.search(sentence):
-        return Cut("claim", (sentence,))  # a cause is the sentence that must least go unchecked
+    asserts = _BLAMES.search(sentence) or (written == "none" and _COUNTS.search(sentence))
+    if written in _KINDS and asserts and not _ADVISES.search(sentence):
+        return Cut("claim", (sentence,))  # a cause or a count is what must least go unchecked
     if kind := _KINDS.get(written):
         return Cut(kind, (sentence,) * (certainty < _SURE))
     restored = masks.restore(written) if written != SAME else None

@@ -171,6 +171,7 @@ class RunView(Vertical):
             self.verdict.show_sentence(self.text.number, part, own, can_rule=isinstance(outcome, Report))
         elif outcome:
             self.verdict.show(outcome, trail, self._notices)
+            self.steps.border_subtitle = "↓ or n selects a sentence"
         self.refresh_bindings()
 
     def _on_end(self, error: Exception | None) -> None:

@@ -106,7 +106,9 @@ class Terms:
             other = found[0].label if is_held else f"the spans with the value “{printable(typed)}”"
             found = [held] if is_held != self.instead(other) else found
         name = found[0] if found else self._by_content(typed, is_key) or vocabulary.unknown(typed)
-        self.is_loose |= name.is_loose or name.kind == "unknown"
+        self.is_loose |= (
+            name.is_loose or name.kind == "unknown" or (name.is_value and tokens_of(term)[0].type == "COPIED")
+        )
         self.unknown += [typed] * (name.kind == "unknown")
         self.assumptions += name.assumptions
         (self.misnamed if name.kind == "unknown" else self.doubts).extend(name.doubts)

@@ -21,7 +21,7 @@ from ..verify.grounds import TraceGrounds
 from ..verify.rule_steps import FINDINGS, Compared, Concluded, Measured, Selected, outcomes
 from ..verify.translated import ANALYST, TRANSLATOR, Translated, check_translation
 from ..wording import counted, noun
-from .reported import as_reported
+from .reported import Charity, as_reported
 
 CITED = 3  # spans on each side
 _WEIGHED = 10_000  # the longest of so many are cited
@@ -29,14 +29,14 @@ Diagnosing = Callable[[Translation, Step, Asks], Plan]
 _YES_OR_NO = re.compile(r"(?i)(?:is|are|was|were|do|does|did|has|have|can|any)\b.*|.*[?？吗]")
 
 
-def check_claim(claim: str, grounds: TraceGrounds, is_reported: bool = False, doubt: str = "") -> Job:
+def check_claim(claim: str, grounds: TraceGrounds, reading: Charity | None = None) -> Job:
     """One chain for each part. If any of the claim has no rule, one that refuses the run."""
     job = Job(claim, [], grounds)
     try:
         readings = grounds.reader.read(claim)
     except CannotDraft as refusal:
         return replace(job, drafters=[PlannedDrafter(claim, refuse(str(refusal)))])
-    readings = as_reported(readings, grounds.exports[0], doubt) if is_reported else readings
+    readings = as_reported(readings, grounds.exports[0], *reading) if reading else readings
     if not any(part.diagnosed for parts in readings for part in parts):
         return replace(job, drafters=drafters_for(claim, readings, grounds))
     from .diagnosis.asked import Asked  # loaded only for a claim that needs it

@@ -6,6 +6,7 @@ It is false only if no natural reading bears it out. A reading that gives its ve
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..data import Export
 from ..language.lexicon import leftovers
@@ -16,7 +17,8 @@ from ..rules import tree as t
 from ..wording import listed
 
 _POINTS_BACK = re.compile(
-    r"^(?:it|that|they|this)\b|\b(?:while|once the|those|these|other|same|downstream|upstream|only slow)\b"
+    r"^(?:it|that|they|this)\b|\b(?:while|once the|those|these|them\w*|both|the incident|during it|other|same"
+    r"|downstream|upstream|only slow)\b"
     r"|^(?:(?!name\d)\S+ )*?(?:its|their)\b"
 )
 _CLEARS = re.compile(r"\b(?:rul\w+ out|clears?|exonerat\w+|innocent|victim|symptom)\b")
@@ -26,8 +28,14 @@ _LIKELY = 0.15  # of the best translation's probability
 _TELLING = 2  # a count up to this is too easily met
 
 
-def as_reported(readings: Sequence[Sequence[Translation]], export: Export, doubt: str = "") -> list[list[Translation]]:
-    """`doubt` is why the sentence may not mean just this claim, which can then not make it false."""
+class Charity(NamedTuple):
+    doubt: str = ""  # why the sentence may not mean just this claim, which can then not make it false
+    is_a_piece: bool = False  # of a sentence with several claims
+
+
+def as_reported(
+    readings: Sequence[Sequence[Translation]], export: Export, doubt: str, is_a_piece: bool
+) -> list[list[Translation]]:
     best = readings[0][0].proposed
     others = [
         parts[0]
@@ -35,7 +43,11 @@ def as_reported(readings: Sequence[Sequence[Translation]], export: Export, doubt
         if len(parts) == 1 and best and (own := parts[0].proposed) and own.probability >= _LIKELY * best.probability
     ]
     return [
-        [_charitably(part, others, export, doubt or _lost_subject(part, parts)) for part in parts] for parts in readings
+        [
+            _charitably(part, others, export, doubt or _lost_subject(part, is_a_piece or len(parts) > 1))
+            for part in parts
+        ]
+        for parts in readings
     ]
 
 
@@ -43,11 +55,11 @@ def _charitably(own: Translation, others: Sequence[Translation], export: Export,
     def holds(rule: t.Rule) -> bool | None:
         return evaluate(rule, export.index_for(rule)).holds
 
-    if not own.proposed:
+    if not (proposed := own.proposed):
         return own
     if t.is_question(own.rule):
         return _doubted(own, "It was read as a question, and so nothing in it was tested.")
-    if anaphor := _POINTS_BACK.search(own.proposed.sentence):
+    if anaphor := _POINTS_BACK.search(proposed.sentence):
         doubt = f"It may turn on what “{anaphor[0].split()[-1]}” refers to."
     if own.diagnosed:
         return _diagnosed(own, export, doubt)
@@ -60,12 +72,13 @@ def _charitably(own: Translation, others: Sequence[Translation], export: Export,
         own = replace(own, rule=t.Exists(measure.spans), scope=t.EVERY_SPAN, rivals=())
         result = evaluate(own.rule, index)
     if result.holds is not False:
-        return own
+        is_idle = result.holds and own.is_loose and not _names_a_figure(own.rule) and not isinstance(own.rule, t.Exists)
+        return _doubted(own, _GUESSED) if is_idle else own
     rivals = [(rival.meaning, rival.rule) for rival in own.rivals if not rival.stricter and not rival.unsettles]
     for meaning, rule in (*rivals, *_counted_otherwise(own.rule)):
         if t.is_question(rule) or not holds(rule):
             continue
-        if _names_a_figure(rule):
+        if _names_a_figure(rule) and "4xx answers too" not in meaning:  # that one is a common mistake
             assumed = (*own.assumptions, f"The sentence is about {meaning}.")
             return replace(own, rule=rule, rivals=(), assumptions=assumed)
         return _doubted(own, f"It holds if it is about {meaning}.")
@@ -79,7 +92,7 @@ def _charitably(own: Translation, others: Sequence[Translation], export: Export,
             return _doubted(own, "It holds in some requests, and may be meant as typical.")
     if doubt:
         return _doubted(own, doubt)
-    left = leftovers(own.proposed.sentence, own.proposed.query)
+    left = leftovers(proposed.sentence, proposed.query)
     if words := [*left.foreign, *left.unused, *left.unknown]:
         return _doubted(own, f"It may turn on words that the rule leaves out: {listed(words)}.")
     if own.is_loose:
@@ -89,9 +102,9 @@ def _charitably(own: Translation, others: Sequence[Translation], export: Export,
     return own
 
 
-def _lost_subject(own: Translation, parts: Sequence[Translation]) -> str:
+def _lost_subject(own: Translation, is_a_piece: bool) -> str:
     is_of_all = not any(isinstance(node, t.Compare) and node.field in (t.SERVICE, "name") for node in t.nodes(own.rule))
-    return "This part of the sentence may share its subject with another." * (len(parts) > 1 and is_of_all)
+    return "This part of the sentence may share its subject with another." * (is_a_piece and is_of_all)
 
 
 def _diagnosed(own: Translation, export: Export, doubt: str) -> Translation:

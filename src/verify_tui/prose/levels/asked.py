@@ -13,7 +13,7 @@ from .commitments import CREDIT, RELIABILITY, SPEED, Commitment
 from .wording import Figure, figures_in
 
 _OPEN = re.compile(
-    r"(?i)\b(?:what|which|how (?:much|big|large)|calculate|compute|work out|tell me|give me|show|figure out)\b"
+    r"(?i)\b(?:what|which|how (?:much|many|big|large)|calculate|compute|work out|tell me|give me|show|figure out)\b"
 )
 _DENIES = re.compile(r"(?i)\b(?:not?|never|nothing|none|neither|zero)\b|n[’']t\b")
 _NO_MATTER = re.compile(r"(?i)\bno(?:t)? (?:more|less|fewer|slower|longer) than|,? or not\b|\bif any\b")
@@ -97,7 +97,7 @@ def answered(claim: str, asks: str, results: Mapping[Commitment, bool], owed: Su
             return _found(owed.is_owed == (asks == "owed")), None
         case "capped":
             return _found(owed.is_capped != bool(_DENIED.search(claim))), None
-    claimed = [one for one in figures_in(claim) if one.kind != "time"]
+    claimed = [one for one in figures_in(re.sub(r"(?i)\b(?:max|min)imum\b", "", claim)) if one.kind != "time"]
     holds = [_is_so(one, owed, bool(re.search(r"(?i)tier|band", claim))) for one in claimed]
     if not holds or None in holds or len(set(holds)) > 1:
         return "undecided", None

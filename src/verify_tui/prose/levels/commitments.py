@@ -27,7 +27,9 @@ _SUCCESS = re.compile(
     r"|not fail"
 )
 _ERRORS = re.compile(r"(?i)error|fail(?!(?:ure|ed|s)? to)|5xx")
-_PERCENTILE = re.compile(r"(?i)\bp([1-9]\d(?:\.\d+)?)\b|([1-9]\d(?:\.\d+)?)(?:st|nd|rd|th)[ -]percentile|\b(median)\b")
+_PERCENTILE = re.compile(
+    r"(?i)\bp([1-9]\d(?:\.\d+)?)\b|([1-9]\d(?:\.\d+)?)(?:st|nd|rd|th)\)?[ -]percentile|\b(median)\b"
+)
 _IN_WORDS = {"ninetieth": "90th", "ninety-fifth": "95th", "ninety-ninth": "99th", "fiftieth": "50th"}
 _AVERAGE = re.compile(r"(?i)\baverage|\bmean\b")
 _PROMISES = re.compile(
@@ -37,7 +39,7 @@ _PROMISES = re.compile(
 _DISCLAIMS = re.compile(
     r"(?i)\b(?:not?|n[’']t) (?:\w+ )?(?:guarant|warrant|promis|commit|represent)|\bmay terminate (?:\w+ )*if\b"
 )
-_SUPPOSES = re.compile(r"(?i)^\W*(?:if|where|should|when|for example|in any month|example|e\.g)\b|, (?:if|where) ")
+_SUPPOSES = re.compile(r"(?i)^\W*(?:if|where|should|for example|in any month|example|e\.g)\b|, (?:if|where) ")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,12 @@ class Commitment:
     limit: Figure
     detail: Decimal = Decimal(0)  # which percentile, or the milliseconds that a share must be within
     name: str = ""
+
+    @property
+    def marks(self) -> set[str]:
+        """The numbers that it goes by: its clause's, and its row's."""
+        own = {self.line.passage.clause.passage.label, self.line.text.partition("\t")[0]}
+        return own | {mark[mark.index("(") :] for mark in own if re.fullmatch(r"[\d.]+\(\w\)", mark)}
 
     @property
     def is_of_speed(self) -> bool:
@@ -75,6 +83,10 @@ class Commitment:
     @property
     def statement(self) -> str:
         """In words that a reader can hold against the clause."""
+        if self.metric == "within" and any(
+            one.kind == "time" and one.operator in (">", ">=") for one in self.line.figures
+        ):
+            return f"At most {plain(100 - self.limit.value)}% of requests may take longer than {plain(self.detail)} ms."
         if self.metric == "within":
             return f"{self.bound.capitalize()} of requests must be completed within {plain(self.detail)} ms."
         said = f"{self.line.text} {self.line.lead_in}"
@@ -85,7 +97,7 @@ class Commitment:
 def commitments_in(lines: Sequence[Line]) -> list[Commitment]:
     found: list[Commitment] = []
     for line in filter(_may_promise, lines):
-        pieces = re.split(r"(?:[;,]? and|;) (?=[^;\d]*\d)", line.text)
+        pieces = re.split(r"(?:[;,]? and|;) (?!a half)(?=[^;\d]*\d)", line.text)
         is_several = len(pieces) > 1 and all(figures_in(piece) for piece in pieces)
         own = [_commitment(replace(line, text=piece)) for piece in (pieces if is_several else [line.text])]
         found += [one for one in own if one and all(own)]
@@ -99,7 +111,7 @@ def unplaced(lines: Sequence[Line], commitments: Sequence[Commitment]) -> list[L
         line
         for line in filter(_may_promise, lines)
         if line.passage not in read and any(one.kind != "amount" for one in line.figures)
-        if SPEED.search(line.text) or RELIABILITY.search(line.text)
+        if SPEED.search(line.text) or RELIABILITY.search(line.text) or any(one.kind == "time" for one in line.figures)
     ]
 
 
@@ -150,5 +162,5 @@ def _name_of(line: Line) -> str:
         cell.rpartition(": ")[2] for cell in line.passage.clause.quote.split("\n")[-1].split("\t") if "\t" in line.text
     ]
     named = next((re.sub(r" \(.*", "", cell) for cell in cells if re.match(r"[A-Za-z]{3}", cell)), "")
-    run_in = re.search(r"(?m)^(?:\S{1,6} )?([A-Z][a-z]+(?: [A-Za-z]+){0,3})\. [A-Z]", line.passage.clause.quote)
+    run_in = re.search(r"(?m)^(?:Section |Clause |Article )?(?:\S{1,6} )?([A-Z][a-z]+(?: [A-Za-z]+){0,3})\. [A-Z]", line.passage.clause.quote)
     return name_given_in(line.text) or named or (run_in[1] if run_in else "")

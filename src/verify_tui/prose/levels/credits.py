@@ -19,7 +19,8 @@ _EACH = re.compile(
 )
 _IN_PART = re.compile(r"(?i)or (?:any )?(?:part|fraction|portion)|started|rounded up")
 _OF_LEVELS = re.compile(
-    r"(?i)service[ -]levels?|\bSL[AO]s?\b|target|commitment|guarantee|standard|promise|objective|\bmiss|service credit"
+    r"(?i)service[ -]levels?|\bSL[AO]s?\b|target|commitment|guarantee|warrant|(?:paragraph|section|clause) \d"
+    r"|standard|promise|objective|\bmiss|service credit"
     r"|fail\w* to (?:meet|achieve)|not (?:met|meet|achieved?)|availab|uptime|latency|response time|error rate"
 )
 _OF_PAYING = re.compile(
@@ -32,7 +33,8 @@ _BEYOND_CODE = re.compile(
     r"|(?:in|per|any|each) (?:\w+ )?(?:year|quarter)\b"
 )
 _CAPPED_IN_WORDS = re.compile(
-    r"(?i)(?:exceed|than|to|at) (?P<half>(?:one[ -])?half (?:of )?)?(?:the |one |that )?(?:total |amount of (?:the )?)?"
+    r"(?i)(?:exceed|than|to|at) (?P<half>(?:one[ -])?half (?:of )?)?(?:the |one |that |a )?(?:total "
+    r"|amount of (?:the )?)?"
     r"(?:month(?:ly|[’']s) (?:\w+ )?(?:fees?|charges?)|(?:fees?|charges?) (?:\w+ ){0,6}?month\b)"
 )
 _BILLED = re.compile(
@@ -78,8 +80,9 @@ class Credits:
 
 def credits_in(lines: Sequence[Line], commitments: Sequence[Commitment]) -> Credits:
     found, last = Credits({one: [] for one in commitments}), list(commitments)
-    promised = {one.line.passage for one in commitments}
-    for line in (one for one in lines if one.passage not in promised and one.text[-1] != ":"):
+    promised = {one.line.passage for one in commitments if "\t" not in one.line.text}
+    rows = {one.line.text for one in commitments}
+    for line in (one for one in lines if one.passage not in promised and one.text not in rows and one.text[-1] != ":"):
         own = _NO_CREDIT.sub("", line.text)
         is_of_credits = CREDIT.search(own) or (own == line.text and CREDIT.search(f"{line.heading} {line.lead_in}"))
         if not is_of_credits or NOT_TRAFFIC.search(own) or (_OF_PAYING.search(own) and not _OF_LEVELS.search(own)):
@@ -191,18 +194,34 @@ def _fits(tier: Tier, commitment: Commitment) -> bool:
     own = commitment.limit
     if tier.by_margin:
         return all(one.kind in (own.kind, "percentage") for one in tier.limits)
-    limits = [one for one in tier.limits if not (commitment.metric == "within" and one.kind == "time")]
+    limits = [
+        one
+        for one in tier.limits
+        if (one.kind, one.value) != ("time", commitment.detail) or commitment.metric != "within"
+    ]
     is_on_its_side = own.kind == "time" or all((one.value >= 50) == (own.value >= 50) for one in limits)
     return is_on_its_side and all(one.kind == own.kind for one in filter(None, (*limits, tier.step)))
 
 
+def marks_in(text: str) -> set[str]:
+    """The numbers by which it refers to clauses or rows: "promise 2", "3(c)", "SL-1"."""
+    words = "clause|section|paragraph|promise|standard|item|level|objective|commitment|§"
+    number = r"[A-Z]?\.?\d+(?:\.\d+)*(?:\(\w\))?"
+    return {
+        one or other
+        for one, other in re.findall(
+            rf"(?i:{words})s? ?({number})(?![\d.]*%)|\b([A-Z]{{1,3}}-?\d\d?)\b(?<!P\d\d)", text
+        )
+    }
+
+
 def named_in(text: str, commitments: Sequence[Commitment], scopes: Sequence[str] = ()) -> list[Commitment]:
     """By their names, their clause numbers, what they cover or what they measure."""
-    numbers = re.findall(r"(?i)(?:clause|section|paragraph|§) ?([A-Z]?[\d.]*\d(?:\(\w\))?)", text)
+    numbers = marks_in(text)
     ranked = [
         (
             bool(one.name) and one.name.casefold() in text.casefold(),
-            one.line.passage.clause.passage.label in numbers,
+            not one.marks.isdisjoint(numbers),
             bool((SPEED if one.is_of_speed else RELIABILITY).search(text)),
             len(keywords(text) & keywords(f"{one.name} {one.measure} {scope}")),
         )

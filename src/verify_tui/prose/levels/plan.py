@@ -26,15 +26,17 @@ from ..sorting import ABOUT_MEETING
 from .asked import Sum, agreed, answered, is_of_another_kind
 from .checks import Adds, Falls, LevelGrounds, Reads, Settles, value_of
 from .commitments import NOT_TRAFFIC, RELIABILITY, SPEED, Commitment, commitments_in, unplaced
-from .credits import Credits, credits_in, named_in
+from .credits import Credits, credits_in, marks_in, named_in
 from .reckoning import Earned, earned_by, reckoned, the_fee
-from .traffic import Traffic, rule_for, traffic_for
+from .traffic import Traffic, of_the_customer, rule_for, traffic_for
 from .wording import Figure, Line, lines_of
 
 MAX_COMMITMENTS = 5  # each takes a step
 _APART = 3  # so many are each read in a step of their own
 _CITED = 2
 _SERVER_ERRORS = re.compile(r"(?i)\b[45]xx\b|server(?:-side)? (?:error|fault)|\bHTTP 5\d\d")
+_NO_NAME = re.compile(r"\b(?:requests|calls|all|other than|GET|POST|PUT|PATCH|DELETE)\b")
+_OF_MONEY = re.compile(r"(?i)dollars?|euros?|pounds?|money|amount|[$€£]")
 _EXCLUDES = re.compile(r"(?i)\bexclu(?:de|sion)\w*|\b(?:not|no)\b[^.]{0,30}\b(?:count|appl)\w+|maintenance|disregard")
 _EXCUSES = re.compile(r"(?i)maintenance|caused by|force majeure|attributable|result(?:s|ing)? from|outside")
 
@@ -94,7 +96,9 @@ class _Level:
                 results.append((yield from self._measure(commitment, read)))
                 steps.append(results[-1].step)
         owed, doubts = None, [text for result in results for text in result.doubts]
-        if len(chosen) == len(every) and (asks not in ABOUT_MEETING or all(one.is_met for one in results)):
+        if not marks_in(self.claim) and not any(
+            one.name and one.name.casefold() in self.claim.casefold() for one in chosen
+        ):
             others = [line for line in unplaced(self.lines, every) if not is_of_another_kind(self.claim, line.text)]
             doubts += [
                 f"{self._name(line).capitalize()} may be a commitment too, and code could not read it."
@@ -103,7 +107,13 @@ class _Level:
         if asks not in ABOUT_MEETING:
             credits = credits_in(self.lines, every)
             owed = yield from self._credit(results, credits, len(chosen) == len(every), steps)
-            doubts += [f"Code could not place the figures in {self._name(line)}." for line in credits.unread[:1]]
+            doubts += [
+                f"Code could not place the figures in {self._name(line)}."
+                for line in credits.unread[:1]
+                if not all(one.is_met for one in results)
+            ]
+            if owed.is_owed and not owed.amount and _OF_MONEY.search(self.claim):
+                doubts.append("No single monthly fee was found, so the amount is not known.")
         yield self._conclusion(asks, results, owed, steps, doubts)
 
     def _name(self, line: Line) -> str:
@@ -114,13 +124,18 @@ class _Level:
         can_do = "Traces can measure a commitment on latency, errors or availability."
         if not every or NOT_TRAFFIC.search(self.claim):
             raise CannotDraft(f"No such commitment that the traces could measure was found in the contract. {can_do}")
+        marks = marks_in(self.claim)
+        numbered = [one for one in every if not one.marks.isdisjoint(marks)]
+        if marks and not numbered and self.asks in ABOUT_MEETING:
+            raise CannotDraft(f"Code could not read {listed(sorted(marks))} as a commitment. {can_do}")
+        every = numbered or every
         kinds = [is_speed for is_speed, words in ((True, SPEED), (False, RELIABILITY)) if words.search(self.claim)]
         by_name = [one for one in every if one.name and one.name.casefold() in self.claim.casefold()]
         fitting = by_name or [one for one in every if not kinds or one.is_of_speed in kinds]
         if not fitting:
             found = listed([f"{one.measure} ({self._name(one.line)})" for one in every])
             raise CannotDraft(f"The contract has no such commitment. Supply a claim about its {found}.")
-        scopes = [traffic_for(one, self.lines, self.traces.exports[0]).words.replace("requests", "") for one in fitting]
+        scopes = [_NO_NAME.sub("", traffic_for(one, self.lines, self.traces.exports[0]).words) for one in fitting]
         is_of_all = len(kinds) > 1 or len(by_name) > 1 or re.search(r"(?i)\b(?:all|any|total|every|both)\b", self.claim)
         chosen = fitting if is_of_all else named_in(self.claim, fitting, scopes) or fitting
         if len(chosen) > MAX_COMMITMENTS:
@@ -139,7 +154,8 @@ class _Level:
 
     def _measure(self, commitment: Commitment, read: Step) -> Generator[Proposal, Step, _Result]:
         export = self.traces.exports[0]
-        traffic = traffic_for(commitment, self.lines, export)
+        names = [party.name for contract in self.case.contracts for party in contract.parties]
+        traffic = of_the_customer(traffic_for(commitment, self.lines, export), names, export)
         says_which = any(_SERVER_ERRORS.search(line.text) for line in self.lines)
         text, other = (rule_for(commitment, traffic, counts) for counts in (not says_which, False))
         rule = parse_rule(text)
@@ -165,7 +181,7 @@ class _Level:
         if other != text and evaluate(parse_rule(other), index).figures != result.figures:
             assumed.append("A 4xx answer with an error behind it counts as a failure.")
         step = yield draft.but(depends_on=[read.number], assumptions=assumed)
-        return _Result(commitment, traffic, step, doubts)
+        return _Result(commitment, traffic, step, (*doubts, *filter(None, [traffic.doubt])))
 
     def _credit(
         self, results: Sequence[_Result], credits: Credits, is_whole: bool, steps: list[Step]

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify_tui.contracts.text.words import keywords
 from verify_tui.contracts.values.numbers import plain
@@ -18,7 +18,10 @@ _LEAVES_OUT = re.compile(
     r"|save for)\b"
 )
 _EXCLUSION = re.compile(rf"{_LEAVES_OUT.pattern}(?:[^,;)]|, (?=[A-Z]+ /))*")
+_COVERS = re.compile(r"(?i)\b(?:covers?|covered|only|appl(?:y|ies) to|in scope)\b")
 _NAMES_A_PART = re.compile(r"((?:[\w-]+ ){0,2}[\w-]+) (?:API|endpoint|service|requests?|calls?|latency|operation)\b")
+_TENANT = re.compile(r"(?i)[a-z_.]*(?:tenant|customer|client|account|org|company)[a-z_.]*")
+_SEARCHED = 20_000  # spans
 _PATH = re.compile(r"(?<![\w/])/[A-Za-z][\w/{}:-]*")
 _GENERAL = keywords(
     "api service request call http https get post put patch delete v all each every any server error response time "
@@ -31,6 +34,7 @@ class Traffic:
     spans: str  # in the rule language
     words: str
     assumption: str = ""
+    doubt: str = ""
     is_absent: bool = False  # the contract names something that the export does not have
 
 
@@ -69,6 +73,13 @@ def traffic_for(commitment: Commitment, lines: Sequence[Line], export: Export) -
         if len(by_name) == 1 or by_service or by_name:
             found = of_endpoints(by_name) if len(by_name) == 1 or not by_service else of_services(by_service)
             return Traffic(found.spans, found.words, f"What {line.passage.clause.name} covers is the {found.words}.")
+    # Elsewhere, the contract may say what all of it covers.
+    naming = {name: one for one in lines for name in _endpoints_in(one.text, endpoints) if not one.figures}
+    covering = [name for name, one in naming.items() if _COVERS.search(one.text)]
+    if covering and len(covering) == len(naming):
+        return of_endpoints(covering, f"{naming[covering[0]].passage.clause.name.capitalize()} says what is covered.")
+    if naming and not re.search(r"(?i)\ball (?:\w+ )?requests(?! to| for)", f"{line.text} {line.meanings}"):
+        return Traffic("requests", "all requests", doubt=f"The commitment may be only about {next(iter(naming))}.")
     is_whole = (len(entries) == 1 and not re.search(r"[A-Z]\w+ (?:API|endpoint)", line.text)) or re.search(
         r"(?i)\ball (?:\w+ )?requests", f"{line.text} {line.meanings}"
     )
@@ -76,11 +87,27 @@ def traffic_for(commitment: Commitment, lines: Sequence[Line], export: Export) -
     return Traffic("requests", "all requests", "" if is_whole else assumption)
 
 
+def of_the_customer(traffic: Traffic, names: Sequence[str], export: Export) -> Traffic:
+    """Where spans say whose request each is, only the customer's count."""
+    firsts = {name.split()[0].casefold() for name in names if name.strip()}
+    for span in export.spans[:_SEARCHED]:
+        for key, value in span.attributes.items():
+            if _TENANT.fullmatch(key) and isinstance(value, str) and value.casefold() in firsts:
+                spans = f"({traffic.spans} & beside({_selector(f'span.{key}', [value])}))"
+                assumption = f"{traffic.assumption} Only the requests of {value} ({key}) count.".strip()
+                return replace(traffic, spans=spans, words=f"{traffic.words} of {value}", assumption=assumption)
+    return traffic
+
+
 def _endpoints_in(text: str, endpoints: set[str]) -> list[str]:
     def is_there(words: str) -> bool:
         return bool(re.search(rf"(?<![\w/]){re.escape(words)}(?![\w/-])", text))
 
-    whole = [name for name in sorted(endpoints) if re.search(r"[/._]|[a-z][A-Z]", name) and is_there(name)]
+    whole = [
+        name
+        for name in sorted(endpoints)
+        if is_there(name) and (re.search(r"[/._]|[a-z][A-Z]", name) or re.search(rf"[“\"]{re.escape(name)}[”\"]", text))
+    ]
     if whole or re.search(r"\b(?:GET|POST|PUT|PATCH|DELETE) /", text):
         return whole
     return [name for name in sorted(endpoints) if (path := _PATH.search(name)) and is_there(path[0])]
@@ -89,7 +116,9 @@ def _endpoints_in(text: str, endpoints: set[str]) -> list[str]:
 def _names_service(text: str, name: str) -> bool:
     """A plain word, such as "search", names one only where the text calls it a service."""
     called = "" if re.search(r"[-_.]", name) else r"[”\"]? service\b"
-    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-]){called}", text))
+    return bool(
+        re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-]){called}|service: {re.escape(name)}(?![\w-])", text)
+    )
 
 
 def _is_called(name: str, words: set[str]) -> bool:

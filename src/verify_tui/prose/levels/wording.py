@@ -154,7 +154,16 @@ def lines_of(case: Case) -> list[Line]:
 
 
 def _sentences(clause: Clause) -> list[str]:
-    return [clause.quote.split("\n")[-1]] if "\t" in clause.quote else sentences_of(clause)
+    """A row that has both a target and its credit is two: the promise, and what is given if it is missed."""
+    if "\t" not in clause.quote:
+        return sentences_of(clause)
+    cells = clause.quote.split("\n")[-1].split("\t")
+    credits = [cell for cell in cells if re.match(r"(?i)[^:]*\b(?:credit|rebate|penalty)[^:]*: ", cell)]
+    if not credits or not any(
+        re.match(r"(?i)(?:target|objective|commitment|service level|SL[AO])\b", one) for one in cells[1:]
+    ):
+        return ["\t".join(cells)]
+    return ["\t".join(one for one in cells if one not in credits), "\t".join([cells[0], *credits])]
 
 
 def _written_out(passage: Focus, sentence: str, terms: dict[str, tuple[str, Focus]]) -> Line:
@@ -172,7 +181,7 @@ def _written_out(passage: Focus, sentence: str, terms: dict[str, tuple[str, Focu
             ):
                 continue
             own = figures_in(meaning)
-            if len(own) == 1 and own[0].start < 12 and own[0].kind != "amount":
+            if len(own) == 1 and own[0].start < 12 and own[0].kind != "amount" and "minus" not in meaning:
                 text, meanings = (re.sub(form, str(own[0]), one) for one in (text, meanings))
             elif len(own) == 1 and own[0].start < 12 and re.search(r"(?i)\b(?:cap|ceiling|maximum)\b", name):
                 text = re.sub(form, str(own[0]), text)
