@@ -2,7 +2,7 @@
 
     python benchmarks/audits.py DATA SET... [--errors]
 
-A SET is the name of a file in texts/. All are model-labelled; docs/audits.md says which were scored blind.
+A SET is the name of a file in texts/. All are model-labelled; docs/audits.md has the results.
 """
 
 import re

@@ -1,7 +1,7 @@
 """The engine, the verifier and the confidence rules. They know nothing of contracts or traces."""
 
 from .confidence import BELOW_HIGH, FAILED, RELIABLE, is_reliable, level_of, needs_attention
-from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter, Proposal, Revisable
+from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter, Proposal, Revisable, refuse
 from .engine import MAX_STEPS, run_chains
 from .job import Job
 from .marks import with_marks
@@ -31,6 +31,7 @@ __all__ = [
     "level_of",
     "needs_attention",
     "passed",
+    "refuse",
     "run_chains",
     "run_sentences",
     "sentence_report",

@@ -33,6 +33,12 @@ Proposal = Draft | Iterator[Draft] | Revisable
 Plan = Generator[Proposal, Step, None]
 
 
+def refuse(reason: str) -> Plan:
+    """A plan that refuses from inside the engine, so that the run is recorded like any other."""
+    yield from ()
+    raise CannotDraft(reason)
+
+
 class PlannedDrafter:
     """Drafts by following a plan written in code."""
 

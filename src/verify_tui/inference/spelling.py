@@ -8,8 +8,6 @@ from functools import cache
 _KNOWN = "£«­®°»ÉÎÜßàáâäçèéêîóôöùûüăşţșțавдеиклмнорсту–—‘’“”„•′€"
 _UNKNOWN = re.compile(f"<=|>=|[^\\s -;=-\\[\\]_a-z|{_KNOWN}]")
 _BRACKETED = re.compile(r"<+([A-Za-z][^<>\d]{0,80}\d?)>+(?! ?\d)")  # a placeholder, and no comparison
-# A clause in capitals falls apart into single letters, and is then read badly and slowly.
-_SHOUTED = re.compile(r"\b(?:[A-Z]+[^A-Za-z]{1,12}){6,}+(?:[A-Z]+\b)?")
 _RANGE, _LONE_CROSS = re.compile(r"(?<=[\d%]) ?[~～] ?(?=\d)"), re.compile("(: )[×✕✖](?! ?[\\d(])")
 _SIGNS = {"<": "less than", "≤": "at most", "≥": "at least", "≠": "not equal to", "±": "plus or minus", "×": "times"}
 _SIGNS |= {"÷": "divided by", "^": "to the power", "√": "root", "‰": "per thousand", "¢": "cents", "¥": "yen or yuan"}
@@ -31,7 +29,6 @@ _LETTERS |= {"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "þ": "th", "Þ": "
 
 
 def spelt_out(text: str) -> str:
-    text = _SHOUTED.sub(lambda run: run[0].lower(), text)
     text = _BRACKETED.sub(r"(\1)", text) if "<" in text else text
     text = _LONE_CROSS.sub(r"\1no", _RANGE.sub(" to ", text))
     return _UNKNOWN.sub(lambda match: _spelling(match[0]) or match[0], text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from verify_tui.chain import Chains, Drafter, Grounds, Job, PlannedDrafter
+from verify_tui.chain import Chains, Drafter, Grounds, Job, PlannedDrafter, refuse
 from verify_tui.inference import Models
 from verify_tui.schema import Attempt, Draft, LogRecord, Span, Step
 
@@ -133,6 +133,8 @@ class Bench:
             for one in plans.strange_figures(claim, steps)
             if one.text in sentence
         ]
+        for why in filter(None, (plans.at_another_rate(claim, steps) for claim in said if stands)):
+            yield PlannedDrafter(why, refuse(why)), ContractGrounds(case)
         for claim, figure in strange[:1] if stands else ():
             yield PlannedDrafter(claim, plans.figure(case, claim, figure, deciding)), ContractGrounds(case)
         for number in cited if deciding and stands else ():

@@ -12,11 +12,13 @@ from verify_tui.inference import Models
 from verify_tui.paths import shipped
 
 from .prompts import SAME, Masks, cutting_prompt
+from .sorting import states_a_fact
 
 Kind = Literal["claim", "opinion", "no_claim", "outside"]  # spans and logs cannot show what is outside
 _KINDS: dict[str, Kind] = {"opinion": "opinion", "none": "no_claim", "outside": "outside"}
 _SURE = 0.9  # that a sentence is no claim. Under this it is checked all the same
 _MOST_CLAIMS = 6
+_FEW_WORDS = 4
 _BLAMES = re.compile(
     r"(?i)\b(?:caused|cause (?:was|is)|(?:is|are|was|were) (?:the (?:reason|cause|culprit)|to blame|at fault|due to))\b"
 )
@@ -44,8 +46,11 @@ def cut(models: Models, sentence: str, heading: str, before: Sequence[str]) -> C
     asserts = _BLAMES.search(sentence) or (written == "none" and _COUNTS.search(sentence))
     if written in _KINDS and asserts and not _ADVISES.search(sentence):
         return Cut("claim", (sentence,))  # a cause or a count is what must least go unchecked
+    factual = states_a_fact(sentence)  # a second witness, since a claim that is dismissed goes unchecked
+    if written in ("opinion", "none") and factual > _SURE and len(sentence.split()) > _FEW_WORDS:
+        return Cut("claim", (sentence,))
     if kind := _KINDS.get(written):
-        return Cut(kind, (sentence,) * (certainty < _SURE))
+        return Cut(kind, (sentence,) * (certainty < _SURE or (kind != "outside" and factual > 0.5)))
     restored = masks.restore(written) if written != SAME else None
     claims = list(dict.fromkeys(filter(None, map(str.strip, (restored or "").split("|")))))
     context = " ".join([heading, *before[-2:]])

@@ -1,4 +1,4 @@
-"""Whether a claim is about the contract, the traces or a service level, and what it asks of that: a word model."""
+"""Word models: whether a sentence states a fact, and whether it is about the contract, traces or a service level."""
 
 import re
 import zlib
@@ -36,16 +36,21 @@ def features(claim: str) -> list[int]:
 
 
 @cache
-def _weights() -> NDArray[np.float32]:
+def _weights(name: str) -> NDArray[np.float32]:
     with np.load(shipped("sorter.npz")) as file:
-        return np.asarray(file["weights"], np.float32)
+        return np.asarray(file[name], np.float32)
+
+
+def states_a_fact(sentence: str) -> float:
+    """The probability that it is neither an opinion, nor advice, nor a mere lead-in."""
+    return float(1 / (1 + np.exp(-_weights("facts")[features(sentence[:2000])].sum())))
 
 
 def sort(claim: str) -> Mapping[str, float]:
     """The probability of each label. Empty for a claim that is not in English."""
     if not readable(claim):
         return {}
-    logits = _weights()[features(claim[:2000])].sum(0)
+    logits = _weights("labels")[features(claim[:2000])].sum(0)
     odds = np.exp(logits - logits.max())
     return dict(zip(LABELS, (odds / odds.sum()).tolist(), strict=True))
 

@@ -25,6 +25,9 @@ from . import steps
 
 _MOST_READ = 2  # passages of the cited clause
 _SAYS_SO = 0.5
+_PER = re.compile(
+    r"(?i)(?: ?\(\w+\))? (?:per|an?) (pound|kilo\w*|ton\w*|gram|lit[er]+|gallon|hour|day|week|month|quarter|year)"
+)
 _SUPPOSES = re.compile(r"(?i)\b(?:if|when|suppose|say|example)\b")
 _GAP = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 _TURNS = re.compile(r"(?i)\b(?:not?|never|neither|nor|unless|except)\b")
@@ -81,9 +84,23 @@ def strange_figures(claim: str, steps: Sequence[Step]) -> list[Quantity]:
     return [
         one
         for one in find_quantities(claim)
-        if (one.kind != "count" or one.unit) and one.known and not equal_in(shown, one)
+        if (one.kind != "count" or one.unit)
+        and one.known
+        and not equal_in(shown, one)
+        and not re.match(r"an? ", one.text)
         if not any(same(one, other) or _is_rounded(one, other) for other in (*worked, *find_quantities(shown)))
     ]
+
+
+def at_another_rate(claim: str, steps: Sequence[Step]) -> str:
+    """What is wrong, if the source gives the claim's price only for another unit of weight, size or time."""
+    shown = " ; ".join(piece.content for step in steps for piece in step.evidence if piece.supports == "pass")
+    for one in (one for one in find_quantities(claim) if one.kind == "amount"):
+        own = _PER.match(claim, one.end)
+        theirs = [_PER.match(shown, other.end) for other in find_quantities(shown) if same(one, other)]
+        if own and theirs and all(other and other[1][:4].lower() != own[1][:4].lower() for other in theirs):
+            return f"The source gives {one} for another unit than “{own[1]}”."
+    return ""
 
 
 def _is_rounded(claimed: Quantity, stated: Quantity) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from verify_tui.chain import CannotDraft, Drafter, Job, Plan, PlannedDrafter
+from verify_tui.chain import CannotDraft, Drafter, Job, Plan, PlannedDrafter, refuse
 from verify_tui.schema import Asks, Draft, Evidence, InputError, Report, Side, Step
 
 from .. import answers
@@ -16,7 +16,6 @@ from ..rules import NamedRule, Result, evaluate, meanings, parse_rule, show
 from ..rules import tree as t
 from ..rules.select import Rows
 from ..verify.coverage import reservations
-from ..verify.facts import refuse
 from ..verify.grounds import TraceGrounds
 from ..verify.rule_steps import FINDINGS, Compared, Concluded, Measured, Selected, outcomes
 from ..verify.translated import ANALYST, TRANSLATOR, Translated, check_translation

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from verify_tui.chain import CannotDraft, Plan
 from verify_tui.schema import Finding, LogRecord, Span
 
 R = TypeVar("R")  # what the verifier measures with
@@ -68,9 +67,3 @@ class Inference(ABC):
     @abstractmethod
     def follows(self, bases: Sequence[object]) -> bool:
         """Whether the assertions of the steps that it depends on bear it out."""
-
-
-def refuse(reason: str) -> Plan:
-    """A plan that refuses from inside the engine, so that the run is recorded like any other."""
-    yield from ()
-    raise CannotDraft(reason)

@@ -162,5 +162,8 @@ def _name_of(line: Line) -> str:
         cell.rpartition(": ")[2] for cell in line.passage.clause.quote.split("\n")[-1].split("\t") if "\t" in line.text
     ]
     named = next((re.sub(r" \(.*", "", cell) for cell in cells if re.match(r"[A-Za-z]{3}", cell)), "")
-    run_in = re.search(r"(?m)^(?:Section |Clause |Article )?(?:\S{1,6} )?([A-Z][a-z]+(?: [A-Za-z]+){0,3})\. [A-Z]", line.passage.clause.quote)
+    run_in = re.search(
+        r"(?m)^(?:Section |Clause |Article )?(?:\S{1,6} )?([A-Z][a-z]+(?: [A-Za-z]+){0,3})\. [A-Z]",
+        line.passage.clause.quote,
+    )
     return name_given_in(line.text) or named or (run_in[1] if run_in else "")

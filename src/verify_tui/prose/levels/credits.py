@@ -11,7 +11,7 @@ from .commitments import CREDIT, NOT_TRAFFIC, RELIABILITY, SPEED, Commitment
 from .wording import Figure, Line
 
 _CAPS = re.compile(
-    r"(?i)\b(?:not?|never|cannot|n[’']t)\b[^.]{0,40}\b(?:exceed|more than|greater than)|limited to|capped|\bcap\b"
+    r"(?i)\b(?:not?|never|cannot|n[’']t)\b[^.]{0,70}\b(?:exceed|more than|greater than)|limited to|capped|\bcap\b"
     r"|at most|maximum|the most|up to|ceiling|no more than"
 )
 _EACH = re.compile(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from verify_tui.chain import CannotDraft, Job, Plan, PlannedDrafter, Proposal
+from verify_tui.chain import CannotDraft, Job, Plan, PlannedDrafter, Proposal, refuse
 from verify_tui.contracts.case import Case
 from verify_tui.contracts.coverage import listed
 from verify_tui.contracts.plans.wording import asks as form_of
@@ -17,7 +17,6 @@ from verify_tui.contracts.witnesses import CODE, PLAN
 from verify_tui.incidents.language.typed_rules import as_translation
 from verify_tui.incidents.rules import evaluate, parse_rule
 from verify_tui.incidents.verify.coverage import reservations
-from verify_tui.incidents.verify.facts import refuse
 from verify_tui.incidents.verify.grounds import TraceGrounds
 from verify_tui.incidents.verify.rule_steps import Compared, Measured
 from verify_tui.schema import Draft, Evidence, Side, Step
@@ -125,8 +124,10 @@ class _Level:
         if not every or NOT_TRAFFIC.search(self.claim):
             raise CannotDraft(f"No such commitment that the traces could measure was found in the contract. {can_do}")
         marks = marks_in(self.claim)
-        numbered = [one for one in every if not one.marks.isdisjoint(marks)]
-        if marks and not numbered and self.asks in ABOUT_MEETING:
+        tiers = credits_in(self.lines, every).tiers if marks else {}
+        giving = {one: {tier.line.passage.clause.passage.label for tier in own} for one, own in tiers.items()}
+        numbered = [one for one in every if marks & (one.marks | giving.get(one, set()))]
+        if marks and not numbered:
             raise CannotDraft(f"Code could not read {listed(sorted(marks))} as a commitment. {can_do}")
         every = numbered or every
         kinds = [is_speed for is_speed, words in ((True, SPEED), (False, RELIABILITY)) if words.search(self.claim)]

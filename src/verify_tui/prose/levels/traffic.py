@@ -106,7 +106,8 @@ def _endpoints_in(text: str, endpoints: set[str]) -> list[str]:
     whole = [
         name
         for name in sorted(endpoints)
-        if is_there(name) and (re.search(r"[/._]|[a-z][A-Z]", name) or re.search(rf"[“\"]{re.escape(name)}[”\"]", text))
+        if is_there(name)
+        and (re.search(r"[/._ -]|[a-z][A-Z]", name) or re.search(rf"[“\"]{re.escape(name)}[”\"]", text))
     ]
     if whole or re.search(r"\b(?:GET|POST|PUT|PATCH|DELETE) /", text):
         return whole

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from verify_tui.chain import Job, Plan, PlannedDrafter
+from verify_tui.chain import Job, Plan, PlannedDrafter, refuse
 from verify_tui.schema import Aspect, Report, Span, Step, Suspect, Telemetry
 
 from ...data import Export
 from ...data.releases import Release
 from ...rules.meanings import FAILED_REQUESTS, REQUESTS, STATED
-from ...verify.facts import refuse
 from ...verify.grounds import TraceGrounds
 from ...wording import counted, listed, printable
 from ..code_refs import CodeScope, with_code
