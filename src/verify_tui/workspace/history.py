@@ -227,7 +227,9 @@ def _precedent(report: Report, ruling: Ruling, documents: Sequence[Document]) ->
     # Agreeing that a run was uncertain does not say what the right finding is.
     settled = report.verdict != "uncertain" or report.finding == "not_addressed"
     finding = (report.finding if settled else "undecided") if adopted else ruling.finding or "undecided"
-    refs = [ruling.ref] if ruling.ref else [piece.ref for piece in report.evidence if piece.type == "doc"][:1]
+    sentences = [part.ref for part in report.parts if part.ref and part.verdict == report.verdict]
+    quotes = [piece.ref for piece in report.evidence if piece.type == "doc"]
+    refs = [ruling.ref] if ruling.ref else [*sentences, *quotes][:1]
     cited = [(document, span) for ref in refs for document in documents if (span := document.locate(ref))]
     document = cited[0][0] if cited else next(iter(documents), None)
     return Precedent(
