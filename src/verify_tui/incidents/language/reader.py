@@ -171,6 +171,9 @@ def _with_rivals(claim: str, readings: list[Parts]) -> Parts:
         )
         if odds >= _LIKELY and is_alike and other[0].rule != first[0].rule:
             picking = choice(claim, first[0].wording, other[0].wording)
-            rival = Reading(other[0].rule, f"“{other[0].wording}”", EITHER_WAY * (odds >= _AS_LIKELY), choice=picking)
+            # A reading that gives the claim's very count is hardly met by chance, so only a rival that holds unsettles.
+            is_exact = isinstance(rule := first[0].rule, t.Bound) and rule.limits[0][0] == "="
+            unsettles = ((True,) if is_exact else EITHER_WAY) * (odds >= _AS_LIKELY)
+            rival = Reading(other[0].rule, f"“{other[0].wording}”", unsettles, choice=picking)
             return [replace(first[0], rivals=(rival, *first[0].rivals))]
     return first

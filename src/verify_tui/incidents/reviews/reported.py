@@ -74,16 +74,17 @@ def _charitably(own: Translation, others: Sequence[Translation], export: Export,
     if result.holds is not False:
         is_idle = result.holds and own.is_loose and not _names_a_figure(own.rule) and not isinstance(own.rule, t.Exists)
         return _doubted(own, _GUESSED) if is_idle else own
+    opposite = t.denied(own.rule)  # it holds whenever the claim does not, and the other witnesses have ruled it out
     rivals = [(rival.meaning, rival.rule) for rival in own.rivals if not rival.stricter and not rival.unsettles]
     for meaning, rule in (*rivals, *_counted_otherwise(own.rule)):
-        if t.is_question(rule) or not holds(rule):
+        if t.is_question(rule) or rule == opposite or not holds(rule):
             continue
         if _names_a_figure(rule) and "4xx answers too" not in meaning:  # that one is a common mistake
             assumed = (*own.assumptions, f"The sentence is about {meaning}.")
             return replace(own, rule=rule, rivals=(), assumptions=assumed)
         return _doubted(own, f"It holds if it is about {meaning}.")
     for other in others:
-        if not other.diagnosed and not t.is_question(other.rule) and holds(other.rule):
+        if not other.diagnosed and not t.is_question(other.rule) and other.rule != opposite and holds(other.rule):
             return _doubted(own, f"It holds if it means: {other.wording}.")
     if isinstance(own.rule, t.Each) and isinstance(bound := own.rule.rule, t.Bound) and _is_exact(bound):
         spread = evaluate(replace(own.rule, rule=bound.measure), index).figures.values
