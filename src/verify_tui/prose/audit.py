@@ -50,29 +50,32 @@ class _Text:
         self._contexts: list[str] = []  # and as the cutter saw it
 
     def sentences(self, written: Sequence[Written]) -> Iterator[Sentence]:
-        joint = {one.lead_in for one in written if self._role(one) == "all" and one.is_item}
-        roles = (
-            (one, "all" if one.lead_in in joint and self._role(one) == "condition" else self._role(one))
-            for one in written
-        )
-        for key, group in itertools.groupby(roles, lambda pair: pair[0].lead_in if pair[1] == "all" else id(pair[0])):
-            items = [one for one, _ in group]
-            role, condition = conditions.role_of(items[0]) or ("", "") if self._role(items[0]) else ("", "")
-            if isinstance(key, str):
-                every = [found[1] for one in items if (found := conditions.role_of(one))]
-                yield self._fixed(self._part(items[0].start, items[-1].end), "condition", every)
-            elif role == "condition":
-                for one in conditions.alternatives(condition):
-                    yield self._fixed(self._part(items[0].start, items[0].end), "condition", [one])
-            elif role:
-                part = self._part(items[0].start, items[0].end).but(unchecked=[_UNCLEAR] * (role == "unclear"))
-                yield self._fixed(part, "claim" if role == "unclear" else "opinion" if role == "advice" else "no_claim")
-            else:
-                yield self._free(items[0])
+        roles = [(one, *self._role(one)) for one in written]
+        joint = {one.lead_in for one, role, _ in roles if role == "all" and one.is_item}
 
-    def _role(self, written: Written) -> str:
+        def list_of(entry: tuple[Written, str, str]) -> str | int:
+            """The items of a list of which all must hold are one condition. Any other sentence stands alone."""
+            one, role, _ = entry
+            return one.lead_in if role == "all" or (role == "condition" and one.lead_in in joint) else id(one)
+
+        for key, group in itertools.groupby(roles, list_of):
+            items = list(group)
+            first, role, condition = items[0]
+            part = self._part(first.start, items[-1][0].end)
+            if isinstance(key, str):
+                yield self._fixed(part, "condition", [own for _, _, own in items])
+            elif role == "condition":
+                yield from (self._fixed(part, "condition", [one]) for one in conditions.alternatives(condition))
+            elif role == "unclear":
+                yield self._fixed(part.but(unchecked=[_UNCLEAR]), "claim")
+            elif role:
+                yield self._fixed(part, "opinion" if role == "advice" else "no_claim")
+            else:
+                yield self._free(first, part)
+
+    def _role(self, written: Written) -> tuple[str, str]:
         found = conditions.role_of(written) if self.bench.traces and not written.columns else None
-        return found[0] if found else ""
+        return found or ("", "")
 
     def _part(self, start: int, end: int) -> Part:
         return Part(claim=self.document.text[start:end], ref=self.document.ref(start, end))
@@ -85,8 +88,7 @@ class _Text:
 
         return Sentence(part, read)
 
-    def _free(self, written: Written) -> Sentence:
-        part = self._part(written.start, written.end)
+    def _free(self, written: Written, part: Part) -> Sentence:
         return Sentence(part, lambda steps: self._read(written, part, steps))
 
     def _read(self, written: Written, part: Part, steps: Sequence[Step]) -> tuple[Part, Chains]:

@@ -109,8 +109,8 @@ class Bench:
         case = self.case
         assert case
         contract = case.contracts[0]
-        says_you = references.times_addressed(contract.document.text) > 5
-        is_open = references.times_addressed(claim) and not case.our_names and not says_you
+        is_open = references.times_addressed(claim) and not case.our_names
+        is_open = is_open and references.times_addressed(contract.document.text) <= 5  # else it says "you" itself
         reader = references.reader_of(text, contract.parties) if is_open else None
         return (replace(case, our_names=[reader.label]), f"“You” is {reader.label}.") if reader else (case, "")
 
