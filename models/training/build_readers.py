@@ -7,6 +7,7 @@ import random
 import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 from build_examples import (
     TARGETS,
@@ -23,7 +24,7 @@ from build_examples import (
     write,
     written_examples,
 )
-from labelled import finding_of
+from labelled import finding_of, records
 from other_contracts import HELD_OUT, clauses_holding, contracts_in, excerpts, nearest_elsewhere
 
 from verify_tui.contracts.playbooks import load_playbook
@@ -117,8 +118,19 @@ def value_examples(contracts):
             yield answer(strays[0], question, NO_ANSWER, group="value", **more)
 
 
+def summary_examples(data, contracts):
+    """A real sentence against a summary of it, at times beside another that the app's search would bring."""
+    commercial = [SimpleNamespace(record=record) for record in records(data, "commercial", "train")]
+    for row in rows_of("summaries"):
+        contract = {"other": contracts, "commercial": commercial}[row["source"]][int(row["contract"])]
+        parts, own = excerpts(contract, row["span"]), random.Random(row["claim"])
+        if row["label"] != "N" and own.random() < 0.25:
+            parts += nearest_elsewhere(contract, row["span"], row["claim"])[1:2]
+        yield read(" ".join(own.sample(parts, len(parts))), row["claim"], TARGETS[row["label"]], group="summaries")
+
+
 def short_examples():
-    for name in ("clauses", "answers", "neighbours"):
+    for name in ("clauses", "answers", "neighbours", "sums", "precedence"):
         for text, *lines in blocks_of(name):
             for label, claim in (line.split("|", 1) for line in lines):
                 yield read(text, claim, TARGETS[label], group=name)
@@ -158,7 +170,7 @@ def as_the_app_asks(example):
 def main(data, scratch):
     contracts = contracts_in(data)
     found = [*public_examples(data), *other_examples(contracts), *short_examples()]
-    found += [*planted_examples(contracts), *value_examples(contracts)]
+    found += [*planted_examples(contracts), *value_examples(contracts), *summary_examples(data, contracts)]
     for name in ("terms", "steps"):
         written = []
         written_examples(name, written, [])

@@ -46,6 +46,13 @@ def test_a_changed_model_and_one_that_cannot_load_both_fail(home):
     assert found[SECOND_READER].state == "warning" and "cannot load" in found[SECOND_READER].detail
 
 
+def test_one_who_checks_only_traces_lacks_no_model_for_contracts(home):
+    (home / "new").write_text("not a model")
+    Library(home).install("translator", home / "new", {"sha256": sha256_of(home / "new"), "bytes": 11})
+    found = checks()
+    assert [found[name].state for name in ("checker", "cutter", "comparer")] == ["absent", "absent", "failed"]
+
+
 def test_bad_settings_do_not_stop_the_other_checks(home):
     (home / "settings.toml").write_text("threads = 'many'")
     found = checks()

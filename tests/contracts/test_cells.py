@@ -4,6 +4,7 @@ import pytest
 
 from verify_tui.contracts.source.cells import is_another_row, narrowed, row_for
 from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.source.row_totals import total_of_rows
 from verify_tui.documents import document_from_text
 
 RENT = (Path(__file__).parents[1] / "cases/drafting/rent_table.txt").read_text(encoding="utf-8")
@@ -73,3 +74,37 @@ def test_the_sentence_says_why():
     [(_, sentence)] = row_for("What is the monthly rent in October 2028?", contract)
     assert sentence == "October 2028 falls within July 1, 2028 to June 30, 2029."
     assert [sentence[:12] for _, sentence in row_for("What is the rent in 2028?", contract)] == ["Part of 2028"] * 2
+
+
+VESTING = "Vesting date\tShares vesting\n2 June 2026\t3,000\n2 June 2027\t4,000\n2 June 2028\t6,000"
+LOAN = "Due\tInstalment\tBalance\n30 June 2026\t$100\t$900\n31 December 2026\t$200\t$700\n30 June 2027\t$700\t$0"
+
+
+@pytest.mark.parametrize(
+    ("table", "claim", "total"),
+    [
+        (YEARS, "What is the total rent for the first two years?", 25_200),
+        (YEARS, "Rent for years 2 to 3 comes to $5 in total", 27_600),
+        (MONTHS, "What is the total rent over the first 18 months?", 18_600),
+        (MONTHS, "How much rent do we pay altogether in the first four years?", 54_000),
+        (LIST, "What are the total fees for the first three years?", 24_000),
+        (VESTING, "How many shares will have vested by the end of 2027?", 7_000),
+        (LOAN, "How much of the instalments will we have paid by 31 December 2026?", 300),
+        (YEARS, "What is the total rent for the first five years?", None),  # the table stops at three
+        (YEARS, "What is the rent for the first two years?", None),
+        (LIST, "What are the total fees for the first 18 months?", None),
+        (VESTING, "How many shares will have remained unvested by the end of 2027?", None),
+        (STEPS, "What is the total hourly rate by the end of 2027?", None),
+        (COLUMNS, "What is the total insurance for the first two years?", None),
+    ],
+)
+def test_a_column_is_added_up_only_where_its_rows_cover_the_time(table, claim, total):
+    found = total_of_rows(claim, contract_of(table).clauses)
+    assert (found and found.result.value) == total
+
+
+def test_an_order_form_with_no_number_is_no_part_of_the_last_clause():
+    form = (
+        "3. Ohio law governs.\n\nORDER FORM\nInitial term: 36 months\nRegion: Ohio\n\nA. Invoices are due in 45 days."
+    )
+    assert "3" not in contract_of(form).clauses[-1].name

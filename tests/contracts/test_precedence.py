@@ -43,6 +43,11 @@ def test_the_drafting_cases(name, expected):
         ("This Agreement prevails over any Order, but the Order prevails as to packaging.", "the Agreement"),
         ("This Agreement prevails over any Order, except for clause 2.", None),
         ("Clause 3 of this Agreement prevails over any Order.", None),
+        ("If the Order Form conflicts with Sections 1 to 9, the Order Form prevails.", "the Order Form"),
+        (
+            "If an Order is inconsistent with this Agreement, this Agreement shall be afforded precedence.",
+            "the Agreement",
+        ),
         ("No Order Form shall prevail over this Agreement.", "the Agreement"),
         ("An Order Form does not override this Agreement.", "the Agreement"),
         ("If this Agreement conflicts with the Rules, this Agreement controls.", None),

@@ -41,6 +41,7 @@ def linked(claim, grounds):
         ("after 11:30+02:00", "after clock1", [1_773_480_600 * 10**9]),
         ("before 23:00", "before clock1", [1_773_529_200 * 10**9]),
         ("two thousand five hundred and ten ms, 5M rows", "dur1 , num1 rows", [2510 * 10**6, 5 * 10**6]),
+        ("1.2m tokens in 5m", "num1 tokens in dur1", [1_200_000, 300 * 10**9]),
         ("no 500s, under 300s", "no num1 s , under dur1", [500, 300 * 10**9]),
         ("http.status_code is never -1", "key1 is never num1", [-1]),
         ("from 11:58 to 12:05 pm", "from clock1 to clock2", [1_773_489_480 * 10**9, 1_773_489_900 * 10**9]),

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from verify_tui.documents.ocr import is_installed
-from verify_tui.inference import SECOND_READER, STARTERS, Library, Models, catalogue
+from verify_tui.inference import CUTTER, FOR_CONTRACTS, FOR_TRACES, SECOND_READER, STARTERS, Library, Models, catalogue
 from verify_tui.paths import models_folder
 from verify_tui.schema import ModelError, VerifyError
 from verify_tui.settings import Settings, load_settings, settings_path
@@ -88,7 +88,10 @@ def _settings() -> tuple[State, str]:
 
 def _models(settings: Settings) -> Iterator[Check]:
     models = Models(Library(models_folder()), threading.Event(), settings.threads)
-    needed = [*STARTERS, *filter(None, [settings.reasoner])]
+    # Someone who checks only contracts, or only traces, has fetched only those models.
+    jobs = (FOR_CONTRACTS, FOR_TRACES, (CUTTER,))
+    begun = [name for job in jobs if any(models.library.state(one) != "missing" for one in job) for name in job]
+    needed = [*(begun if set(begun) - {CUTTER} else STARTERS), *filter(None, [settings.reasoner])]
     try:
         for name in dict.fromkeys([*catalogue(), *needed]):
             if name not in needed and models.library.state(name) == "missing":
@@ -100,6 +103,8 @@ def _models(settings: Settings) -> Iterator[Check]:
 
 
 def _absence(library: Library, name: str) -> str:
+    if name in STARTERS:
+        return f"not every job needs it. `verify-tui models pull {name}` fetches {library.download_size([name])}"
     if name != SECOND_READER:
         return f"an optional {catalogue()[name].role}"
     return f"optional; runs go on without it. `verify-tui models pull {name}` fetches {library.download_size([name])}"

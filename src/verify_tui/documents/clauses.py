@@ -52,6 +52,7 @@ _NOT_A_CLAUSE = re.compile(
     r"|(?:january|february|march|april|may|june|july|august|september|october|november|december),? \d)"
 )
 _ENACTING = re.compile(r"(?i)agree|follow|therefore|如下|以下")
+_ANNEXED = re.compile(rf"(?i)(?:\w+ ){{0,2}}(?:order form|statement of work|addendum|rider|{ATTACHMENT_KINDS})")
 _AFTER_THE_CLAUSES = re.compile(
     r"IN WITNESS|In [Ww]itness|AS WITNESS|(?i:(?:signed|executed) (?:by|for|as)|accepted and)"
 )
@@ -205,6 +206,8 @@ class _Finder:
             return len(words) <= MAX_TITLE and not is_prose(words)
         if kind is Kind.ROW or re.search(r"[\d@]|[:：].", words) or not (is_title(words) or is_phrase(words)):
             return False
+        if words.isupper() and _ANNEXED.fullmatch(words) and self.numbering.last_in_body:
+            return True  # what follows is often a table, or labels and values
         below = self._words(index + 1)
         return len(words) > 3 - bool(CHINESE.match(words)) * 2 and (is_prose(below) or bool(read_marker(below)))
 

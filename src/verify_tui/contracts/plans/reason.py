@@ -8,6 +8,7 @@ from ..witnesses.excerpts import Focus, excerpt, refocus
 from ..witnesses.first_reading import FirstReading
 
 _CARRIES = 0.25
+_ENOUGH = 0.8
 
 
 def reason_for(case: Case, claim: str, first: FirstReading, basis: Basis, finding: Finding) -> Focus:
@@ -27,13 +28,15 @@ def reason_for(case: Case, claim: str, first: FirstReading, basis: Basis, findin
         return own[0]
     if first.alone[lead].reading.finding == finding:
         return refocus(case.models, worded, lead, [finding])
+    # The checker cannot say what turned it. If the lead alone is enough for the second reader, nothing did.
+    by_itself = case.models.read_again(excerpt(case, claim, [lead]), worded) if others else None
+    if not others or (by_itself and by_itself.of(finding) > _ENOUGH):
+        return refocus(case.models, worded, lead, [finding])
     says = first.says[finding]
     best = max((one for one in others if one in says), key=lambda one: says[one], default=None)
     if best and says[best] > max(says.get(lead, 0), _CARRIES):
         return best
     qualifying = [one for one in (*overriding, *(one.passage for one in first.search.found)) if one in others]
-    # The checker cannot say what turned it. If the lead alone is enough for the second reader, nothing did.
-    by_itself = case.models.read_again(excerpt(case, claim, [lead]), worded) if qualifying else None
-    if by_itself is None:
+    if by_itself is None or not qualifying:
         return next((one for one in overriding if one in others), lead)
     return lead if by_itself.finding == finding else qualifying[0]

@@ -179,7 +179,7 @@ def plan(
     case: Case, question: str, kinds: tuple[str, ...] = (), limit: Bound | None = None, by_code: Value | None = None
 ) -> Plan:
     earlier = yield from steps.who_we_are(case, question)
-    if by_code:
+    if by_code := by_code or _from_a_table(case, question):
         stated = by_code.premises if by_code.derivation else (by_code,)
         for one in stated:
             earlier.append((yield _stated(case, one)))
@@ -225,6 +225,12 @@ def plan(
     if all(other.agrees_with(value) for other in values) and "exact" not in value.clues:
         earlier.append((yield _no_other(case, question, value, relevance, extent, [rule.loser for rule in rules])))
     yield from _conclude(case, value, limit, earlier)
+
+
+def _from_a_table(case: Case, question: str) -> Value | None:
+    total = case.total_of_rows(question)
+    passages = tuple(focus_at(row, "") for row in total.sources) if total else ()
+    return Value(str(total.result), passages, total.result, total) if total else None
 
 
 def _is_only_a_part(question: str, value: Value) -> bool:

@@ -26,6 +26,7 @@ from .names import reworded
 from .part_names import name_of
 from .parties import Party, is_named, our_party
 from .precedence import Precedence, Ranking
+from .row_totals import total_of_rows
 from .selection import groups_named
 from .term import Term
 
@@ -252,13 +253,20 @@ class Deal:
         if len(self.groups) > 1:
             return []
         standing = [clause for clause in self.clauses if clause not in self.changes]
-        total = total_asked_for(claim, standing) or sum_asked_for(claim, standing)
+        total = self.total_of_rows(claim) or total_asked_for(claim, standing) or sum_asked_for(claim, standing)
         dated = _ABOUT_THE_END.search(claim) and re.search(r"(?i)\b(?:term|agreement|contract|lease)\b", claim)
         end = self.term.end_date() if dated and any(q.kind == "date" for q in find_quantities(claim)) else None
         return [*(total.sources[-1:] if total else ()), *(end.sources[:1] if end else ())]
 
+    def total_of_rows(self, claim: str) -> Derivation | None:
+        return (
+            total_of_rows(claim, [c for c in self.clauses if c not in self.changes]) if len(self.groups) == 1 else None
+        )
+
     def derive(self, claim: str, clauses: Sequence[Clause], kinds: Collection[str]) -> list[Derivation]:
         """Values of these kinds that code can work out about the clauses."""
+        if {"amount", "count"} & set(kinds) and (rows := self.total_of_rows(claim)):
+            return [rows] if set(rows.sources) & set(clauses) else []
         found = list(defined_values(self.contract_of(clauses[0]), clauses[0], kinds))[:1]
         found = [one for one in found if one.sources[0] not in self.changes]
         alone = len(self.groups) == 1

@@ -19,6 +19,7 @@ _AGREEMENT = r"(?:(?:master|main|framework|principal|original) (?:\w+ )?)?(?:agr
 _BODY = (
     rf"(?:main )?body|main (?:terms|text|part)|{STANDARD}|(?:printed|pre-printed) \w+"
     r"|(?<=these )(?:terms|clauses|conditions)|(?<=the )(?:clauses|conditions)(?! (?:of|in)\b)"
+    r"|(?:clauses|sections|articles) 1 ?(?:to|through|[-–]) ?\d+(?![\d.]\d| (?:of|in)\b)"
 )
 _KINDS = [
     r"statements? of works?|SOWs?|work statements?",

@@ -15,8 +15,12 @@ _CONFLICT = re.compile(
     r"(?i)conflict(?!s? of (?:laws?|interests?))|inconsisten|discrepanc|contradict|differ|ambiguit|at odds|at variance"
     r"|contrary|disagree|clash"
 )
+_CLASHES = re.compile(
+    r"(?i)\b(?:conflicts?(?!s? of\b)|inconsistent|contradicts?"
+    r"|disagrees?(?! with (?:an?|our|my)\b)|clash(?:es)?)\b"
+)
 _PREVAILS = re.compile(
-    r"(?i)\b(?:prevails?|(?:takes?|ha(?:s|ve)|given) (?:precedence|priority)|overrides?|ranks? (?:above|ahead of)"
+    r"(?i)\b(?:prevails?|(?:takes?|ha(?:s|ve)|given|a[cf]{2}orded) (?:precedence|priority)|overrides?|ranks? (?:above|ahead of)"
     r"|(?P<weak>controls?|governs?|supersedes?|appl(?:y|ies)|wins?|controlling|paramount)"
     r"|(?P<passive>(?:overridden|superseded) by|(?:gives? way|yields?|subordinate) to"
     r"|(?:precedence|priority) (?:is|shall be|will be) given to))\b"
@@ -211,9 +215,11 @@ def _strength(rule: _Rule) -> int:
 def rules_asked_about(claim: str, clauses: Sequence[Clause]) -> list[Clause]:
     """The clauses that rank documents, if that is what the claim is about. They seldom share a word with it."""
     verb = _PREVAILS.search(claim)
-    if not verb or (verb["weak"] and not _CONFLICT.search(claim)):
+    if not (_CLASHES.search(claim) or (verb and (not verb["weak"] or _CONFLICT.search(claim)))):
         return []
-    return [clause for clause in clauses if any(map(_ranks_documents, sentences(clause.body)))]
+    ranking = [(clause, one) for clause in clauses for one in sentences(clause.body) if _ranks_documents(one)]
+    ranking.sort(key=lambda entry: -len(set(stems(entry[1])) & set(stems(claim))))
+    return list(dict.fromkeys(clause for clause, _ in ranking))
 
 
 def _ranks_documents(sentence: str) -> bool:

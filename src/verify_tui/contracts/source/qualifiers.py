@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..text.clauses import Clause
 from ..text.words import keywords
+from ..values.places import find_places
 from .contract import Contract
 
 Relation = Literal[
@@ -35,6 +36,7 @@ _SUBJECT_TO = (
     r"(?i)(?:subject to|except (?:as|for|under|to the extent|in|pursuant)|save (?:as|for)|other than|unless)[^.;]{0,60}"
 )
 _CARRIES_ON = re.compile(r"(?:That|Such|Those|These|However|But|Provided|The foregoing|This (?![A-Z]))")
+_AN_AREA = re.compile(r"(?i)territor|area|region|market|countr|location")
 _NEIGHBOURS = 3
 
 
@@ -85,11 +87,12 @@ def qualifiers_of(contract: Contract, clause: Clause, claim: str) -> list[Qualif
     for other in contract.clauses[max(position - 1, 0) : position]:
         if other.passage.label == clause.passage.label != "" and _CARRIES_ON.match(clause.body):
             add(other, "leads into it")
-    asked = keywords(claim)
+    asked, asks_where = keywords(claim), bool(find_places(claim))
     for term in outline.terms(clause.passage):
         definition = contract.clause_of(outline.definitions[term])
         is_party = any(term in party.labels for party in contract.parties)
-        if not is_party and (asked - set(clause.words)) & set(definition.words) and keywords(term):
+        is_where = asks_where and find_places(definition.body) and _AN_AREA.search(term)
+        if not is_party and keywords(term) and (is_where or (asked - set(clause.words)) & set(definition.words)):
             add(definition, "defines a term in it")
     return [Qualifier(other, relation) for other, relation in found.items()]
 

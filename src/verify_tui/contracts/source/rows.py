@@ -11,7 +11,7 @@ from dateutil.relativedelta import relativedelta
 
 from ..text.clauses import Clause
 from ..text.words import keywords, stems
-from ..values.dates import spell
+from ..values.dates import NO_YEAR, spell
 from ..values.quantities import find_quantities
 from ..values.ranges import ENDLESS, NUMBERED, Range, asked_in, range_of
 
@@ -58,14 +58,17 @@ class Hit:
     sentence: str
 
 
-def find_tables(clauses: Sequence[Clause]) -> list[Table]:
-    """A table is one clause to a row, or lines within one clause. A row with two ranges is in two tables."""
+def find_tables(clauses: Sequence[Clause], days: bool = False) -> list[Table]:
+    """A table is one clause to a row, or lines within one clause. A row with two ranges is in two tables.
+
+    With `days`, a row may also stand for a single day, as an instalment does.
+    """
     lines = [line for clause in clauses for line in _lines(clause)]
     tables, lead_in = [], ""
     for has_cells, run in groupby(lines, key=lambda line: bool(line[2])):
         own = list(run)
         if has_cells:
-            tables += [Table(rows, lead_in) for rows in _keyed(own)]
+            tables += [Table(rows, lead_in) for rows in _keyed(own, days)]
         lead_in = " ".join(line for _, line, _ in own[-3:])[-_LONGEST_LINE:]
     return tables
 
@@ -105,11 +108,13 @@ def _lines(clause: Clause) -> Iterator[tuple[Clause, str, list[Cell]]]:
             yield clause, line, [Cell(*text.partition(": ")[::2]) if ": " in text else Cell("", text) for text in texts]
 
 
-def _keyed(lines: list[tuple[Clause, str, list[Cell]]]) -> Iterator[tuple[Row, ...]]:
+def _keyed(lines: list[tuple[Clause, str, list[Cell]]], days: bool) -> Iterator[tuple[Row, ...]]:
     day_first = _day_first(" ".join(line for _, line, _ in lines))
     if len(lines) < 2 or day_first is None:
         return
     rows = [row for line in lines for row in _readings(*line, day_first)]
+    if days and all(row.covers.kind != "date" for row in rows):
+        rows += [row for line in lines for row in _on_a_day(*line, day_first)]
     for kind in dict.fromkeys(row.covers.kind for row in rows):
         own = list({(id(row.clause), row.line): row for row in reversed(rows) if row.covers.kind == kind}.values())[
             ::-1
@@ -127,6 +132,14 @@ def _readings(clause: Clause, line: str, cells: list[Cell], day_first: bool) -> 
         label = str(key[0]) if len(key) == 1 else f"{key[0]} to {key[1].text}"
         if covers := range_of(label, day_first):
             yield Row(clause, line, key, tuple(cells[cells.index(key[-1]) + 1 :]), covers)
+
+
+def _on_a_day(clause: Clause, line: str, cells: list[Cell], day_first: bool) -> Iterator[Row]:
+    for at, cell in enumerate(cells[:-1][:3]):
+        for one in find_quantities(cell.text)[:1]:
+            if one.dates and one.text == cell.text and (day := one.dates[-day_first][1]).year != NO_YEAR:
+                number = Decimal(day.toordinal())
+                yield Row(clause, line, (cell,), tuple(cells[at + 1 :]), Range("date", number, number))
 
 
 def _closed(row: Row, rows: list[Row]) -> Row:

@@ -14,6 +14,7 @@ from .choices import open_ended, worked_choices
 from .derivation import Derivation
 from .named import IN_A_YEAR, PERIODS, amounts_called
 from .quantities import Quantity, find_quantities
+from .ranges import NUMBERED
 from .shares import find_shares, shares_in
 from .totals import PLUS, TOTALS, sum_asked_for
 
@@ -187,9 +188,12 @@ def _claimed_shares(clause: Clause, claim: str) -> Iterator[Derivation]:
 
 def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Derivation]:
     stated = next((q for q in _of_kind(claim, "period") if q.unit in ("month", "year")), None)
+    lasts = not NUMBERED.search(clause.body) and not ("\t" in clause.quote and _has_a_date(clause))  # or it is one step
     shorter = next((unit for unit in ("month", "quarter") if re.search(PERIODS[unit], claim, re.IGNORECASE)), None)
     for unit, months_each in (("month", 1), ("year", 12)):
         for rate in _recurring(clause, unit)[:1]:
+            if not lasts and re.search(TOTALS, claim):
+                continue
             if stated and re.search(TOTALS, claim):  # the claim says over how long
                 times = magnitude(stated) * (12 if stated.unit == "year" else 1) / months_each
                 yield _product(f"The total over {stated}", [Quantity("period", times, unit), rate], [clause])
@@ -201,6 +205,10 @@ def _over_time(clause: Clause, claim: str, term: _Stated | None) -> Iterator[Der
             elif term and term[0].value and term[0].unit in ("month", "year") and re.search(TOTALS, claim):
                 times = term[0].value * (12 if term[0].unit == "year" else 1) / months_each
                 yield _product("The total over the term", [Quantity("period", times, unit), rate], [clause, term[1]])
+
+
+def _has_a_date(clause: Clause) -> bool:
+    return any(quantity.kind == "date" for quantity in find_quantities(clause.body))
 
 
 def _sum(clause: Clause) -> Iterator[Derivation]:

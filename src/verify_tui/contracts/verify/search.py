@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import islice
 
-from verify_tui.chain import failed, passed
+from verify_tui.chain import BELOW_HIGH, failed, passed
 from verify_tui.inference.calibration import Clues, likelihood, log_odds
 from verify_tui.schema import Check, Finding
 
@@ -83,6 +83,8 @@ def check_nothing_else(case: Case, said: NothingElse) -> Check:
         return _missed(case, "fact", exception, against, said.turned).but(witness=SECOND_READER)
     clues = search_clues(case, said)
     probability = likelihood("search" if "read against it" in clues else "search, one reader", clues)
+    if clues.get("sweeping"):  # one exception refutes it, and the search misses too many for that to be sure
+        probability = min(probability, BELOW_HIGH)
     if "read against it" in clues:
         return passed("fact", _METHOD, "None says otherwise.", probability).but(witness=SECOND_READER)
     if not any(case.is_term(clause) and clause not in said.read for clause in case.clauses):

@@ -56,14 +56,15 @@ _ABSOLUTE = re.compile(
 )
 
 
-def as_a_rule(claim: str) -> str | None:
-    """A claim that admits no exception, restated as the general rule. None if it is not such a claim."""
+def as_a_rule(claim: str, text: str = "") -> str | None:
+    """A claim that admits no exception, restated as the general rule. None if it is no more absolute than the text."""
     excepts = re.search(
         r"(?i)\b(?:except|other than|apart from|unless|save for|even|including)\b|(?:not|n['’]t)"
         r" (?:\w+ )?(?:always|in all)",
         claim,
     )
-    return _ABSOLUTE.sub("", claim).strip() if _ABSOLUTE.search(claim) and not excepts else None
+    is_its_own = any(found[0].strip(", ").lower() not in text.lower() for found in _ABSOLUTE.finditer(claim))
+    return _ABSOLUTE.sub("", claim).strip() if is_its_own and not excepts else None
 
 
 def is_sweeping(claim: str) -> bool:

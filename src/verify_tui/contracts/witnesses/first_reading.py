@@ -1,6 +1,7 @@
 """The ranker's and the checker's reading of a claim: the likeliest clauses alone, and then the best in its context."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -202,7 +203,8 @@ def _ruled_out(
         # What said so is overridden, so the contract is not merely silent.
         return {"not_addressed": "contradicted"}, f"It prevails over {case.name_of(overridden[0].loser)}."
     exception = next((one.passage for one in related if one.overrides), None)
-    rule = as_a_rule(claim) if exception else None
+    is_overridden = exception and re.search(r"(?i)notwithstanding|despite|not apply", exception.clause.body)
+    rule = as_a_rule(claim, "" if is_overridden else lead.sentence) if exception else None
     if exception and rule and (general := judge(case, rule, [lead])) and general.reading.supported > 0.6:
         turned: dict[Finding, Finding] = {"supported": "contradicted", "not_addressed": "contradicted"}
         return turned, f"The claim allows no exception, and {case.name_of(exception.clause)} makes one."

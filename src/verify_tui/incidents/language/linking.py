@@ -76,6 +76,8 @@ _NO_NAME = re.compile(
     r"|w/o?|and/or|\w+/(?:s|sec|min|[1-5]\w\w)|top-?\d+|utc|gmt|\d[\d-]+T[\d:.+z-]+|\d\w*-\w+"
 )
 _DETERMINER = re.compile(r"(?i)\b(?:the|an?|all|any|each|every|no|many|\w+est) $")
+_COUNTED = ("requests", "spans", "traces", "calls", "rows", "bytes", "tokens", "messages", "records", "events")
+_TIMES = re.compile("timeout|delay|duration|second|minute")
 _LONGEST_NAME = 5  # words
 _UNMASKED = 0.2  # the odds that a common word is just that word, when a service has it for a name
 
@@ -102,7 +104,7 @@ def link(claim: str, vocabulary: Vocabulary, attributes: Attributes) -> list[Lin
     """Each way to mask the sentence, likeliest first."""
     text = unicodedata.normalize("NFKC", claim).translate(str.maketrans("“”‘’–", "\"\"''-"))
     text = re.sub(r"(?i)\bsub-(?=\d)", "under ", re.sub(r"(?i)\bsub-?(?=(?:milli)?second)", "under 1 ", text))
-    text = _without_its_day(_with_shares(text), vocabulary)
+    text = _without_its_day(_with_shares(_with_millions(text, attributes)), vocabulary)
     text = _in_english(text, vocabulary) if HAN.search(_QUOTED.sub("", text)) else text
     found: list[_Found] = []
     for finder in (_quotations, _clocks, _trace_ids, _names, _figures):
@@ -115,6 +117,17 @@ def link(claim: str, vocabulary: Vocabulary, attributes: Attributes) -> list[Lin
     choices = product((True, False), repeat=len(optional))
     left_out = ([slot for slot, kept in zip(optional, own, strict=True) if not kept] for own in choices)
     return [_masked(text, [one for one in found if one[2] not in own], _UNMASKED ** len(own)) for own in left_out]
+
+
+def _with_millions(text: str, attributes: Attributes) -> str:
+    """Before something that is counted, "1.2m" is no time."""
+
+    def million(found: re.Match[str]) -> str:
+        things = found["things"].lower()
+        is_counted = things in _COUNTED or (attributes.named(things) and not _TIMES.search(things))
+        return "M" if is_counted else "m"
+
+    return re.sub(r"(?<=\d)m(?= (?:(?:input|output|total) )?(?P<things>[A-Za-z]{3,}s)\b)", million, text)
 
 
 def _with_shares(text: str) -> str:

@@ -11,8 +11,9 @@ from ..rules import meanings as m
 from ..rules import tree as t
 from ..wording import printable
 from .query import Query, flags_of, parts_of, tokens_of
-from .sets import Sets, Subject
+from .sets import Sets
 from .terms import Terms
+from .things import Subject
 from .windows import during, length_of
 
 _GROUPS = {
