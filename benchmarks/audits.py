@@ -24,6 +24,8 @@ def letters(text):
 
 
 def sources_of(workspace, row, data):
+    if "source" in row:
+        return [workspace.sources.from_text(row["source"], "contract")]
     if isinstance(row.get("contract"), int):
         return [workspace.sources.from_text(other_texts(data)[row["contract"]], "contract")]
     return [path_of(file, data) for file in row["files"]]

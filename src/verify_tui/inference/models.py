@@ -111,8 +111,8 @@ class Models:
 
     def cut(self, prompt: str) -> tuple[str, float] | None:
         """What the cutter writes, with its probability. None if it cannot read the prompt."""
-        [found] = self._ask(CUTTER, "run", [(prompt, "root ::= .+")])
-        return (found[0][0], found[0][1]) if found else None
+        [found] = self._ask(CUTTER, "run", [(prompt,)])
+        return (found[0], found[1]) if found else None
 
     def compare(self, sentence: str, wording: str) -> float:
         """The comparer's probability that the two say the same."""

@@ -20,7 +20,8 @@ _CLASHES = re.compile(
     r"|disagrees?(?! with (?:an?|our|my)\b)|clash(?:es)?)\b"
 )
 _PREVAILS = re.compile(
-    r"(?i)\b(?:prevails?|(?:takes?|ha(?:s|ve)|given|a[cf]{2}orded) (?:precedence|priority)|overrides?|ranks? (?:above|ahead of)"
+    r"(?i)\b(?:prevails?|(?:takes?|ha(?:s|ve)|given|a[cf]{2}orded) (?:precedence|priority)"
+    r"|overrides?|ranks? (?:above|ahead of)"
     r"|(?P<weak>controls?|governs?|supersedes?|appl(?:y|ies)|wins?|controlling|paramount)"
     r"|(?P<passive>(?:overridden|superseded) by|(?:gives? way|yields?|subordinate) to"
     r"|(?:precedence|priority) (?:is|shall be|will be) given to))\b"

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
+from .cutter import Cutter
 from .engine import Engine, LlamaError
 from .reasoner import Reasoner
 from .scorers import Checker, Ranker
 from .tagger import Tagger
-from .translator import Cutter, Translator
+from .translator import Translator
 
 _ROLES: dict[str, Callable[[str], Engine]] = {
     "checker": Checker,

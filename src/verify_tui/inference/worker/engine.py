@@ -72,8 +72,10 @@ class Engine:
         length = llama.llama_token_to_piece(self.vocab, token, buffer, len(buffer), 0, True)
         return buffer.raw[:length]
 
-    def evaluate(self, step: Callable[..., int], sequences: Sequence[Sequence[int]], position: int = 0) -> None:
-        """Run llama_encode or llama_decode over sequences side by side, with output for the last token of each."""
+    def evaluate(
+        self, step: Callable[..., int], sequences: Sequence[Sequence[int]], position: int = 0, each: bool = False
+    ) -> None:
+        """Run llama_encode or llama_decode over sequences side by side, with output for their last or `each` token."""
         batch, index = self._batch, 0
         for sequence_id, tokens in enumerate(sequences):
             for offset, token in enumerate(tokens):
@@ -81,7 +83,7 @@ class Engine:
                 batch.pos[index] = position + offset
                 batch.n_seq_id[index] = 1
                 batch.seq_id[index][0] = sequence_id
-                batch.logits[index] = offset == len(tokens) - 1
+                batch.logits[index] = each or offset == len(tokens) - 1
                 index += 1
         batch.n_tokens = index
         started = time.perf_counter()

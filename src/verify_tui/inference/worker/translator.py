@@ -1,4 +1,4 @@
-"""The translator: the likeliest few queries for a sentence, under a grammar. The cutter writes in the same way."""
+"""The translator: the likeliest few queries for a sentence, under a grammar."""
 
 import heapq
 from collections import defaultdict
@@ -11,39 +11,49 @@ import numpy as np
 from .engine import Engine, LlamaError
 
 _TOKENS = 256
+_LONGEST = 80
+_MOST_TRIED = 5
 _WORTH_TRYING = 0.01  # of the best query's probability
 _Path = tuple[float, tuple[int, ...]]  # the negated probability, so that a heap gives the likeliest first
 
 
-class Translator(Engine):
-    longest = 80  # tokens
-    most_tried = 5
+class Writer(Engine):
+    """An encoder and a decoder that write text."""
 
     def __init__(self, path: str) -> None:
         # T5 aborts the process with flash attention on.
         super().__init__(path, _TOKENS, n_ctx=_TOKENS, flash_attn_type=llama.LLAMA_FLASH_ATTN_TYPE_DISABLED)
         if not llama.llama_model_has_encoder(self.model):
-            raise LlamaError("it is not the translator model.")
-        self._start = llama.llama_model_decoder_start_token(self.model)
+            raise LlamaError("it is not a model that rewrites sentences.")
+        self.start = llama.llama_model_decoder_start_token(self.model)
 
+    def encode(self, prompt: list[int]) -> bool:
+        """False if it is too long."""
+        if len(prompt) > _TOKENS:
+            return False
+        self.forget()
+        self.evaluate(llama.llama_encode, [prompt])
+        self.usage["model_calls"] += 1
+        self.usage["prompt_tokens"] += len(prompt)
+        return True
+
+    def text_of(self, tokens: Sequence[int]) -> str:
+        return b"".join(map(self.piece, tokens)).decode(errors="replace").strip()
+
+
+class Translator(Writer):
     def run(self, pairs: Sequence[tuple[str, str]]) -> list[list[tuple[str, float]]]:
         """For each (sentence, GBNF grammar), queries with their probabilities, likeliest first."""
         return [self._search(self.tokenize(sentence, framed=True), grammar) for sentence, grammar in pairs]
 
     def _search(self, prompt: list[int], grammar: str) -> list[tuple[str, float]]:
         """Write the best query, then go on from the likeliest turnings that it did not take."""
-        fresh = (
-            llama.llama_sampler_init_grammar(self.vocab, grammar.encode(), b"root") if len(prompt) <= _TOKENS else None
-        )
+        fresh = self.encode(prompt) and llama.llama_sampler_init_grammar(self.vocab, grammar.encode(), b"root")
         if not fresh:
             return []
-        self.forget()
-        self.evaluate(llama.llama_encode, [prompt])
-        self.usage["model_calls"] += 1
-        self.usage["prompt_tokens"] += len(prompt)
         found: defaultdict[str, float] = defaultdict(float)
         turnings: list[_Path] = [(-1.0, ())]
-        for _ in range(self.most_tried):
+        for _ in range(_MOST_TRIED):
             if not turnings or -turnings[0][0] < _WORTH_TRYING * max(found.values(), default=0):
                 break
             sampler = llama.llama_sampler_clone(fresh)
@@ -57,11 +67,11 @@ class Translator(Engine):
         chance, tokens = -path[0], path[1]
         for token in tokens:
             if llama.llama_vocab_is_eog(self.vocab, token):
-                return self._text(tokens[:-1]), chance
+                return self.text_of(tokens[:-1]), chance
             llama.llama_sampler_accept(sampler, token)
         self.forget()
-        self.evaluate(llama.llama_decode, [[self._start, *tokens]])
-        while len(tokens) < self.longest:
+        self.evaluate(llama.llama_decode, [[self.start, *tokens]])
+        while len(tokens) < _LONGEST:
             logits = self.logits(-1)
             odds = np.exp(logits - logits.max())
             odds /= odds.sum()  # over all tokens: wanting to write what the grammar forbids is a sign of doubt
@@ -72,17 +82,9 @@ class Translator(Engine):
                 heapq.heappush(turnings, (-chance * float(odds[other]), (*tokens, other)))
             chance *= float(odds[token])
             if llama.llama_vocab_is_eog(self.vocab, token):
-                return self._text(tokens), chance
+                return self.text_of(tokens), chance
             llama.llama_sampler_accept(sampler, token)
             tokens += (token,)
             self.evaluate(llama.llama_decode, [[token]], len(tokens))
             self.usage["output_tokens"] += 1
         return None
-
-    def _text(self, tokens: Sequence[int]) -> str:
-        return b"".join(map(self.piece, tokens)).decode(errors="replace").strip()
-
-
-class Cutter(Translator):
-    longest = 160
-    most_tried = 1

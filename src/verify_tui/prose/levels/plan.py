@@ -2,7 +2,7 @@
 
 import heapq
 import re
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -25,9 +25,9 @@ from ..sorting import ABOUT_MEETING
 from .asked import Sum, agreed, answered, is_of_another_kind
 from .checks import Adds, Falls, LevelGrounds, Reads, Settles, value_of
 from .commitments import NOT_TRAFFIC, RELIABILITY, SPEED, Commitment, commitments_in, unplaced
-from .credits import Credits, credits_in, marks_in, named_in
-from .reckoning import Earned, earned_by, reckoned, the_fee
-from .traffic import Traffic, of_the_customer, rule_for, traffic_for
+from .credits import Credits, Tier, credits_in, marks_in, named_in
+from .reckoning import Earned, applies, earned_by, reckoned, the_fee
+from .traffic import Traffic, of_the_customer, rivals_of, rule_for, traffic_for
 from .wording import Figure, Line, lines_of
 
 MAX_COMMITMENTS = 5  # each takes a step
@@ -57,6 +57,7 @@ class _Result:
     traffic: Traffic
     step: Step
     doubts: tuple[str, ...]
+    rivals: Mapping[str, Decimal]  # what other traffic, which may be meant, would give
 
     @property
     def value(self) -> Decimal:
@@ -65,6 +66,13 @@ class _Result:
     @property
     def is_met(self) -> bool:
         return self.commitment.limit.admits(self.value)
+
+    def upsets(self, tiers: Sequence[Tier]) -> list[str]:
+        def outcome(value: Decimal) -> object:
+            is_met = self.commitment.limit.admits(value)
+            return is_met or [applies(one, self.commitment, value) and (value if one.step else 1) for one in tiers]
+
+        return [words for words, value in self.rivals.items() if outcome(value) != outcome(self.value)]
 
     @property
     def shown(self) -> Figure:
@@ -103,8 +111,11 @@ class _Level:
                 f"{self._name(line).capitalize()} may be a commitment too, and code could not read it."
                 for line in others[:1]
             ]
-        if asks not in ABOUT_MEETING:
-            credits = credits_in(self.lines, every)
+        credits = credits_in(self.lines, every) if asks not in ABOUT_MEETING else None
+        for result in results:
+            tiers = credits.tiers[result.commitment] if credits else []
+            doubts += [f"The outcome differs if the commitment is about {words}." for words in result.upsets(tiers)[:1]]
+        if credits:
             owed = yield from self._credit(results, credits, len(chosen) == len(every), steps)
             doubts += [
                 f"Code could not place the figures in {self._name(line)}."
@@ -182,7 +193,14 @@ class _Level:
         if other != text and evaluate(parse_rule(other), index).figures != result.figures:
             assumed.append("A 4xx answer with an error behind it counts as a failure.")
         step = yield draft.but(depends_on=[read.number], assumptions=assumed)
-        return _Result(commitment, traffic, step, (*doubts, *filter(None, [traffic.doubt])))
+        rivals = {}
+        for rival in rivals_of(traffic, commitment, export):
+            own = parse_rule(rule_for(commitment, rival, not says_which))
+            if (found := evaluate(own, export.index_for(own))).holds is not None:
+                rivals[rival.words] = value_of(
+                    Measured(figures=(found.figures,), translation=translation), commitment.limit
+                )
+        return _Result(commitment, traffic, step, (*doubts, *filter(None, [traffic.doubt])), rivals)
 
     def _credit(
         self, results: Sequence[_Result], credits: Credits, is_whole: bool, steps: list[Step]

@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verify_tui.contracts.text.words import keywords
 from verify_tui.contracts.values.numbers import plain
 from verify_tui.incidents.data import Export
-from verify_tui.incidents.rules import parse_rule
+from verify_tui.incidents.rules import parse_spanset
 
 from .commitments import Commitment
 from .wording import Line
@@ -21,6 +22,8 @@ _EXCLUSION = re.compile(rf"{_LEAVES_OUT.pattern}(?:[^,;)]|, (?=[A-Z]+ /))*")
 _COVERS = re.compile(r"(?i)\b(?:covers?|covered|only|appl(?:y|ies) to|in scope)\b")
 _NAMES_A_PART = re.compile(r"((?:[\w-]+ ){0,2}[\w-]+) (?:API|endpoint|service|requests?|calls?|latency|operation)\b")
 _TENANT = re.compile(r"(?i)[a-z_.]*(?:tenant|customer|client|account|org|company)[a-z_.]*")
+_NO_KIND = ("http.", "url.", "rpc.", "error", "exception", "server.", "net")
+_FEW_KINDS = 12
 _SEARCHED = 20_000  # spans
 _PATH = re.compile(r"(?<![\w/])/[A-Za-z][\w/{}:-]*")
 _GENERAL = keywords(
@@ -40,8 +43,8 @@ class Traffic:
 
 def traffic_for(commitment: Commitment, lines: Sequence[Line], export: Export) -> Traffic:
     line, index = commitment.line, export.index
-    incoming = [index.spans[row] for row in index.select(parse_rule("exists incoming").spans)]  # type: ignore[union-attr]
-    entries = {index.spans[row].name for row in index.select(parse_rule("exists requests").spans)}  # type: ignore[union-attr]
+    incoming = [index.spans[row] for row in index.select(parse_spanset("incoming"))]
+    entries = {index.spans[row].name for row in index.select(parse_spanset("requests"))}
     services, endpoints = {span.service for span in incoming}, {span.name for span in incoming}
 
     def of_endpoints(names: list[str], assumption: str = "") -> Traffic:
@@ -85,6 +88,35 @@ def traffic_for(commitment: Commitment, lines: Sequence[Line], export: Export) -
     )
     assumption = f"{line.passage.clause.name.capitalize()} covers every request in the export."
     return Traffic("requests", "all requests", "" if is_whole else assumption)
+
+
+def rivals_of(traffic: Traffic, commitment: Commitment, export: Export) -> list[Traffic]:
+    """Other traffic that the commitment's words may mean: an endpoint that shares one, or spans with a value named."""
+    line, index = commitment.line, export.index
+    said = _EXCLUSION.sub("", f"{commitment.name}; {line.heading}; {line.text} {line.meanings}")
+    words = keywords(said) - _GENERAL
+    entries = sorted({index.spans[row].name for row in index.select(parse_spanset("requests"))})
+    is_guessed = traffic.assumption and len(entries) > 1
+    rivals = [
+        Traffic(f"(requests & {_selector('name', [name])})", f"{name} requests")
+        for name in (entries if is_guessed else ())
+        if words & keywords(name) and not (name in traffic.words or _is_outdone(name, traffic, entries, words))
+    ]
+    values: defaultdict[str, set[str]] = defaultdict(set)
+    for row in index.select(parse_spanset(traffic.spans))[:_SEARCHED]:
+        for key, value in index.spans[row].attributes.items():
+            values[key] |= {value} if isinstance(value, str) and not key.startswith(_NO_KIND) else set()
+    return rivals + [
+        Traffic(f"({traffic.spans} & {_selector(f'span.{json.dumps(key)}', named)})", f"those with {key} {named[0]}")
+        for key, own in values.items()
+        if len(own) <= _FEW_KINDS
+        and 0 < len(named := sorted(v for v in own if set() < keywords(v) <= words)) < len(own)
+    ]
+
+
+def _is_outdone(name: str, traffic: Traffic, entries: Sequence[str], words: set[str]) -> bool:
+    """Whether an endpoint that was chosen has all the words that this one has, and more."""
+    return any(keywords(name) & words < keywords(other) & words for other in entries if other in traffic.words)
 
 
 def of_the_customer(traffic: Traffic, names: Sequence[str], export: Export) -> Traffic:
