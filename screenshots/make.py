@@ -23,7 +23,9 @@ async def settle(pilot):
         await pilot.app.idle()
 
 
-async def shoot(name, database, files, size, claim="", keys=(), theme="textual-dark", party=(), **options):
+async def shoot(
+    name, database, files, size, claim="", keys=(), theme="textual-dark", party=(), earlier=None, **options
+):
     with Workspace(database, party=party) as workspace:
         app = VerifyApp(workspace, files, **options)
         async with app.run_test(size=size) as pilot:
@@ -31,6 +33,9 @@ async def shoot(name, database, files, size, claim="", keys=(), theme="textual-d
             await settle(pilot)
             if claim:
                 app.main.check(claim)
+                await settle(pilot)
+            if earlier:
+                app.compare_with(earlier)
                 await settle(pilot)
             for key in keys:
                 await pilot.press(*key.split())
@@ -45,6 +50,9 @@ async def shoot(name, database, files, size, claim="", keys=(), theme="textual-d
 async def main(database):
     await shoot("audit", database, [SUPPLY], (110, 34), keys=["ctrl+n"], chain=str(CONTRACTS / "hk_cloud_answer.json"))
     await shoot("summary", database, [SUPPLY], (160, 40), keys=["n"], chain=str(CONTRACTS / "hk_chatbot_summary.md"))
+    await shoot("terms", database, [SUPPLY], (130, 36), keys=["ctrl+t", "down down down down"], party=["Supplier"])
+    theirs = CONTRACTS / "drafts" / "hk_supply_their_draft.md"
+    await shoot("compare", database, [theirs], (130, 44), keys=["down"], party=["Supplier"], earlier=SUPPLY)
     await shoot("small-light", database, [SUPPLY], (80, 24), "Liability is capped in all cases", theme="textual-light")
     await shoot("chinese", database, [CONTRACTS / "lease_zh.txt"], (100, 28), "押金为6万元")
     await shoot(

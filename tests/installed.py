@@ -14,9 +14,9 @@ INSTALLED = Library(models_folder())  # read before any test moves the home fold
 def pulled(*names):
     """Fetch these models on first use. Without a network the tests that need them are skipped, except in CI."""
     try:
-        for name in names:
-            if INSTALLED.state(name) != "installed":
-                INSTALLED.pull(name, lambda *progress: None)
+        lacking = INSTALLED.lacking(names)
+        for done, name in enumerate(lacking, 1):
+            INSTALLED.pull(name, lambda *progress: None, then=lacking[done:])
     except ModelError as error:
         if os.environ.get("CI"):
             raise

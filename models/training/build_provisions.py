@@ -60,14 +60,15 @@ def sentence_examples(data):
     for row, text, stretches in provision_rows(data):
         spans = [(one["kind"], *one["action"]) for one in row["provisions"] if one["action"]]
         for name in ("party", "condition", "exception", "time"):
-            spans += [(name, *one[name]) for one in row["provisions"] if one[name]]
+            spans += [(name, *one[name]) for one in row["provisions"] if one.get(name)]
         words = [word for stretch in stretches for word in WORD.finditer(text, *stretch)]
-        yield tagged(words, spans, "sentences", ("role", "frame"))
+        yield tagged(words, spans, "sentences", ("role",) if row.get("roles_only") else ("role", "frame"))
 
 
 def with_other_modals(example):
     """The same sentence with each plain modal drawn anew, so that the kind is learnt from it and not from the act."""
-    rows = zip(example["words"], example["labels"]["role"], example["labels"]["frame"], strict=True)
+    labels = example["labels"]
+    rows = zip(example["words"], labels["role"], labels.get("frame", labels["role"]), strict=True)
     runs = [list(run) for _, run in groupby(rows, lambda row: row[1])]
     if sum(run[0][1] in MODALS for run in runs) != sum(run[0][1] == "party" for run in runs) or example["valid"]:
         return
@@ -81,7 +82,7 @@ def with_other_modals(example):
             runs[at + 1] = [(word, kind, frame) for word, _, frame in action]
     if is_changed and len(example["words"]) < 70:
         words, roles, frames = zip(*(row for run in runs for row in run), strict=True)
-        yield example | {"words": words, "labels": {"role": roles, "frame": frames}}
+        yield example | {"words": words, "labels": {"role": roles} | ({"frame": frames} if "frame" in labels else {})}
 
 
 def request_examples():
@@ -104,7 +105,7 @@ def request_examples():
 
 def main(data, scratch):
     real = list(sentence_examples(data))
-    varied = [one for example in real * 2 for one in with_other_modals(example)]
+    varied = [one for example in real for one in with_other_modals(example)]
     write(scratch, "provisions", [*real, *varied, *request_examples()])
 
 

@@ -24,12 +24,14 @@ from build_examples import (
     write,
     written_examples,
 )
+from edited import READER_UNSEEN, edits
 from labelled import finding_of, records
 from other_contracts import HELD_OUT, clauses_holding, contracts_in, excerpts, nearest_elsewhere
 
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.text.sentences import sentences
 from verify_tui.contracts.text.words import SearchIndex, keywords, stems
+from verify_tui.contracts.witnesses.edits import as_redline, good_for
 from verify_tui.contracts.witnesses.workings import with_workings
 from verify_tui.inference.prompts import NO_ANSWER, checker_prompt
 from verify_tui.inference.spelling import spelt_out
@@ -129,6 +131,22 @@ def summary_examples(data, contracts):
         yield read(" ".join(own.sample(parts, len(parts))), row["claim"], TARGETS[row["label"]], group="summaries")
 
 
+def edit_examples(data):
+    """Each edit for one of its parties, and half of them undone, so that neither answer is the likelier."""
+    for row in edits(data):
+        own = random.Random(row["after"])
+        sides = [(row[name], name == "favours") for name in ("favours", "harms") if row[name]]
+        if sides and int(row["contract"]) % READER_UNSEEN:
+            (party, is_good), is_undone = own.choice(sides), own.random() < 0.5
+            text = as_redline(*[row["before"], row["after"]][:: -1 if is_undone else 1])
+            yield read(
+                text,
+                good_for(party),
+                "yes" if is_good != is_undone else "no",
+                group="edits" if row["before"] else "added",
+            )
+
+
 def short_examples():
     for name in ("clauses", "answers", "neighbours", "sums", "precedence"):
         for text, *lines in blocks_of(name):
@@ -170,7 +188,12 @@ def as_the_app_asks(example):
 def main(data, scratch):
     contracts = contracts_in(data)
     found = [*public_examples(data), *other_examples(contracts), *short_examples()]
-    found += [*planted_examples(contracts), *value_examples(contracts), *summary_examples(data, contracts)]
+    found += [
+        *planted_examples(contracts),
+        *value_examples(contracts),
+        *summary_examples(data, contracts),
+        *edit_examples(data),
+    ]
     for name in ("terms", "steps"):
         written = []
         written_examples(name, written, [])

@@ -1,8 +1,9 @@
 """Fit the weights that turn the witnesses' readings into probabilities, and write models/shipped/calibration.json.
 
     python models/training/calibrate.py playbooks SCRATCH HELD_OUT.json    # from train_checker.py --hold-out 0
-    python models/training/calibrate.py KIND DATA      # claims, prose, values, provisions, chinese or translations
+    python models/training/calibrate.py KIND DATA
 
+A KIND is claims, prose, values, provisions, bindings, chinese or translations.
 Each runs the app's own chains on labelled examples that the models were not trained on.
 """
 
@@ -15,6 +16,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 import planted_faults
 import playbooks as playbook_scores
+import provision_lists
 import trace_claims
 import typed_claims
 from build_examples import blocks_of
@@ -28,6 +30,7 @@ from verify_tui.contracts.plans import Ask, drafters_for, steps, value
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.text.words import keywords
 from verify_tui.contracts.verify import ContractGrounds, findings, readings
+from verify_tui.contracts.verify.bindings import binding_clues
 from verify_tui.contracts.verify.prose import Prose
 from verify_tui.contracts.verify.search import search_clues
 from verify_tui.contracts.witnesses import chinese as by_code
@@ -210,6 +213,12 @@ def provisions(data):
     fit_likelihood("provision", examples)
 
 
+def bindings(data):
+    with scratch_workspace() as workspace:
+        found = [one for own in provision_lists.marked(workspace, data, "provisions_tuning") for one in own.found]
+    fit_likelihood("binding", [(binding_clues(next(one.plan).assertion), one.is_right) for one in found])
+
+
 def chinese(data):
     examples, own = [], by_code.likelihood
     for text, *lines in blocks_of("chinese"):
@@ -237,5 +246,7 @@ def translations(data):
 
 
 if __name__ == "__main__":
-    kinds = {one.__name__: one for one in (playbooks, claims, prose, values, provisions, chinese, translations)}
+    kinds = {
+        one.__name__: one for one in (playbooks, claims, prose, values, provisions, bindings, chinese, translations)
+    }
     kinds[sys.argv[1]](*map(Path, sys.argv[2:]))

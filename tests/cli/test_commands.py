@@ -69,6 +69,8 @@ def test_claims_on_a_real_export(shared_data):
 def test_a_run_is_ruled_on_shown_and_exported(tmp_path):
     run("project", "add", CHECKOUT)
     run_id = json.loads(run("check", "checkout never triggers a refund", "--json").stdout)["id"]
+    assert run_id not in run("queue").stdout
+    run("queue", "--add", run_id)
     assert run_id in run("queue").stdout
     assert run("rule", run_id, "rejected").returncode == 2
     assert run("rule", run_id, "rejected", "--reason", "refunds are expected").returncode == 0

@@ -8,6 +8,7 @@ from verify_tui.schema import (
     AssumptionMark,
     Attempt,
     Check,
+    Correction,
     Downgrade,
     Draft,
     Evidence,
@@ -26,6 +27,7 @@ QUOTE = "1. 租金每月港币 HK$48,000。\n# <script>alert(1)</script> *not bo
 
 @pytest.fixture
 def awkward():
+    when = "2026-03-02T10:00:00+00:00"
     """One report with everything that a format could get wrong."""
     quote = Evidence(
         type="doc", ref="doc:1:0-9", content=QUOTE, supports="fail", location="租约_[draft].pdf, page 2, clause 4.1"
@@ -75,8 +77,16 @@ def awkward():
         warnings=[],
         caveats=[],
         review_state="rejected",
+        correction=Correction(
+            verdict="pass",
+            finding="supported",
+            answer="<r>HK$476,000</r>",
+            place="租约_[draft].pdf, page 4, clause 9",
+            reason="-See the <script> rider.",
+            who="analyst",
+            when=when,
+        ),
     )
-    when = "2026-03-02T10:00:00+00:00"
     trail = [
         AssumptionMark(step=1, assumption="Rent is in HKD.", verified=True, who="analyst", when=when),
         Ruling(state="rejected", reason="-See the rider.", finding="supported", ref="r", who="analyst", when=when),

@@ -40,10 +40,12 @@ def test_markdown_reads_back_with_only_them_in_bold(before, words, after):
 
 
 def test_a_question_is_answered_and_not_counted_as_a_failure(awkward, awkward_review):
-    asked = SavedRun(awkward.outcome.but(asks="yes_no", conclusion="No. It is more.", review_state="pending"))
+    asked = SavedRun(
+        awkward.outcome.but(asks="yes_no", conclusion="No. It is more.", review_state="pending", correction=None)
+    )
     awkward_review.rows[0].cells["rent"] = asked
     page = render(awkward_review, ".md").decode()
-    assert "| → No, medium confidence | It is more. |" in page and "1 refused, 1 no," in page
+    assert "→ Noted, medium confidence | No. It is more. |" in page and "1 to check, 1 noted," in page
     assert "Fail" not in page.replace("Failed on", "")
     rows = csv.DictReader(io.StringIO(render(awkward_review, ".csv").decode("utf-8-sig")))
     assert [row["Verdict"] for row in rows if row["Check"] == "rent"] == ["No"]

@@ -106,7 +106,7 @@ def test_a_review_shows_later_rulings_deadlines_and_bad_files(real_models, works
     run = review.outcomes()[1]
     workspace.history.rule(run.id, "rejected", "Read the arbitration clause.", "supported", "15.2")
     for ending in GRID_ENDINGS:
-        export_review(workspace, review, tmp_path / f"grid{ending}")
+        export_review(workspace, review, tmp_path / f"grid{ending}", chains=True)
         text = text_in(tmp_path / f"grid{ending}")
         wanted = ("Read the arbitration clause.", "clause 15.1", "empty.pdf", run.models["checker"])
         assert all(piece in text for piece in wanted) and "client-x" not in text

@@ -58,7 +58,7 @@ def test_a_workbook_has_no_formula_and_a_real_date(awkward_review):
     cells = [cell for sheet in book for row in sheet.rows for cell in row if cell.value]
     assert {cell.data_type for cell in cells} == {"s", "d"}
     assert (book["Grid"]["A3"].value, book["Grid"]["B2"].value) == ("=cmd.pdf", datetime(2026, 9, 30))
-    assert "<r>HK$576,000</r>" in [str(cell.value).strip() for cell in cells]
+    assert "<r>HK$476,000</r>" in [str(cell.value).strip() for cell in cells]
 
 
 def test_csv_has_no_formula_and_opens_as_utf8(awkward_review):
@@ -69,7 +69,9 @@ def test_csv_has_no_formula_and_opens_as_utf8(awkward_review):
 
 
 def test_text_too_long_for_a_cell_is_cut_and_says_so(awkward, awkward_review):
-    awkward_review.rows[0].cells["rent"] = SavedRun(awkward.outcome.but(conclusion="租" * 40_000))
+    awkward_review.rows[0].cells["rent"] = SavedRun(
+        awkward.outcome.but(conclusion="租" * 40_000, review_state="pending", correction=None)
+    )
     text = openpyxl.load_workbook(io.BytesIO(render(awkward_review, ".xlsx")))["Grid"]["E2"].value
     assert text.endswith("[cut to fit the cell]") and len(text) < sheets.MAX_CELL_CHARACTERS + 30
 

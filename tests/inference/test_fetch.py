@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import shutil
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from verify_tui.inference import Library, catalogue
+from verify_tui.inference.fetch import fetch_as_gguf
 from verify_tui.schema import InputError, ModelError
 
 NAME = "qwen3-4b"
@@ -124,3 +126,18 @@ def test_only_the_published_bytes_are_imported_under_its_name(hub, tmp_path):
 def test_every_file_in_the_catalogue_is_pinned():
     assert {len(entry.revision) for entry in catalogue().values()} == {40}
     assert {len(checksum) for entry in catalogue().values() for checksum in entry.files.values()} == {64}
+
+
+def test_two_models_on_one_base_are_downloaded_once(hub, tmp_path, monkeypatch):
+    monkeypatch.setitem(catalogue(), "twin", replace(catalogue()[NAME], name="twin"))
+
+    def fetch_and_keep(*given):  # a conversion leaves what it was made from
+        return shutil.copyfile(fetch_as_gguf(*given), given[1] / "converted.gguf")
+
+    monkeypatch.setattr("verify_tui.inference.fetch.fetch_as_gguf", fetch_and_keep)
+    library = Library(tmp_path)
+    library.pull(NAME, lambda *news: None, then=["twin"])
+    asked = len(hub.requests)
+    library.pull("twin", lambda *news: None)
+    assert len(hub.requests) == asked and library.has("twin") and not list(tmp_path.glob("*.partial"))
+    assert library.download_size([NAME, "twin"]) == "1 MB"

@@ -71,6 +71,9 @@ def test_the_tools_and_their_arguments(ask, mode):
         "trace_search": {"query", "limit", "offset", "files"},
         "crash_recurrence": {"signature", "since", "version", "files"},
         "verify_get_run": {"run_id", "field", "offset"},
+        "verify_terms": {"files", "offset"},
+        "verify_compare": {"before", "after"},
+        "verify_review": {"files", "playbook", "questions", "memo", "offset"},
     }
 
 
@@ -269,3 +272,21 @@ def test_a_saved_run_on_files_outside_the_roots_is_not_given_out(ask, tmp_path):
         run = next(workspace.traces.assert_rules(RULE, [tmp_path / "private.json"])).result()
     (result,) = ask(("verify_get_run", {"run_id": run.id}))
     assert not result["ok"] and "inside the roots" in result["reason"]
+
+
+def test_a_lawyers_work(ask, root):
+    text = (
+        "1. Term. This Agreement runs from 1 March 2026 to 28 February 2029.\n\n2. The Buyer shall pay within {} days."
+    )
+    for name, days in (("ours.txt", 30), ("theirs.txt", 90)):
+        (root / name).write_text(text.format(days))
+    terms, compared, review, outside = ask(
+        ("verify_terms", {"files": ["ours.txt"]}),
+        ("verify_compare", {"before": "ours.txt", "after": "theirs.txt"}),
+        ("verify_review", {"files": ["ours.txt", "theirs.txt"], "questions": ["How long has the Buyer to pay?"]}),
+        ("verify_compare", {"before": "ours.txt", "after": "../h.db"}),
+    )
+    assert "2029-02-28" in [line.get("date") for line in terms["lines"]]
+    assert [(change["material"], "90 days" in change["summary"]) for change in compared["changes"]] == [(True, True)]
+    assert [line["result"] for line in review["lines"]] == ["30 days", "90 days"]
+    assert not outside["ok"]

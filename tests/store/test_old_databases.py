@@ -33,9 +33,10 @@ def test_runs_from_before_witnesses_lose_nothing_and_keep_their_verdicts(tmp_pat
             saved = workspace.database.value("SELECT original FROM reports WHERE run_id = ?", run.id)
             assert '"deciding"' not in saved and '"asks"' not in saved
             outcome = workspace.history.load(run.id, original=True)
-            outcome = outcome.but(review_state="pending") if isinstance(outcome, Report) else outcome
+            assert result_of(run.ending) == result_of(outcome)
+            outcome = outcome.but(review_state="pending", correction=None) if isinstance(outcome, Report) else outcome
             assert holds(outcome.model_dump(mode="json"), json.loads(saved))
-            assert result_of(run.ending) == result_of(outcome) and result_of(outcome).word == run.verdict
+            assert result_of(outcome).word == run.verdict
 
 
 def test_a_saved_question_keeps_its_answer_and_witnesses(tmp_path):
@@ -43,6 +44,13 @@ def test_a_saved_question_keeps_its_answer_and_witnesses(tmp_path):
         [run] = workspace.history.find()
         step = workspace.history.load(run.id).reasoning_steps[0]
         assert (result_of(run.ending).word, step.proposed_by) == ("No", "the checker") and step.evidence[0].deciding
+
+
+def test_a_saved_correction_still_leads(tmp_path):
+    with Workspace(unpacked(tmp_path, 3), project="drafts") as workspace:
+        [run] = workspace.history.find()
+        report = workspace.history.load(run.id)
+        assert (result_of(run.ending).word, result_of(report).word, report.answer) == ("45 days", "45 days", "30 days")
 
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))

@@ -189,6 +189,7 @@ def test_the_palette_offers_what_can_be_done_and_a_project_can_be_switched(works
         assert "Diagnose" in titles() and "Adopt" not in titles()
         await press(pilot, "=checkout never triggers a refund", "enter")
         assert {"Adopt", "Edit the rule", "Export a memo"} <= titles()
+        workspace.history.enqueue(workspace.history.find()[0].id)
         for title, expected in (
             ("Dashboard", "Calibration"),
             ("Review queue", "refund"),

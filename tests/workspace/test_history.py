@@ -41,6 +41,9 @@ def test_a_ruling_on_a_trace_claim_is_named_next_time_until_it_is_overturned(wor
 
 def test_the_queue_puts_doubt_first_and_the_dashboard_counts_rulings(workspace, run_id):
     passed = workspace.check("checkout calls payment", [CHECKOUT]).result()
+    assert not workspace.history.queue()
+    for one in (passed.id, run_id):
+        workspace.history.enqueue(one)
     assert [run.id for run in workspace.history.queue()] == [run_id, passed.id]
     workspace.history.rule(run_id, "rejected", "Expected.")
     workspace.history.adopt_all([run_id, passed.id])

@@ -4,7 +4,7 @@ from .confidence import BELOW_HIGH, FAILED, RELIABLE, is_reliable, level_of, nee
 from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter, Proposal, Revisable, refuse
 from .engine import MAX_STEPS, run_chains
 from .job import Job
-from .marks import with_marks
+from .marks import with_marks, with_standing
 from .refuted import without_assuming
 from .report import build_report
 from .sentences import Chains, Sentence, run_sentences, sentence_report
@@ -39,5 +39,6 @@ __all__ = [
     "unchecked",
     "verify",
     "with_marks",
+    "with_standing",
     "without_assuming",
 ]

@@ -2,11 +2,18 @@
 
 from collections.abc import Sequence
 
-from verify_tui.schema import AssumptionMark, Report, Step
+from verify_tui.schema import AssumptionMark, Change, Part, Report, Step
 
 from .confidence import settle
 from .report import build_report
 from .sentences import text_report
+
+
+def with_standing(changes: Sequence[Change], report: Report) -> list[Change]:
+    """Each change has one chain, and takes its confidence and its steps."""
+    whole = Part(claim="", confidence=report.confidence, steps=[step.number for step in report.reasoning_steps])
+    parts = zip(changes, report.parts or [whole], strict=False)
+    return [change.but(confidence=part.confidence, steps=part.steps) for change, part in parts]
 
 
 def with_marks(report: Report, marks: Sequence[AssumptionMark]) -> Report:
@@ -24,4 +31,11 @@ def with_marks(report: Report, marks: Sequence[AssumptionMark]) -> Report:
         if report.texts
         else build_report(report, steps, report.limitations, [part.claim for part in report.parts])
     )
-    return again.but(usage=report.usage, review_state=report.review_state, suspects=report.suspects)
+    again = again.but(conclusion=report.conclusion) if report.changes else again
+    return again.but(
+        usage=report.usage,
+        review_state=report.review_state,
+        suspects=report.suspects,
+        correction=report.correction,
+        changes=with_standing(report.changes, again),
+    )

@@ -12,7 +12,7 @@ from verify_tui.schema import (
     Question,
     Report,
     Step,
-    Verdict,
+    verdict_for,
 )
 
 from .confidence import DECIDED, LEVELS, RELIABLE, claimed_level, level_of, rests_on_failure
@@ -41,7 +41,7 @@ def build_report(question: Question, steps: Sequence[Step], limitations: list[st
     return Report(
         **{name: getattr(question, name) for name in Question.model_fields},
         **standing(steps, evidence, min(1.0 if step.belief is None else step.belief for step in deciding), conflict),
-        verdict=_verdict(finding, question.passing, doubtful and not audit),
+        verdict="uncertain" if doubtful and not audit else verdict_for(finding, question.passing),
         finding=finding,
         answer=deciding[0].answer if finding != "undecided" else None,
         asks=deciding[0].asks if len(conclusions) == 1 else "claim",
@@ -110,14 +110,6 @@ def _joint_finding(findings: Sequence[Finding]) -> Finding:
     """One contradicted part sinks a compound claim, and only support for all of them carries it."""
     order: tuple[Finding, ...] = ("contradicted", "undecided", "not_addressed", "supported")
     return min(findings, key=order.index)
-
-
-def _verdict(finding: Finding, passing: list[Finding] | None, doubtful: bool) -> Verdict:
-    if doubtful or finding == "undecided":
-        return "uncertain"
-    if passing is not None:
-        return "pass" if finding in passing else "fail"
-    return "pass" if finding == "supported" else "fail" if finding == "contradicted" else "uncertain"
 
 
 def _conclusion(deciding: Sequence[Step], finding: Finding, conflict: bool) -> str:

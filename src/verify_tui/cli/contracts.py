@@ -101,21 +101,32 @@ def audit(workspace: "Workspace", text: str, files: tuple[str, ...], target: str
 
 @click.command()
 @click.argument("paths", nargs=-1, type=options.FILE, metavar="PATH...")
-@click.option("--playbook", required=True, metavar="NAME|FILE", help="nda, commercial, or your own YAML file.")
+@click.option("--playbook", metavar="NAME|FILE", help="nda, commercial, or your own YAML file.")
 @click.option("--check", "checks", multiple=True, metavar="ID", help="Only this check. Can be repeated.")
-@click.option("--ask", "questions", multiple=True, metavar="QUESTION", help="Also ask this of every contract.")
+@click.option(
+    "--ask", "questions", multiple=True, metavar="QUESTION", help="Ask this of every contract. It needs no playbook."
+)
 @click.option(
     "--export", "target", type=click.Path(dir_okay=False), help="Also write .xlsx, .csv, .docx, .md, .html or .json."
+)
+@click.option("--chains", is_flag=True, help="Give a memo an appendix with every chain.")
+@click.option(
+    "--comments",
+    type=click.Path(file_okay=False),
+    metavar="FOLDER",
+    help="Write the issues into a copy of each .docx, as Word comments.",
 )
 @options.as_json
 @options.with_workspace("party", "as_of")
 def review(
     workspace: "Workspace",
     paths: tuple[str, ...],
-    playbook: str,
+    playbook: str | None,
     checks: tuple[str, ...],
     questions: tuple[str, ...],
     target: str | None,
+    chains: bool,
+    comments: str | None,
     as_json: bool,
 ) -> int:
     """Run every check of a playbook on every file. Folders are walked, and finished work is not redone."""
@@ -126,6 +137,10 @@ def review(
 
     from .output import exit_code, outlive_the_reader, status, summary_line, write, write_json
 
+    if not (playbook or questions):
+        raise click.UsageError("Give --playbook, --ask or both.")
+    if comments and not Path(comments).is_dir():
+        raise click.UsageError(f"There is no folder {comments}.")
     if target:
         from verify_tui.export import check_target
 
@@ -158,7 +173,12 @@ def review(
     if target:
         from verify_tui.export import export_review
 
-        export_review(workspace, job, Path(target))
+        export_review(workspace, job, Path(target), chains)
+    if comments:
+        from verify_tui.export import export_comments
+
+        for told in export_comments(workspace, job, Path(comments)):
+            write(told, hang=2, err=True)
     for note in job.notes:
         write(note, hang=2, err=True)
     counts = Counter(result_of(outcome).kind for outcome in outcomes)

@@ -121,16 +121,6 @@ def recurrence(
 
 
 @click.command()
-@click.argument("before", type=options.FILE)
-@click.argument("after", type=options.FILE)
-@options.as_json
-@options.with_workspace()
-def compare(workspace: "Workspace", before: str, after: str, as_json: bool) -> int:
-    """Did the fix work? Compare an export, or a folder, from before with one from after."""
-    return _shown(workspace.traces.compare([before], [after]), as_json)
-
-
-@click.command()
 @click.argument("selector")
 @options.files
 @click.option("--limit", type=click.IntRange(1), default=50, show_default=True)
@@ -205,4 +195,4 @@ def watch(
         time.sleep(2)
 
 
-COMMANDS = [assert_, diagnose, runbook, recurrence, compare, search, watch]
+COMMANDS = [assert_, diagnose, runbook, recurrence, search, watch]

@@ -16,6 +16,7 @@ from verify_tui import presentation as say
 from verify_tui.chain import level_of
 from verify_tui.schema import (
     AssumptionMark,
+    Change,
     Finished,
     Outcome,
     Outlined,
@@ -24,6 +25,7 @@ from verify_tui.schema import (
     Report,
     Ruling,
     Settled,
+    Started,
     Step,
     Verified,
 )
@@ -112,9 +114,13 @@ def table(rows: Sequence[Sequence[str]]) -> None:
 
 def show_run(run: Run, as_json: bool) -> Outcome:
     """Print the steps as they are verified, or the sentences of a text as they are settled, and then the verdict."""
-    sentences = 0
+    sentences, of_drafts = 0, False
     for event in run:
-        if isinstance(event, Outlined):
+        if isinstance(event, Started):
+            of_drafts = event.question.mode == "compare" and bool(event.question.sources[0].text_id)
+        elif isinstance(event, Verified) and of_drafts:
+            status(f"Weighing change {event.step.part}")
+        elif isinstance(event, Outlined):
             sentences = len(event.parts)
         elif isinstance(event, Settled) and not as_json:
             status()
@@ -123,6 +129,7 @@ def show_run(run: Run, as_json: bool) -> Outcome:
         elif isinstance(event, Verified) and not (as_json or sentences):
             show_step(event.step)
         elif isinstance(event, Finished):
+            status()
             write_json(event.outcome) if as_json else show_verdict(event.outcome)
     return run.result()
 
@@ -158,6 +165,25 @@ def show_sentence(number: int, part: Part) -> None:
         write(f"{say.sentence_title(part)}. {part.conclusion}", indent=5)
 
 
+def show_changes(changes: Sequence[Change]) -> None:
+    """Immaterial ones are folded to a line each, which still gives their changed words."""
+    for number, change in enumerate(changes, 1):
+        colour = {"worse": "red", "better": "green", None: "yellow"}[change.effect] if change.material else None
+        write(
+            f"{say.change_mark(change)} {number}. {say.change_title(change)}", hang=5, fg=colour, bold=change.material
+        )
+        write(change.summary, indent=5, dim=not change.material)
+        is_cut = "more changes" in change.summary or "…" in change.summary
+        for sign, marked in zip("−+", say.changed_words(change), strict=True):
+            if marked and (change.material or is_cut) and change.kind != "moved":
+                is_part = change.kind == "changed"
+                write(
+                    f"{sign} " + "".join(f"[{words}]" if own and is_part else words for words, own in marked),
+                    indent=5,
+                    hang=2,
+                )
+
+
 def show_step(step: Step) -> None:
     colour = COLOURS[level_of(step.confidence)]
     for attempt in step.attempts if step.verification.passed else step.attempts[:-1]:
@@ -174,15 +200,22 @@ def show_step(step: Step) -> None:
 
 
 def show_verdict(outcome: Outcome, trail: Sequence[Ruling | AssumptionMark] = (), notices: Sequence[str] = ()) -> None:
+    show_changes(getattr(outcome, "changes", ()))
     write()
     if not isinstance(outcome, Report):
         write(say.badge(outcome), bold=True)
         write(outcome.reason)
         return
-    emit(click.style(say.badge(outcome), bold=True, fg=COLOURS[outcome.confidence]))
+    emit(
+        click.style(
+            say.badge(outcome), bold=True, fg="blue" if say.is_disputed(outcome) else COLOURS[outcome.confidence]
+        )
+    )
     write(say.conclusion_after_result(outcome))
+    if say.is_disputed(outcome):
+        write(f"The model had found: {say.as_first_found(outcome)}", dim=True)
     _section("", [*notices, *say.lowerings(outcome), *filter(None, [outcome.guidance])])
-    if outcome.texts:  # each sentence has given its own evidence and doubts
+    if outcome.texts or outcome.changes:  # each sentence has given its own evidence and doubts
         _section("Limitations", outcome.limitations)
         _section("Rulings", [say.trail_line(entry) for entry in trail])
         write()
@@ -218,7 +251,7 @@ def summary_line(outcome: Outcome) -> str:
     result = say.result_of(outcome)
     if isinstance(outcome, Report):
         return (
-            f"{result.mark} {result.word} ({outcome.confidence}) {outcome.check or outcome.claim}: "
+            f"{result.mark} {result.word} ({say.standing_of(outcome)}) {outcome.check or outcome.claim}: "
             f"{say.conclusion_after_result(outcome)}"
         )
     return f"{result.mark} {result.word} {outcome.check or ''} {outcome.reason}"

@@ -69,9 +69,12 @@ def history(workspace: "Workspace", **wanted: Any) -> None:
 @click.command()
 @_filters
 @click.option("--state", type=click.Choice(_STATES), default="pending", show_default=True)
+@click.option("--add", "added", multiple=True, metavar="RUN", help="First send this typed question to the queue.")
 @options.with_workspace()
-def queue(workspace: "Workspace", **wanted: Any) -> None:
+def queue(workspace: "Workspace", added: Sequence[str], **wanted: Any) -> None:
     """List the runs that await a ruling, the least certain and most severe first."""
+    for run in added:
+        workspace.history.enqueue(run)
     _list(workspace, order="urgent", **wanted)
 
 
@@ -102,6 +105,7 @@ def show(workspace: "Workspace", run: str, original: bool, as_json: bool) -> int
 @click.argument("state", type=click.Choice(_STATES[1:]))
 @click.option("--reason", default="", help="Needed to reject or overturn.")
 @click.option("--finding", type=click.Choice(["supported", "contradicted", "not_addressed"]), help="The right finding.")
+@click.option("--answer", help="The right value. It then stands in place of the model's.")
 @click.option("--clause", "ref", help="The right clause: its number, or a ref from `inspect`.")
 @click.option("--sentence", type=click.IntRange(1), help="Only this sentence of an audited text.")
 @options.as_json

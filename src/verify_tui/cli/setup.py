@@ -26,13 +26,14 @@ def pull_with_progress(library: "Library", names: Sequence[str], portable: bool 
 
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-    for name in names:
+    for done, name in enumerate(names, 1):
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task(name)
             library.pull(
                 name,
                 lambda what, done, total: bar.update(task, description=what, completed=done, total=total or None),  # noqa: B023 - used at once
                 portable,
+                then=names[done:],
             )
         console.print(f"{name} is installed.", highlight=False)
 
@@ -53,11 +54,12 @@ def pull(names: tuple[str, ...], starters: bool) -> None:
     by_default = not (names or starters)
     asked = [*STARTERS, SECOND_READER] if by_default else [*(STARTERS if starters else ()), *names]
     wanted = [name for name in dict.fromkeys(asked) if library.state(name, thorough=True) != "installed"]
-    for name in wanted:
-        if by_default and name == SECOND_READER:
-            size = library.download_size([name])
-            click.echo(f"Contracts can be checked now. Next is the optional second reader ({size}).", err=True)
-        pull_with_progress(library, [name])
+    last = [SECOND_READER] * (by_default and SECOND_READER in wanted)
+    pull_with_progress(library, [name for name in wanted if name not in last])
+    if last:
+        size = library.download_size(last)
+        click.echo(f"Contracts can be checked now. Next is the optional second reader ({size}).", err=True)
+        pull_with_progress(library, last)
     if not wanted:
         click.echo("Already installed and intact.", err=True)
 

@@ -113,6 +113,48 @@ class Locates:
 
 
 @dataclass(frozen=True)
+class Accepts:
+    """The conclusion holds an answer that earlier steps found against those that a playbook accepts."""
+
+    accepted: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Binds:
+    """The sentence gives these parties a duty, a right or a prohibition."""
+
+    names: tuple[str, ...]  # all that they are called
+    kind: str
+    sentence: str  # with its lead-in
+    clues: Clues
+
+
+@dataclass(frozen=True)
+class Differs:
+    """The earlier draft has the first words, and the later the second. Either may be empty."""
+
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Matters:
+    before: str
+    after: str
+    is_material: bool
+    odds: float | None  # the word model's log odds that it is material. None where the kind of change settles it
+
+
+@dataclass(frozen=True)
+class Favours:
+    before: str
+    after: str
+    is_better: bool  # for us
+    clues: Clues  # each model's log odds that it is
+    burden: int  # 1 if the words that changed burden us, -1 if they serve us, and else 0
+
+
+@dataclass(frozen=True)
 class Judges:
     """The conclusion is a legal judgement on these earlier steps, and rests on its assumptions."""
 

@@ -14,8 +14,8 @@ DOUBTED = 0.8  # keeps it below high confidence
 _NAMED = 6
 
 
-def listed(items: Sequence[object]) -> str:
-    shown = [str(item) for item in items[:_NAMED]] + ([f"{len(items) - _NAMED} more"] if len(items) > _NAMED else [])
+def listed(items: Sequence[object], most: int = _NAMED) -> str:
+    shown = [str(item) for item in items[:most]] + ([f"{len(items) - most} more"] if len(items) > most else [])
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 

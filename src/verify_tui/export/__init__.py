@@ -3,21 +3,29 @@
 from .files import (
     GRID_ENDINGS,
     RUN_ENDINGS,
+    TERMS_ENDINGS,
+    check_ending,
     check_target,
+    export_comments,
     export_junit,
     export_precedents,
     export_review,
     export_run,
+    export_terms,
 )
 from .target import check_replaceable
 
 __all__ = [
     "GRID_ENDINGS",
     "RUN_ENDINGS",
+    "TERMS_ENDINGS",
+    "check_ending",
     "check_replaceable",
     "check_target",
+    "export_comments",
     "export_junit",
     "export_precedents",
     "export_review",
     "export_run",
+    "export_terms",
 ]

@@ -1,13 +1,15 @@
 """What a memo is made of, whatever its format. Every string in a block is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 # Ink and paper for each confidence, and for a result that has none. A word always goes with the colour.
 TONES = {
     "high": ("1B5E20", "E6F4EA"),
     "medium": ("7A4F00", "FFF4D6"),
     "low": ("A31515", "FDE8E8"),
+    "ruled": ("14477A", "E4EEF9"),  # a person's own answer
     "none": ("3C4650", "EEF0F2"),
 }
 HIGHLIGHT = "FFF0A0"  # the paper under deciding words, which are also bold
@@ -49,7 +51,20 @@ class Cell:
     text: str
     tone: str = ""
     code: bool = False
-    bold: Sequence[tuple[int, int]] = ()  # stretches of the text, in a workbook
+    bold: Sequence[tuple[int, int]] = ()  # stretches of the text
+
+    def stretches(self) -> list[tuple[str, bool]]:
+        """Each with whether it is bold."""
+        cuts = [0, *(edge for span in self.bold for edge in span), len(self.text)]
+        return [(self.text[start:end], bool(at % 2)) for at, (start, end) in enumerate(pairwise(cuts)) if start < end]
+
+
+def cell_of(stretches: Iterable[tuple[str, bool]], tone: str = "") -> Cell:
+    text, bold = "", []
+    for words, is_bold in stretches:
+        bold += [(len(text), len(text) + len(words))] * is_bold
+        text += words
+    return Cell(text, tone, bold=bold)
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,8 @@ def _block(block: Block) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    text = f"<code>{_text(cell.text)}</code>" if cell.code else _text(cell.text)
+    text = "".join(f"<b>{_text(words)}</b>" if is_bold else _text(words) for words, is_bold in cell.stretches())
+    text = f"<code>{text}</code>" if cell.code else text.replace("\n", "<br>")
     return f'<td class="{cell.tone}">{text}</td>' if cell.tone else f"<td>{text}</td>"
 
 

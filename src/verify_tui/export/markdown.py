@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from verify_tui.presentation import one_line, printable
 
-from .blocks import Banner, Block, Bullets, Heading, Marked, Memo, Paragraph, Quote, Table
+from .blocks import Banner, Block, Bullets, Cell, Heading, Marked, Memo, Paragraph, Quote, Table
 
 # Only what could be syntax is escaped, so that the file also reads well as plain text.
 _INLINE = re.compile(r"[\\`*\[\]<|~$#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -35,8 +35,15 @@ def _block(block: Block) -> str:
         case Bullets(items):
             return "\n".join(f"- {_text(item)}" for item in items)
         case Table(columns, rows):
-            cells = [map(_text, columns), ["---"] * len(columns), *([_text(c.text) for c in row] for row in rows)]
+            cells = [map(_text, columns), ["---"] * len(columns), *(list(map(_cell, row)) for row in rows)]
             return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+
+def _cell(cell: Cell) -> str:
+    if not cell.bold:
+        return _text(cell.text)
+    parts = ((_inline(re.sub(r"\s+", " ", printable(words))), is_bold) for words, is_bold in cell.stretches())
+    return "".join(f"<b>{words}</b>" if is_bold else words for words, is_bold in parts)
 
 
 def _quote_lines(quote: Quote) -> Iterator[str]:

@@ -48,6 +48,7 @@ class SavedRow:
     flags: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     error: str = ""  # why the file could not be read
+    skipped: Collection[str] = ()  # the checks that are for other kinds of contract
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,11 @@ class SavedReview:
     rows: list[SavedRow]
     as_of: date
     party: list[str] = field(default_factory=list)
+    with_chains: bool = False
+
+    def name_of(self, check: str) -> str:
+        """A typed question has only a number for an id."""
+        return self.checks[check] if check.startswith("question-") else check
 
     @property
     def runs(self) -> list[SavedRun]:
@@ -134,7 +140,7 @@ def _row(workspace: "Workspace", row: "Row", checks: list[str], mask: bool, name
     notices = workspace.history.changed_sources(next(iter(outcomes.values()))) if outcomes else []
     cells = {check: saved_run(workspace, outcome, mask, []) for check, outcome in outcomes.items()}
     name += f" ({sources[0].sha256[:8]})" if namesake else ""  # its folder can no longer tell it apart
-    return SavedRow(name, _named(sources), cells, row.deadline, row.flags, notices)
+    return SavedRow(name, _named(sources), cells, row.deadline, row.flags, notices, skipped=row.skipped)
 
 
 def _named(sources: list[SourceId]) -> list[SourceId]:

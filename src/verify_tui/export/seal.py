@@ -37,6 +37,8 @@ def _with_blank(data: bytes, ending: str) -> bytes:
         return stream.getvalue()
     if ending == ".json":
         return data.rstrip()[:-1].rstrip() + b',\n  "seal": "' + _BLANK + b'"\n}\n'
+    if ending == ".ics":
+        return data.replace(_MARK, b"").replace(b"VERSION:2.0\r\n", b"VERSION:2.0\r\nX-SEAL:" + _BLANK + b"\r\n", 1)
     if ending == ".csv":
         return _with_column(data)
     return data + b"\n<!-- " + _BLANK + b" -->\n"

@@ -38,16 +38,24 @@ class Sheet:
 
 
 def render_csv(review: SavedReview) -> bytes:
+    return as_csv(_findings(review))
+
+
+def render_xlsx(review: SavedReview) -> bytes:
+    return as_workbook([_grid(review), _findings(review), _about(review)])
+
+
+def as_csv(sheet: Sheet) -> bytes:
     stream = io.StringIO()
     writer = csv.writer(stream)
-    writer.writerow(_FINDINGS)
-    for row in _findings(review).rows:
+    writer.writerow(name for name, _ in sheet.columns)
+    for row in sheet.rows:
         texts = (say.printable(cell.text) if isinstance(cell, Cell) else str(cell) for cell in row)
         writer.writerow(f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text for text in texts)
     return stream.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses a local code page
 
 
-def render_xlsx(review: SavedReview) -> bytes:
+def as_workbook(sheets: Sequence[Sheet]) -> bytes:
     from xlsxwriter import Workbook
 
     stream = io.BytesIO()
@@ -58,7 +66,7 @@ def render_xlsx(review: SavedReview) -> bytes:
         heading = book.add_format(plain | {"bold": True, "color": "#FFFFFF", "bg_color": "#1F3A5F"})
         bold = book.add_format({"bold": True})
         day = book.add_format(plain | {"num_format": "yyyy-mm-dd", "align": "left"})
-        for sheet in (_grid(review), _findings(review), _about(review)):
+        for sheet in sheets:
             page = book.add_worksheet(sheet.name)
             page.freeze_panes(1, 1)
             page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
@@ -114,13 +122,16 @@ def _grid(review: SavedReview) -> Sheet:
         return replace(cell, text=f"{cell.text}\n{say.conclusion_after_result(run.outcome)}") if run else cell
 
     # A question that the analyst added has only a number for an id.
-    checks = [(text if check.startswith("question-") else check, 36) for check, text in review.checks.items()]
+    checks = [(review.name_of(check), 36) for check in review.checks]
     rows: list[list[Cell | date]] = [
         [
             Cell(row.name),
             row.deadline or Cell(""),
             Cell("\n".join(wording.row_notes(row))),
-            *(result(row.cells.get(check)) for check in review.checks),
+            *(
+                Cell(wording.SKIPPED) if check in row.skipped else result(row.cells.get(check))
+                for check in review.checks
+            ),
         ]
         for row in review.rows
     ]
@@ -133,7 +144,9 @@ def _findings(review: SavedReview) -> Sheet:
         for fields in _fields_of_row(row, review):
             given = {name: fields.get(name, "") for name in _FINDINGS}
             cells = {name: field if isinstance(field, Cell) else Cell(field) for name, field in given.items()}
-            cells["Confidence"] = replace(cells["Confidence"], tone=cells["Confidence"].text)
+            cells["Confidence"] = replace(
+                cells["Confidence"], tone=tone if (tone := cells["Confidence"].text) in TONES else ""
+            )
             rows.append([(name == "Notice deadline" and row.deadline) or cell for name, cell in cells.items()])
     return Sheet("Findings", list(_FINDINGS.items()), rows)
 
@@ -149,7 +162,13 @@ def _fields_of_row(row: SavedRow, review: SavedReview) -> Iterator[_Fields]:
     }
     for check, statement in review.checks.items():
         result = _fields_of_run(row.cells[check]) if check in row.cells else {}
-        yield {**shared, "Check": check, "Statement": statement, "Verdict": wording.NOT_RUN.lower(), **result}
+        yield {
+            **shared,
+            "Check": check,
+            "Statement": statement,
+            "Verdict": (wording.SKIPPED if check in row.skipped else wording.NOT_RUN).lower(),
+            **result,
+        }
 
 
 def _fields_of_run(run: SavedRun) -> _Fields:
@@ -171,10 +190,11 @@ def _fields_of_run(run: SavedRun) -> _Fields:
         "Run": f"run {outcome.id}",  # a spreadsheet would read an id such as 12e345678901 as a number
     }
     if isinstance(outcome, Report):
+        standing = say.as_corrected(outcome)
         fields |= {
-            "Confidence": outcome.confidence,
-            "Finding": say.spoken(outcome.finding),
-            "Answer": outcome.answer or "",
+            "Confidence": say.standing_of(outcome),
+            "Finding": "" if say.result_of(outcome).kind == "rejected" else say.spoken(standing.finding),
+            "Answer": "" if say.result_of(outcome).kind == "rejected" else standing.answer or "",
             "Evidence": _evidence(outcome.evidence),
             "Deciding words": "\n".join(filter(None, (say.excerpt(piece).deciding for piece in outcome.evidence))),
             "Warnings": "\n".join(wording.doubts(outcome)),

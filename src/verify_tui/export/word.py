@@ -98,7 +98,10 @@ class _Writer:
             row = table.add_row()
             row._tr.get_or_add_trPr().append(_element("cantSplit"))
             for place, cell in zip(row.cells, cells, strict=True):
-                self._fill(place.paragraphs[0], one_line(cell.text), "Table Code" if cell.code else "Table Text")
+                paragraph = place.paragraphs[0]
+                paragraph._p.style = self._style_ids["Table Code" if cell.code else "Table Text"]
+                for words, is_bold in cell.stretches():
+                    paragraph.add_run(printable(words).replace("\t", " ")).bold = is_bold or None
                 if cell.tone:
                     place._tc.get_or_add_tcPr().append(_shading(cell.tone))
         self._end._p.addprevious(table._tbl)

@@ -7,6 +7,7 @@ from .blocks import Cell
 from .saved import SavedRow, SavedRun
 
 NOT_RUN = "Not run"
+SKIPPED = "Not for this kind of contract"
 # It must differ from the closing in unsealed.py, or a memo whose seal was edited out would pass for an old one.
 HOW_TO_READ = (
     "Made with verify-tui, which checks each step against the source before building on it. The finding is what the "
@@ -16,12 +17,18 @@ HOW_TO_READ = (
 
 
 def tone_of(outcome: Outcome) -> str:
-    return outcome.confidence if isinstance(outcome, Report) else "none"
+    if not isinstance(outcome, Report):
+        return "none"
+    return "ruled" if outcome.correction else "none" if say.is_disputed(outcome) else outcome.confidence
 
 
 def headline(run: SavedRun) -> str:
     """A ruling comes with the verdict, so that a rejected result is never read as standing."""
     outcome, result = run.outcome, say.result_of(run.outcome)
+    if isinstance(outcome, Report) and say.is_disputed(outcome):
+        return f"{result.mark} {result.title}" + (
+            f", corrected by {outcome.correction.who}" if outcome.correction else " on review"
+        )
     confidence = f", {outcome.confidence} confidence" if isinstance(outcome, Report) else ""
     ruled = f" ({run.state} on review)" if run.state not in ("", "pending") else ""
     return f"{result.mark} {result.title}{confidence}{ruled}"
@@ -32,7 +39,11 @@ def verdict_cell(run: SavedRun | None) -> Cell:
 
 
 def conclusion(outcome: Outcome) -> str:
-    return outcome.conclusion if isinstance(outcome, Report) else outcome.reason
+    return (
+        outcome.conclusion
+        if isinstance(outcome, Report) and not say.is_disputed(outcome)
+        else say.conclusion_after_result(outcome)
+    )
 
 
 def source_of(piece: Evidence) -> str:
@@ -73,10 +84,13 @@ def doubts(report: Report) -> list[str]:
 
 def rulings(run: SavedRun) -> list[str]:
     places = [run.places.get(entry.ref or "") if isinstance(entry, Ruling) else None for entry in run.trail]
-    return [
+    told = [
         say.trail_line(entry) + (f" The right clause is in {place}." if place else "")
         for entry, place in zip(run.trail, places, strict=True)
     ]
+    if isinstance(run.outcome, Report) and say.is_disputed(run.outcome):
+        told.append(f"The model had found: {say.as_first_found(run.outcome)}")
+    return told
 
 
 def row_notes(row: SavedRow) -> list[str]:

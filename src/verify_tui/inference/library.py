@@ -66,7 +66,7 @@ class Library:
 
     @staticmethod
     def download_size(names: list[str]) -> str:
-        megabytes = sum(catalogue()[name].megabytes for name in names)
+        megabytes = sum({catalogue()[name].repo: catalogue()[name].megabytes for name in names}.values())
         return f"{megabytes / 1000:.1f} GB" if megabytes > 950 else f"{megabytes} MB"
 
     def require(self, name: str) -> Path:
@@ -115,8 +115,9 @@ class Library:
             note.write_text(checksum, encoding="ascii")
         return checksum
 
-    def pull(self, name: str, progress: PullProgress, portable: bool = False) -> None:
-        """Fetch and convert one model. `portable` avoids a weight format that only this CPU runs fast."""
+    def pull(self, name: str, progress: PullProgress, portable: bool = False, then: Sequence[str] = ()) -> None:
+        """Fetch and convert one model. `portable` avoids a weight format that only this CPU runs fast. What was
+        downloaded is handed on to a model on the same base, if one is among those to be pulled `then`."""
         from filelock import FileLock, Timeout
 
         from .fetch import fetch_as_gguf
@@ -131,6 +132,9 @@ class Library:
                 progress(f"Recording the checksum of {name}", 0, 0)
                 size = built.stat().st_size
                 self.install(name, built, {"sha256": sha256_of(built), "bytes": size, "repo": entry.repo})
+                for other in (one for one in then if self._entry(one).repo == entry.repo):
+                    with suppress(OSError):  # it has a download of its own, or another has taken this one
+                        scratch.rename(self.folder / f"{other}.partial")
                 shutil.rmtree(scratch, ignore_errors=True)
         except Timeout:
             raise ModelError(f"Another verify-tui is fetching the {name} model. Wait for it to finish.") from None

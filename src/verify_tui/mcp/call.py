@@ -40,10 +40,13 @@ class Call:
         return self.workspace.settings.mask_secrets
 
     def _finished(self, run: Run) -> Outcome:
-        for event in run:
+        self.follow(run)
+        return run.result()
+
+    def follow(self, events: Iterable[object]) -> None:
+        for event in events:
             # A run clears the workspace's own flag as it starts, which would lose an early cancellation.
             if self.cancelled.is_set():
                 raise Cancelled
             if isinstance(event, Progress | Verified):
                 self.tell(event.message if isinstance(event, Progress) else f"Checked step {event.step.number}")
-        return run.result()

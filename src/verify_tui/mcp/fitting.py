@@ -51,6 +51,9 @@ def _ever_smaller(gravest: Json, reports: list[Json]) -> Iterator[Json]:
         if gravest.get("texts"):  # every sentence's result matters more than any step
             parts = [{name: clipped(part[name], 9, 300) for name in _BRIEF_PART} for part in gravest.get("parts", ())]
             yield clipped(brief, *_CLIPS[4]) | listing | {"parts": parts}
+        if gravest.get("changes"):  # as does every change
+            changes = [clipped(change, 0, 400) for change in gravest["changes"]]
+            yield clipped(brief, *_CLIPS[4]) | listing | {"changes": changes}
         yield from (clipped(brief, *clip) | listing for clip in _CLIPS)
 
 
@@ -100,6 +103,18 @@ def fitted_spans(spans: list[Json], offset: int, more: bool, left_out: list[str]
         kept.append(span)
     more = more or len(kept) < len(spans)
     return about | {"spans": kept, "more": more, "next_offset": offset + len(kept) if more else None}
+
+
+def fitted_list(name: str, items: list[Json], offset: int, notes: list[str]) -> Json:
+    """As many from the offset on as fit, and at least one."""
+    about = {"ok": True, "notes": notes if fits(notes * 4) else _first_of(notes)}
+    kept: list[Json] = []
+    room = MAX_CHARACTERS - len(as_text(about)) - 100
+    for item in (clipped(item, 10, 2_000) for item in items[offset:]):
+        if (room := room - len(as_text(item)) - 2) < 0 and kept:
+            break
+        kept.append(item)
+    return about | {name: kept, "next_offset": end if (end := offset + len(kept)) < len(items) else None}
 
 
 def _first_of(lines: list[str]) -> list[str]:

@@ -24,9 +24,10 @@ from verify_tui.schema import VerifyError
 from verify_tui.workspace import Workspace
 
 from .access import Access
+from .arguments import Tool
 from .call import Call
 from .fitting import Json, as_text, clipped
-from .tools import TOOLS, Tool
+from .tools import TOOLS
 
 Context = ServerRequestContext[Any, Any]
 _QUIET_SECONDS = 5

@@ -1,12 +1,12 @@
-"""The tools. Each class is a tool's arguments, its docstring is the description, and `answer` does the work."""
+"""The tools for claims, audits and traces, and the list of them all."""
 
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, Field
 
 from verify_tui import telemetry
 from verify_tui.export.masking import masked, masked_attributes
@@ -15,6 +15,8 @@ from verify_tui.schema import InputError, Outcome, Source
 from verify_tui.workspace import Run, Workspace
 from verify_tui.workspace.workspace import Files
 
+from . import contract_tools
+from .arguments import Arguments, OverFiles, Strings, Tool, listed
 from .call import Call
 from .fitting import Json, fitted_spans, page_of
 
@@ -25,36 +27,6 @@ MAX_SUPPLIED_CHARACTERS = 5_000_000
 MAX_SPANS = 1_000
 SUPPLIED = "evidence supplied by the caller"
 SUPPLIED_TEXT = "the caller's text"
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | dict) else value
-
-
-Strings = Annotated[list[str], BeforeValidator(_listed)]
-
-
-class Arguments(BaseModel):
-    # A misspelt filter that was ignored would answer a different question.
-    model_config = ConfigDict(extra="forbid")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _null_is_absent(cls, given: Any) -> Any:
-        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
-
-
-class Tool(Arguments):
-    def answer(self, call: Call) -> Json:
-        raise NotImplementedError
-
-
-class OverFiles(Tool):
-    files: Strings = Field(
-        default=[],
-        description="Files or folders, absolute or relative to a root. By default, the project's sources and the "
-        "trace exports under the roots.",
-    )
 
 
 class Supplied(BaseModel):
@@ -81,7 +53,7 @@ class Verify(OverFiles):
 
     query: str = Field(description="The claim or question, in plain words.")
     evidence_context: Annotated[
-        list[str | Supplied], BeforeValidator(_listed, json_schema_input_type=str | list[str | Supplied])
+        list[str | Supplied], BeforeValidator(listed, json_schema_input_type=str | list[str | Supplied])
     ] = Field(default=[], description="Text to check it against. The report says that the caller supplied it.")
 
     def answer(self, call: Call) -> Json:
@@ -246,6 +218,9 @@ class GetRun(Tool):
 TOOLS: dict[str, type[Tool]] = {
     "verify_run": Verify,
     "verify_audit": Audit,
+    "verify_terms": contract_tools.Terms,
+    "verify_compare": contract_tools.Compare,
+    "verify_review": contract_tools.Review,
     "verify_run_session": RunSession,
     "verify_assert_rules": AssertRules,
     "verify_diff_with_docs": DiffWithDocs,

@@ -1,5 +1,6 @@
 """How results are worded wherever they are shown. Every mark has a word beside it, so colour is never needed."""
 
+from .changes import change_mark, change_title, changed_words
 from .lines import (
     CHECK_MARKS,
     SIDES,
@@ -7,6 +8,7 @@ from .lines import (
     check_line,
     evidence_title,
     lowerings,
+    place_in,
     rule_line,
     span_fields,
     step_mark,
@@ -22,13 +24,18 @@ from .results import (
     LEVEL_MARKS,
     VERDICT_MARKS,
     Result,
+    as_corrected,
+    as_first_found,
     badge,
     conclusion_after_result,
+    is_disputed,
     result_of,
+    standing_of,
     verdict_of,
 )
 from .sentences import is_a_problem, sentence_mark, sentence_title
 from .text import one_line, printable, spoken
+from .words import Swap, swaps_between, words_in
 
 __all__ = [
     "ANSWER_WIDTH",
@@ -39,15 +46,23 @@ __all__ = [
     "VERDICT_MARKS",
     "Quoted",
     "Result",
+    "Swap",
+    "as_corrected",
+    "as_first_found",
     "assumption_state",
     "badge",
+    "change_mark",
+    "change_title",
+    "changed_words",
     "check_line",
     "conclusion_after_result",
     "evidence_title",
     "excerpt",
     "is_a_problem",
+    "is_disputed",
     "lowerings",
     "one_line",
+    "place_in",
     "printable",
     "quoted",
     "result_of",
@@ -56,10 +71,13 @@ __all__ = [
     "sentence_title",
     "span_fields",
     "spoken",
+    "standing_of",
     "step_mark",
     "step_state",
+    "swaps_between",
     "trail_line",
     "usage_line",
     "verdict_of",
     "witness_line",
+    "words_in",
 ]

@@ -1,8 +1,9 @@
 """The lines that describe a step, a check, a piece of evidence or a ruling."""
 
+from pathlib import PurePath
 from typing import Any
 
-from verify_tui.schema import AssumptionMark, Check, Evidence, Report, Ruling, Span, Step, Usage
+from verify_tui.schema import AssumptionMark, Check, Evidence, Question, Report, Ruling, Span, Step, Usage
 
 from .text import spoken
 
@@ -63,11 +64,19 @@ def evidence_title(evidence: Evidence) -> str:
     return f"{where} ({evidence.note or SIDES[evidence.supports]}{credibility})"
 
 
+def place_in(location: str, run: Question) -> str:
+    """The clause or page of a location, with its file only if that is not the agreement itself."""
+    name, _, place = location.rpartition(", page ")
+    place = place.partition(", ")[2] or f"page {place}" * bool(place)
+    return f"{place} of {name}" if name and name != PurePath(run.sources[0].path).name else place
+
+
 def trail_line(entry: Ruling | AssumptionMark) -> str:
     when = entry.when.replace("T", " ").replace("+00:00", " UTC")
     if isinstance(entry, Ruling):
         what = f"sentence {entry.sentence} " if entry.sentence else ""
         right = f" The right finding is {spoken(entry.finding)}." if entry.finding else ""
+        right += f" The right answer is {entry.answer}." if entry.answer else ""
         return f"{when}: {what}{entry.state} by {entry.who}. {entry.reason}{right}".strip()
     done = "verified" if entry.verified else "refuted"
     return f"{when}: {entry.who} {done} “{entry.assumption}” (step {entry.step}). {entry.note}".strip()

@@ -3,10 +3,13 @@
 from .errors import Cancelled, InputError, ModelError, ModelsMissing, NoRecords, PasswordNeeded, StoreError, VerifyError
 from .events import Drafted, Event, Finished, Outlined, Progress, Settled, Started, Verified
 from .reports import (
+    Change,
+    Correction,
     Downgrade,
     Level,
     Outcome,
     Part,
+    Position,
     Question,
     Refusal,
     Report,
@@ -17,6 +20,7 @@ from .reports import (
     Suspect,
     Usage,
     Verdict,
+    verdict_for,
 )
 from .rulings import AssumptionMark, Precedent, Ruling
 from .sources import Document, Passage, Source
@@ -44,8 +48,10 @@ __all__ = [
     "AssumptionMark",
     "Attempt",
     "Cancelled",
+    "Change",
     "Check",
     "CheckName",
+    "Correction",
     "Document",
     "Downgrade",
     "Draft",
@@ -67,6 +73,7 @@ __all__ = [
     "Passage",
     "PasswordNeeded",
     "PlainSpan",
+    "Position",
     "Precedent",
     "Progress",
     "Question",
@@ -94,4 +101,5 @@ __all__ = [
     "Verified",
     "VerifyError",
     "distinct_spans",
+    "verdict_for",
 ]

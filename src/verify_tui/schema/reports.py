@@ -1,5 +1,6 @@
 """What a run was asked, and how it ended."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from pydantic import Field
@@ -29,16 +30,29 @@ class Usage(Record):
     seconds: float = 0.0
 
 
+class Position(Record):
+    """What a playbook wants of one check."""
+
+    title: str
+    wanted: str = ""  # in words that the other side may read
+    fallback: str = ""  # wording to propose
+    limit: str = ""
+    accept: list[str] = Field(default_factory=list)
+
+
 class Question(Record):
     """What a run is about. Known before its first step."""
 
     id: str
     claim: str
-    mode: Literal["check", "review", "audit", "assert", "diagnose", "docs", "recurrence", "compare", "alert"] = "check"
+    mode: Literal[
+        "check", "review", "audit", "assert", "diagnose", "docs", "recurrence", "compare", "alert", "terms"
+    ] = "check"
     check: str | None = None
     passing: list[Finding] | None = None  # the findings that pass, for a playbook check
     severity: Level | None = None
     guidance: str = ""
+    position: Position | None = None
     models: dict[str, str] = Field(default_factory=dict)  # the SHA-256 of each model that the run could use
     party: list[str] = Field(default_factory=list)  # the names that "we" stands for
     sources: list[SourceId]
@@ -84,6 +98,33 @@ class Suspect(Record):
     fault: bool = True  # False if it is worth a look but fails nothing
 
 
+class Change(Record):
+    """One difference between two drafts."""
+
+    kind: Literal["added", "removed", "changed", "moved"]
+    before: str | None  # the whole sentences
+    after: str | None
+    summary: str
+    material: bool
+    effect: Literal["better", "worse"] | None = None  # for our party
+    where: str = ""  # its clause, in the later draft if it stands there
+    confidence: Level = "low"
+    steps: list[int] = Field(default_factory=list)
+
+
+class Correction(Record):
+    """What an analyst put in place of a result. The report's own fields keep what the model found."""
+
+    verdict: Verdict
+    finding: Finding
+    answer: str | None = None
+    place: str = ""
+    quote: str = ""
+    reason: str = ""
+    who: str
+    when: str
+
+
 class Report(Question):
     ok: Literal[True] = True
     verdict: Verdict
@@ -100,10 +141,12 @@ class Report(Question):
     reasoning_steps: list[Step]
     parts: list[Part] = Field(default_factory=list)
     suspects: list[Suspect] = Field(default_factory=list)  # likeliest first
+    changes: list[Change] = Field(default_factory=list)  # between two drafts
     limitations: list[str] = Field(min_length=1)
     warnings: list[str]
     caveats: list[str]
     review_state: ReviewState = "pending"
+    correction: Correction | None = None
     usage: Usage = Field(default_factory=Usage)
 
 
@@ -116,3 +159,11 @@ class Refusal(Question):
 
 
 Outcome = Report | Refusal
+
+
+def verdict_for(finding: Finding, passing: Collection[str] | None) -> Verdict:
+    if finding == "undecided":
+        return "uncertain"
+    if passing is not None:
+        return "pass" if finding in passing else "fail"
+    return "pass" if finding == "supported" else "fail" if finding == "contradicted" else "uncertain"

@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from pydantic import Field
 
 from .base import Record
-from .reports import ReviewState
+from .reports import Correction, ReviewState, verdict_for
 from .steps import Finding
 
 
@@ -25,9 +25,18 @@ class Ruling(Record):
     reason: str = ""
     finding: Finding | None = None  # the right finding, on a rejection
     ref: str | None = None  # the right clause, on a rejection
+    answer: str | None = None  # the right value, on a rejection
+    place: str = ""  # where the right clause stands, for people
+    quote: str = ""  # and its words
     sentence: int | None = None  # of an audited text, if the ruling is on that alone
     who: str
     when: str
+
+    def correction(self, passing: Collection[str] | None) -> Correction | None:
+        if self.state != "rejected" or not self.finding:
+            return None
+        given = {name: getattr(self, name) for name in Correction.model_fields if name != "verdict"}
+        return Correction(**given, verdict=verdict_for(self.finding, passing))
 
 
 class Precedent(Record):

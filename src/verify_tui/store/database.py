@@ -13,7 +13,7 @@ from verify_tui.paths import expanded
 from verify_tui.schema import InputError, StoreError
 from verify_tui.writing import replacing
 
-VERSION = 2  # the number of migrations
+VERSION = 3  # the number of migrations
 OLDEST_SQLITE = (3, 24, 0)  # for ON CONFLICT. RHEL 9 has 3.34, so use nothing from 3.35 on, such as RETURNING.
 REMOVED = "This run's source or project was removed while it ran, so nothing more of it is saved."
 _BUSY_SECONDS = 30

@@ -72,3 +72,9 @@ def list_answers(db: Database) -> None:
         "passing TEXT",
     ):
         db.execute(f"ALTER TABLE runs ADD COLUMN {column}")
+
+
+@migrations()
+def keep_questions_out_of_the_queue(db: Database) -> None:
+    """What was waiting in the queue stays there."""
+    db.execute("ALTER TABLE runs ADD COLUMN queued INTEGER NOT NULL DEFAULT 1")

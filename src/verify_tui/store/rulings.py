@@ -9,7 +9,7 @@ TRANSITIONS: dict[ReviewState, tuple[ReviewState, ...]] = {
     "pending": ("adopted", "rejected", "doubtful"),
     "doubtful": ("adopted", "rejected"),
     "adopted": ("overturned",),
-    "rejected": ("doubtful",),
+    "rejected": ("doubtful", "rejected"),
     "overturned": ("rejected", "doubtful"),
 }
 
@@ -48,6 +48,10 @@ class Rulings:
     def trail(self, run_id: str) -> list[Ruling]:
         rows = self._db.rows("SELECT ruling FROM rulings WHERE run_id = ? ORDER BY number", run_id)
         return [Ruling.model_validate_json(ruling) for (ruling,) in rows]
+
+    def last(self, run_id: str) -> Ruling:
+        """Of a run that has been ruled on as a whole."""
+        return [ruling for ruling in self.trail(run_id) if not ruling.sentence][-1]
 
     def sentence_states(self, run_id: str) -> dict[int, ReviewState]:
         return {ruling.sentence: ruling.state for ruling in self.trail(run_id) if ruling.sentence}

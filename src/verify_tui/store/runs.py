@@ -69,10 +69,15 @@ class Runs:
                 words=f"{question.id} {question.claim} {question.check or ''} {source}".casefold(),
                 work=work,
                 learned=learned,
+                queued=question.mode not in ("check", "terms")
+                and not (question.mode == "review" and question.passing is None),
             )
             self._db.insert("reports", run_id=question.id, question=question.model_dump_json())
             for cited in question.sources:
                 self._db.insert("run_sources", run_id=question.id, path=cited.path, text_id=cited.text_id)
+
+    def enqueue(self, run_id: str) -> None:
+        self._db.rows("UPDATE runs SET queued = 1 WHERE id = ?", run_id)
 
     def add_step(self, run_id: str, step: Step) -> None:
         self._db.insert("steps", run_id=run_id, number=step.number, step=step.model_dump_json())
@@ -145,7 +150,9 @@ class Runs:
         report = Report.model_validate_json(first if original else recomputed or first)
         ruled = Rulings(self._db, report.project).sentence_states(run_id) if report.texts else {}
         parts = [part.but(review_state=ruled.get(number, "pending")) for number, part in enumerate(report.parts, 1)]
-        return report.but(review_state=state, parts=parts)
+        rulings = Rulings(self._db, report.project)
+        correction = rulings.last(run_id).correction(report.passing) if state == "rejected" else None
+        return report.but(review_state=state, parts=parts, correction=correction)
 
     def telemetry(self, run_id: str) -> tuple[bytes | None, bytes | None]:
         """The cited spans and logs, with their context."""
@@ -176,6 +183,9 @@ class Runs:
         given = {"project = ?": wanted.project, "verdict = ?": wanted.verdict, "review_state = ?": wanted.state}
         given["instr(lower(source), lower(?))"] = PurePath(wanted.source).name
         tests += [(test, value) for test, value in given.items() if value]
+        # The lines of a sheet of terms are many, and are listed once someone has taken them up.
+        tests.append(("(queued OR review_state != 'pending' OR mode != ?)", "terms"))
+        tests += [("(queued OR review_state != ?)", "pending")] * (wanted.order == "urgent")
         rows = self._db.rows(
             "SELECT id, project, created, claim, check_id, source, verdict, confidence, review_state, "
             f"{', '.join(Ending._fields)} FROM runs WHERE {' AND '.join(test for test, _ in tests) or 1} "
@@ -185,4 +195,13 @@ class Runs:
             offset,
         )
         split = -len(Ending._fields)
-        return [RunSummary._make((*row[:split], Ending(*row[split:]))) for row in rows]
+        return [self._corrected(RunSummary._make((*row[:split], Ending(*row[split:])))) for row in rows]
+
+    def _corrected(self, run: RunSummary) -> RunSummary:
+        passing = None if run.ending.passing is None else run.ending.passing.split()
+        if run.review_state == "rejected" and (
+            right := Rulings(self._db, run.project).last(run.id).correction(passing)
+        ):
+            ending = run.ending._replace(verdict=right.verdict, finding=right.finding, answer=right.answer)
+            return run._replace(ending=ending)
+        return run

@@ -9,7 +9,7 @@ from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from verify_tui.schema import Telemetry
+from verify_tui.schema import Document, Telemetry
 from verify_tui.workspace import Workspace
 
 from .base import WorkspaceApp
@@ -20,6 +20,8 @@ from .main_screen import MainScreen
 from .model_setup import ModelSetup
 from .pickers import FilePicker
 from .run_view import RunView
+
+_ONE_QUESTION = "one question, with no playbook…"
 
 
 class VerifyApp(WorkspaceApp):
@@ -117,6 +119,12 @@ class VerifyApp(WorkspaceApp):
                 lambda: self._pick("The text or chain to audit", self.workspace.sources.suffixes(), self.audit),
             )
             yield SystemCommand("Audit pasted text", "Check each sentence of it", self.ask_for_a_text)
+        if [type(source) for source in main.sources] == [Document]:
+            yield SystemCommand(
+                "Compare with an earlier draft",
+                "Or with our template",
+                lambda: self._pick("The earlier draft", self.workspace.sources.suffixes(), self.compare_with),
+            )
         if any(isinstance(source, Telemetry) for source in main.sources):
             yield from self._trace_commands()
         if self.setup.pulling:
@@ -179,6 +187,10 @@ class VerifyApp(WorkspaceApp):
     def audit(self, text: Path) -> None:
         self.main.start_named(f"(audit of {text.name})", lambda: self.workspace.audit(text, self.main.paths), True)
 
+    def compare_with(self, earlier: Path) -> None:
+        later = self.main.sources[0].path
+        self.main.start_named(f"(changes since {earlier.name})", lambda: self.workspace.compare(earlier, later))
+
     def ask_for_a_text(self, pasted: str = "") -> None:
         def audit(text: str | None) -> None:
             if text:
@@ -203,8 +215,14 @@ class VerifyApp(WorkspaceApp):
             self.push_screen(TextDialog("Help", help_for(self.screen)))
 
     def action_review(self) -> None:
+        def asked(question: str | None) -> None:
+            if question:
+                self._start_review(None, question)
+
         def chosen(name: str | None) -> None:
-            if name:
+            if name == _ONE_QUESTION:
+                self.push_screen(Prompt("Ask every contract", "A claim or a question:"), asked)
+            elif name:
                 self._start_review(name)
             elif name is not None:
                 self._pick("The playbook", (".yaml", ".yml"), lambda path: self._start_review(str(path)))
@@ -213,9 +231,16 @@ class VerifyApp(WorkspaceApp):
             self.notify("Open a contract or a folder first.", severity="warning")
             return
         playbooks = [("nda: 17 checks", "nda"), ("commercial: 41 checks", "commercial"), ("a playbook file…", "")]
+        playbooks.append((_ONE_QUESTION, _ONE_QUESTION))
         self.push_screen(Choice("Review the open files against", playbooks), chosen)
 
-    def _start_review(self, playbook: str) -> None:
+    def _start_review(self, playbook: str | None, question: str = "") -> None:
+        def begin() -> Any:
+            review = self.workspace.review(playbook, self.main.paths)
+            if question:
+                review.add_question(question)
+            return review
+
         def show(review: Any) -> None:
             from .review_screen import ReviewScreen
 
@@ -223,8 +248,8 @@ class VerifyApp(WorkspaceApp):
                 ReviewScreen(review), lambda _: None if self.main.sources else self.main.open_files(self.main.paths)
             )
 
-        if self.setup.ready(lambda: self._start_review(playbook)):
-            self.background(lambda: self.workspace.review(playbook, self.main.paths), show)
+        if self.setup.ready(lambda: self._start_review(playbook, question)):
+            self.background(begin, show)
 
     def action_choose_project(self) -> None:
         def switch(name: str | None) -> None:

@@ -25,10 +25,11 @@ class WorkspaceApp(App[None]):
         self.workspace = workspace
         self._one_job = threading.Lock()
         self._job: object | None = None
+        self._gives_way = False
 
     @property
     def is_busy(self) -> bool:
-        return self._job is not None
+        return self._job is not None and not self._gives_way
 
     def background(self, work: Callable[[], _T], then: Callable[[_T], object] = lambda result: None) -> None:
         """Do something that may take a moment, and pass on its result or show its error."""
@@ -48,9 +49,14 @@ class WorkspaceApp(App[None]):
         events: Callable[[], Iterable[_T]],
         each: Callable[[_T], object],
         ended: Callable[[Exception | None], object],
+        gives_way: bool = False,
     ) -> None:
-        """Start a run or a review, stopping any other. The work waits for the screen, so it can never flood it."""
+        """Start a run or a review, stopping any other. The work waits for the screen, so it can never flood it.
+
+        Work that `gives_way` was not asked for, so the app does not count as busy with it.
+        """
         self.stop()
+        self._gives_way = gives_way
         job = self._job = object()
 
         def deliver(handler: Callable[[Any], object], value: Any, last: bool = False) -> None:
@@ -81,7 +87,7 @@ class WorkspaceApp(App[None]):
         """The screen is free at once. The job's thread ends when it next looks up."""
         if self._job:
             self._job = None
-            self.workspace.cancel()
+            self.workspace.cancel(at_once=not self._gives_way)
 
     def on_screen(self, handler: Callable[..., object], *arguments: Any) -> None:
         if self.is_running:

@@ -12,7 +12,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from verify_tui.presentation import KINDS, LEVEL_MARKS, one_line, result_of
+from verify_tui.presentation import KINDS, LEVEL_MARKS, as_corrected, is_disputed, one_line, result_of
 from verify_tui.schema import Outcome, Report
 
 from .rows import Rows
@@ -64,7 +64,8 @@ class View:
 
 class Grid(Rows):
     """One row for each contract, with its amendments. ✓ pass, ✗ fail, ? uncertain, ⊘ refused, → an answer; the dots
-    show the confidence. A adopted, R rejected, D doubtful, O overturned. ! marks a contract with a flag."""
+    show the confidence. ✎ your own answer. A adopted, R rejected, D doubtful, O overturned.
+    ! marks a contract with a flag."""
 
     FIXED = 2
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -173,6 +174,8 @@ class Grid(Rows):
             text = (
                 str(row.deadline or "–")
                 if column == DEADLINE
+                else "n/a"
+                if column in row.skipped
                 else "·"
                 if outcome is None
                 else ""
@@ -180,7 +183,7 @@ class Grid(Rows):
                 else "⊘"
             )
             return [lead, Segment(text.ljust(_CELL - 1), base + self.ink("muted"))]
-        look = base + self.ink(outcome.confidence)
+        look = base + self.ink("bar" if is_disputed(outcome) else outcome.confidence)
         # Colour is confidence, so a failure is told by its reversed mark.
         result = result_of(outcome)
         mark = Segment(result.mark, look + Style(reverse=result.kind == "fail"))
@@ -188,14 +191,16 @@ class Grid(Rows):
         return [
             lead,
             mark,
-            Segment(LEVEL_MARKS[outcome.confidence] + state, look),
+            Segment((" ✎ " if is_disputed(outcome) else LEVEL_MARKS[outcome.confidence]) + state, look),
             Segment(set_cell_size(one_line(_says(outcome), _CELL - 6), _CELL - 6), base),
         ]
 
 
 def _says(report: Report) -> str:
     """A question's result, or else the finding or value. "Not addressed" does not fit a cell."""
-    result = result_of(report)
+    result, report = result_of(report), as_corrected(report)
+    if result.kind == "rejected":
+        return "rejected"
     if result.of_a_question and report.finding != "not_addressed":
         return result.title
     return report.answer if report.answer and report.claim.endswith(("?", "？")) else _FINDINGS[report.finding]

@@ -21,6 +21,7 @@ from verify_tui.workspace import Run
 from .guards import LineInput
 from .history import RecentRuns, SavedRunScreen
 from .run_view import RunView
+from .terms_pane import TermsPane
 from .text import MUTED, plain
 from .waterfall import Traces
 
@@ -58,6 +59,7 @@ class MainScreen(Screen[None]):
         Binding("ctrl+o", "app.open_file", "Open"),
         Binding("ctrl+r", "app.history", "History"),
         Binding("ctrl+g", "app.review", "Grid"),
+        Binding("ctrl+t", "terms", "Terms"),
     ]
 
     def __init__(self) -> None:
@@ -70,7 +72,8 @@ class MainScreen(Screen[None]):
         self._suggestions.border_title = "Suggested claims"
         self._suggested: list[str] = []
         self._recent = RecentRuns()
-        self.run_view = RunView(self._recent, self._suggestions)
+        self.terms = TermsPane()
+        self.run_view = RunView(self._recent, self._suggestions, self.terms)
         self._bar = Static(id="bar")
         self._status = ""
         self._opening: list[Path] | None = None
@@ -154,8 +157,12 @@ class MainScreen(Screen[None]):
         self.run_view.clear("No run yet.")
         self._offer_suggestions(True)
         self.update_bar("")
+        self.terms.load([Path(source.path) for source in sources if isinstance(source, Document)])
+        self.refresh_bindings()
         if any(isinstance(source, Document) for source in sources):
             self.verify_app.prepare_models()
+            if not (self._waiting or self.verify_app.workspace.library.lacking(FOR_CONTRACTS)):
+                self._show_terms()
         elif sources:
             self.verify_app.background(self.verify_app.workspace.traces.warm_up)
         waiting, self._waiting = self._waiting, None
@@ -169,7 +176,26 @@ class MainScreen(Screen[None]):
         self.run_view.evidence.load([source for source in self.sources if isinstance(source, Document)], traces)
 
     def _offer_suggestions(self, offered: bool) -> None:
-        self._suggestions.display, self.run_view.steps.display = offered, not offered
+        self._suggestions.display, self.run_view.steps.display, self.terms.display = offered, not offered, False
+
+    def _show_terms(self) -> None:
+        self.run_view.clear("")
+        self.run_view.verdict.say("Tab goes to the terms. In the claim box, ↓ suggests claims.")
+        self._suggestions.display, self.run_view.steps.display, self.terms.display = False, False, True
+        self.terms.read_on()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "terms" or bool(self.terms.terms)
+
+    def action_terms(self) -> None:
+        if self.verify_app.setup.ready(self.action_terms, FOR_CONTRACTS):
+            self._show_sources()
+            self._show_terms()
+            self.terms.focus()
+
+    @on(TermsPane.Shown)
+    def _term_shown(self, message: TermsPane.Shown) -> None:
+        self.run_view.evidence.show(message.evidence)
 
     def start(self, run: Callable[[], Run], reads_a_sentence: bool = False, cuts: bool = False) -> None:
         """Run once the files are read and the models are there."""
@@ -233,5 +259,6 @@ class MainScreen(Screen[None]):
         if self.verify_app.is_busy:
             self.run_view.cancel()
         else:
-            self._offer_suggestions(self.run_view.is_empty)
+            if not self.terms.display:
+                self._offer_suggestions(self.run_view.is_empty)
             self.claim.focus()

@@ -57,8 +57,9 @@ class ModelSetup:
 
         def pull_each() -> None:
             try:
-                for name in library.lacking(self._wanted):
-                    library.pull(name, progress)
+                names = library.lacking(self._wanted)
+                for done, name in enumerate(names, 1):
+                    library.pull(name, progress, then=names[done:])
             finally:
                 self.pulling = False
                 app.on_screen(self._report, "")

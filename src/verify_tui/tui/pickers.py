@@ -104,7 +104,8 @@ class CheckPicker(Dialog[list[str]]):
 class Rejection(NamedTuple):
     reason: str
     finding: Finding | None
-    clause: str | None
+    ref: str | None
+    answer: str | None
 
 
 class RejectDialog(Dialog[Rejection]):
@@ -120,6 +121,8 @@ class RejectDialog(Dialog[Rejection]):
         self._clause = LineInput(
             pointed_at[0] if pointed_at else "", placeholder="Its number, such as 9.2", compact=True
         )
+        self._answer = LineInput(placeholder="Such as 45 days", compact=True)
+        self._takes_a_value = report.asks == "value" or report.mode == "terms"
         self._has_documents = any(source.text_id for source in report.sources)
 
     def body(self) -> ComposeResult:
@@ -129,13 +132,17 @@ class RejectDialog(Dialog[Rejection]):
             Label("The right finding, which later runs learn from"),
             self._finding,
         )
+        if self._takes_a_value:
+            yield from (Label("The right answer, which then stands in its place"), self._answer)
         if self._has_documents:
             yield from (Label(plain("The right clause (or pick it first in the evidence pane)")), self._clause)
 
     @on(Select.Changed)
     def _move_on(self) -> None:
         if self._finding.selection:
-            self.call_after_refresh((self._clause if self._has_documents else self._reason).focus)
+            self.call_after_refresh(
+                (self._answer if self._takes_a_value else self._clause if self._has_documents else self._reason).focus
+            )
 
     @on(Input.Submitted)
     def _submit(self, event: Input.Submitted) -> None:
@@ -145,4 +152,4 @@ class RejectDialog(Dialog[Rejection]):
             return
         clause = self._clause.value.strip()
         picked = self._pointed_at[1] if self._pointed_at and clause == self._pointed_at[0] else clause
-        self.dismiss(Rejection(self._reason.value, self._finding.selection, picked or None))
+        self.dismiss(Rejection(self._reason.value, self._finding.selection, picked or None, self._answer.value or None))

@@ -12,17 +12,18 @@ from textual.widgets import Footer, Static
 
 from verify_tui import presentation as say
 from verify_tui.contracts.playbooks import PlaybookCheck
+from verify_tui.paths import expanded
 from verify_tui.schema import Outcome, Progress, Report
 from verify_tui.workspace.review import Cell, Review, Row
 
 from .base import app_of
-from .dialogs import Choice, Prompt
+from .dialogs import Choice, Prompt, TextDialog
 from .grid import DEADLINE, ORDERS, Grid
 from .guards import ClosesOnce
 from .history import SavedRunScreen
-from .pickers import CheckPicker
+from .pickers import CheckPicker, RejectDialog, Rejection
 from .run_view import ask_where
-from .text import LEVEL_STYLES, MUTED, highlighted, plain
+from .text import LEVEL_STYLES, MUTED, highlighted, plain, style_of
 
 _BAR = 12
 
@@ -31,11 +32,14 @@ class ReviewScreen(ClosesOnce[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "Back"),
         Binding("a", "adopt", "Adopt"),
+        Binding("r", "correct", "Correct"),
         Binding("f", "filter", "Filter"),
         Binding("s", "sort", "Sort"),
         Binding("q", "ask", "Ask"),
         Binding("c", "checks", "Pick the checks", show=False),
         Binding("e", "export", "Export", show=False),
+        Binding("E", "export(True)", "Export a memo with every chain", show=False),
+        Binding("w", "comments", "Write the issues as Word comments", show=False),
         Binding("asterisk", "select_all", "Select all that the filter shows", show=False),
         Binding("g", "regroup", "Regroup this contract", show=False),
         Binding("l", "learn", "Run again with what your rulings have taught", show=False),
@@ -110,12 +114,12 @@ class ReviewScreen(ClosesOnce[None]):
             plain(check.text if check else "The next last day for giving notice, with renewals rolled forward.", "bold")
         ]
         if isinstance(outcome, Report):
-            badge = (say.badge(outcome), LEVEL_STYLES[outcome.confidence])
+            badge = (say.badge(outcome), style_of(outcome))
             lines.append(Content.assemble(badge, " ", plain(say.conclusion_after_result(outcome))))
         elif refusal := outcome or (row and row.error):
             lines.append(plain(refusal.reason))
         lines += [plain(f"! {flag}", LEVEL_STYLES["low"]) for flag in (row.flags if row else [])]
-        if isinstance(outcome, Report) and outcome.evidence[0].type == "doc":
+        if isinstance(outcome, Report) and outcome.evidence[0].type == "doc" and not say.is_disputed(outcome):
             piece = outcome.evidence[0]
             quote = say.excerpt(piece, max(self._detail.content_size.width - 2, 20) if piece.deciding else 0)
             lines.append(Content.assemble(("“", MUTED), highlighted(quote, MUTED), ("”", MUTED)))
@@ -147,6 +151,18 @@ class ReviewScreen(ClosesOnce[None]):
             self.notify(f"Adopted {len(reports):,}.", timeout=2)
 
         app_of(self).background(lambda: app_of(self).workspace.history.adopt_all(chosen), adopted)
+
+    def action_correct(self) -> None:
+        outcome, history = self.grid.outcome, app_of(self).workspace.history
+
+        def correct(rejection: Rejection | None) -> None:
+            if rejection and outcome:
+                app_of(self).background(
+                    lambda: [history.rule(outcome.id, "rejected", **rejection._asdict())], self._replace
+                )
+
+        if isinstance(outcome, Report):
+            self.app.push_screen(RejectDialog(outcome, None), correct)
 
     def action_filter(self) -> None:
         def chosen(choice: tuple[str, str] | None) -> None:
@@ -203,16 +219,28 @@ class ReviewScreen(ClosesOnce[None]):
         if row and not row.error:
             self.app.push_screen(Choice("Regroup", _moves(row, self.review.rows)), chosen)
 
-    def action_export(self) -> None:
+    def action_export(self, chains: bool = False) -> None:
         from verify_tui.export import export_review
 
         endings = ".xlsx or .csv for the grid; .docx, .md, .html or .json for a memo"
         ask_where(
             self,
-            f"{self.review.playbook.name}-review.xlsx",
+            f"{self.review.playbook.name}-review.{'docx' if chains else 'xlsx'}",
             endings,
-            lambda path: export_review(app_of(self).workspace, self.review, path),
+            lambda path: export_review(app_of(self).workspace, self.review, path, chains),
         )
+
+    def action_comments(self) -> None:
+        from verify_tui.export import export_comments
+
+        def write(folder: str | None) -> None:
+            if folder:
+                app_of(self).background(
+                    lambda: export_comments(app_of(self).workspace, self.review, expanded(folder)),
+                    lambda told: self.app.push_screen(TextDialog("Word comments", "\n".join(told))),
+                )
+
+        self.app.push_screen(Prompt("Word comments", "The folder for the copies:", "."), write)
 
     def action_back(self) -> None:
         app_of(self).stop()

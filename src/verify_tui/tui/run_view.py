@@ -36,6 +36,7 @@ from verify_tui.store import TRANSITIONS
 from verify_tui.workspace import Run
 
 from .base import app_of
+from .changes_pane import ChangesPane
 from .dialogs import Choice, Prompt
 from .evidence import EvidencePane
 from .pickers import RejectDialog, Rejection
@@ -64,6 +65,7 @@ class RunView(Vertical):
         Binding("g", "rerun", "Run again"),
         Binding("d", "doubt", "Mark the verdict doubtful", show=False),
         Binding("o", "overturn", "Overturn the adopted verdict", show=False),
+        Binding("u", "enqueue", "Send it to the review queue", show=False),
         Binding("e", "export", "Export a memo", show=False),
         Binding("slash", "search", "Search", show=False),
     ]
@@ -77,6 +79,7 @@ class RunView(Vertical):
     def __init__(self, *beside: Widget) -> None:
         super().__init__()
         self.text = TextPane()
+        self.changes = ChangesPane()
         self.steps = StepTree()
         self.evidence = EvidencePane()
         self.verdict = VerdictPanel()
@@ -88,6 +91,7 @@ class RunView(Vertical):
     def compose(self) -> ComposeResult:
         with Container(id="work"):
             yield self.text
+            yield self.changes
             yield Horizontal(*self._beside, self.steps, self.evidence, id="panes")
         yield self.verdict
 
@@ -98,6 +102,7 @@ class RunView(Vertical):
     def clear(self, message: str) -> None:
         self.outcome, self._notices, self._all_steps = None, [], []
         self._load_texts([])
+        self.changes.show([])
         self.steps.show([])
         self.verdict.say(message)
         self.refresh_bindings()
@@ -121,6 +126,8 @@ class RunView(Vertical):
                 self.verdict.say(f"{message}… Esc cancels.")
             case Started(question=question) if question.texts:
                 self._load_texts(app_of(self).workspace.history.audited(question))
+            case Started(question=question) if question.mode == "compare" and question.sources[0].text_id:
+                self.evidence.load(app_of(self).workspace.history.documents(question), None)
             case Outlined() | Drafted() | Verified() | Settled() if self.text.display:
                 self._on_audit_event(event)
             case Drafted():
@@ -197,7 +204,7 @@ class RunView(Vertical):
             self._load_texts([one for one in documents if one.text_id in outcome.texts and outcome.ok])
             self.evidence.load([one for one in documents if one.text_id not in outcome.texts], traces)
             self._show(outcome, with_evidence=True)
-            (self.text if self.text.display else self.steps).focus()
+            next((pane for pane in (self.text, self.changes) if pane.display), self.steps).focus()
             then(outcome)
 
         app_of(self).background(load, show)
@@ -209,12 +216,26 @@ class RunView(Vertical):
             self.text.show(outcome.parts)
             self._show_sentence()
             return
-        self.steps.show(outcome.reasoning_steps)
         self.verdict.show(outcome, app_of(self).workspace.history.trail(outcome.id), self._notices)
+        self.changes.show(getattr(outcome, "changes", ()))
+        if self.changes.display:
+            self._show_change()
+            self.changes.focus()
+            return
+        self.steps.show(outcome.reasoning_steps)
         quotes = [piece for piece in getattr(outcome, "evidence", []) if piece.type in ("doc", "trace", "log")]
         if with_evidence and quotes:
             self.evidence.show(quotes[0])
             self.steps.rest_on(quotes[0].ref)
+        self.refresh_bindings()
+
+    @on(ChangesPane.Selected)
+    def _show_change(self) -> None:
+        steps = [self._all_steps[number - 1] for number in self.changes.change.steps] if self.changes.change else []
+        self.steps.show([])
+        self.steps.show(steps)
+        for piece in steps[0].evidence[:1] if steps else ():
+            self.evidence.show(piece)
         self.refresh_bindings()
 
     @on(StepTree.Shown)
@@ -235,6 +256,8 @@ class RunView(Vertical):
         report = self.outcome if isinstance(self.outcome, Report) else None
         if action in _STATES:
             return bool(report and _STATES[action] in TRANSITIONS[(self.text.part or report).review_state])
+        if action == "enqueue":
+            return bool(report and report.review_state == "pending")
         if action == "mark":
             return bool(report and self._assumption())
         if self.text.display and action in ("rerun", "attention"):
@@ -297,10 +320,15 @@ class RunView(Vertical):
 
         def rejected(rejection: Rejection | None) -> None:
             if rejection:
-                app_of(self).background(lambda: reject(*rejection), self._show)
+                app_of(self).background(lambda: reject(**rejection._asdict()), self._show)
 
         if isinstance(self.outcome, Report):
             self.app.push_screen(RejectDialog(self.outcome, self.evidence.document.picked), rejected)
+
+    def action_enqueue(self) -> None:
+        if outcome := self.outcome:
+            history = app_of(self).workspace.history
+            app_of(self).background(lambda: history.enqueue(outcome.id), lambda _: self.notify("It is in the queue."))
 
     def action_rerun(self) -> None:
         if outcome := self.outcome:

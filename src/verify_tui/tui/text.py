@@ -6,12 +6,18 @@ from collections.abc import Iterator
 from rich.cells import cell_len, get_character_cell_size
 from textual.content import Content
 
-from verify_tui.presentation import Quoted, one_line
+from verify_tui.presentation import Quoted, is_disputed, one_line
+from verify_tui.schema import Report
 
 LEVEL_STYLES = {"high": "$text-success", "medium": "$text-warning", "low": "$text-error"}
 MUTED = "$foreground 65%"
 DECIDING = "bold underline $foreground on $warning 35%"
 _WIDE = re.compile(r"[\u1100-\u115f\u2e80-\U0001ffff\u231a-\u2bff]")
+
+
+def style_of(report: Report) -> str:
+    """A confidence says nothing once a person has overruled the result."""
+    return "$text-primary" if is_disputed(report) else LEVEL_STYLES[report.confidence]
 
 
 def plain(text: str, style: str = "") -> Content:

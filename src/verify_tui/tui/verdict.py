@@ -11,7 +11,7 @@ from verify_tui import presentation as say
 from verify_tui.schema import AssumptionMark, Outcome, Part, Report, Ruling
 from verify_tui.store import TRANSITIONS
 
-from .text import LEVEL_STYLES, MUTED, plain
+from .text import LEVEL_STYLES, MUTED, plain, style_of
 
 _BUTTONS = {"adopted": ("Adopt", "adopt"), "rejected": ("Reject", "reject"), "overturned": ("Overturn", "overturn")}
 
@@ -49,12 +49,17 @@ class VerdictPanel(Vertical):
             self._body.update(plain(outcome.reason))
             self._offer(())
             return
-        badge = Content.styled(say.badge(outcome), f"bold {LEVEL_STYLES[outcome.confidence]}")
+        badge = Content.styled(say.badge(outcome), f"bold {style_of(outcome)}")
         self._badge.update(Content.assemble(badge, (f"  {outcome.review_state}", MUTED)))
         self._offer(TRANSITIONS[outcome.review_state])
         stale = any(step.stale for step in outcome.reasoning_steps)
         lines = [
             plain(say.conclusion_after_result(outcome)),
+            *(
+                [plain(f"The model had found: {say.as_first_found(outcome)}", MUTED)]
+                if say.is_disputed(outcome)
+                else []
+            ),
             *(plain(f"! {notice}", LEVEL_STYLES["low"]) for notice in notices),
             *(
                 [plain("! An assumption was refuted. Press g to run again without it.", LEVEL_STYLES["low"])]

@@ -24,7 +24,7 @@ from verify_tui.schema import (
 from verify_tui.schema.rulings import statement_key
 from verify_tui.store import Dashboard, Rulings, RunFilter, RunSummary, Texts, dashboard
 
-from .run import now
+from .run import cleaned, now
 
 if TYPE_CHECKING:
     from verify_tui.schema import LogRecord
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from .workspace import Workspace
 
 _PRECEDENTS_FORMAT = 1
+_QUOTED = 1_500  # characters of the clause that a correction names
 
 
 class History:
@@ -118,15 +119,17 @@ class History:
         finding: Finding | None = None,
         ref: str | None = None,
         sentence: int | None = None,
+        answer: str | None = None,
     ) -> Report:
-        """A rejection may give the right finding, and the right clause by its ref or its number.
+        """A rejection may give the right finding and answer, and the right clause by its ref or its number.
 
         With `sentence`, the ruling is on that one sentence of an audited text.
         """
         if state in ("rejected", "overturned") and not reason.strip():
             raise InputError("Give a reason. It is kept with the ruling.")
-        if state != "rejected" and (finding or ref):
-            raise InputError("Only a rejection takes a finding or a clause.")
+        if state != "rejected" and (finding or ref or answer):
+            raise InputError("Only a rejection takes a finding, an answer or a clause.")
+        answer = cleaned(answer) if answer and answer.strip() else None
         with self._workspace.database.transaction():
             report = self._report(run_id)
             if sentence is not None and not (report.texts and 1 <= sentence <= len(report.parts)):
@@ -134,13 +137,27 @@ class History:
             documents = [one for one in self.documents(report) if not sentence or one.text_id not in report.texts]
             ref = ref and self._ref_of(ref, documents)
             who = self._workspace.settings.who
+            finding = finding or (_finding_with(answer, report) if answer else None)
             ruling = Ruling(
-                state=state, reason=reason.strip(), finding=finding, ref=ref, sentence=sentence, who=who, when=now()
-            )
+                state=state,
+                reason=reason.strip(),
+                finding=finding,
+                ref=ref,
+                answer=answer,
+                sentence=sentence,
+                who=who,
+                when=now(),
+            ).but(**_cited(ref, documents))
             ruled = _taught_by(report, report.parts[sentence - 1]) if sentence else report
             precedent = _precedent(ruled, ruling, documents) if ruled else None
             Rulings(self._workspace.database, report.project).add(report.id, ruling, precedent)
             return self._report(report.id)
+
+    def enqueue(self, run_id: str) -> Report:
+        """Send a typed question to the review queue, which otherwise holds only the results of a piece of work."""
+        report = self._report(run_id)
+        self._runs.enqueue(report.id)
+        return report
 
     def adopt_all(self, run_ids: Sequence[str]) -> list[Report]:
         """Adopt those of these runs that are waiting for a ruling."""
@@ -211,6 +228,30 @@ def checksum_of(path: Path) -> str | None:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return None
+
+
+def _cited(ref: str | None, documents: Sequence[Document]) -> dict[str, str]:
+    for document in documents:
+        if ref and (span := document.locate(ref)):
+            label = document.passage_at(span[0]).label
+            place = f"{document.name}, page {document.page_at(span[0])}" + (label and f", clause {label}")
+            return {"place": place, "quote": document.text[slice(*span)][:_QUOTED]}
+    return {}
+
+
+def _finding_with(answer: str, report: Report) -> Finding:
+    """What follows from the right answer."""
+    from verify_tui.contracts.playbooks.acceptance import meets
+
+    if report.position and (report.position.limit or report.position.accept):
+        is_met = meets(answer, report.position.limit, report.position.accept)
+    elif report.asks == "value" or report.mode == "terms":
+        is_met = True
+    else:
+        is_met = {"yes": True, "no": False}.get(answer.lower().strip("."))
+    if is_met is None:
+        raise InputError(f"“{answer}” does not settle the finding. Give the right finding too.")
+    return "supported" if is_met else "contradicted"
 
 
 def _taught_by(report: Report, part: Part) -> Report | None:

@@ -11,17 +11,19 @@ from typing import TYPE_CHECKING
 
 from verify_tui.contracts.case import Case
 from verify_tui.contracts.plans import Ask, drafters_for
+from verify_tui.contracts.plans.parts import of_each
 from verify_tui.contracts.plans.term import depends_on_today
 from verify_tui.contracts.playbooks import Playbook, PlaybookCheck
 from verify_tui.contracts.playbooks.precedents import Precedents
 from verify_tui.contracts.source import amendments
 from verify_tui.contracts.source.contract import Contract
+from verify_tui.contracts.source.kinds import is_of_another_kind
 from verify_tui.contracts.verify import ContractGrounds
-from verify_tui.schema import Cancelled, Document, InputError, Outcome, Progress, Refusal, SourceId
+from verify_tui.schema import Cancelled, Document, InputError, Outcome, Progress, Question, Refusal, SourceId
 
 from .gathering import Gathered
 from .run import Run, cleaned, new_question, perform, question_of
-from .walk import PathLike, walk
+from .walk import Entry, PathLike, walk
 
 if TYPE_CHECKING:
     from .workspace import Workspace
@@ -39,6 +41,7 @@ class Row:
     flags: list[str] = field(default_factory=list)
     deadline: date | None = None  # the next last day for giving notice
     cells: dict[str, Outcome] = field(default_factory=dict)  # by check id
+    skipped: set[str] = field(default_factory=set)  # the checks that are for other kinds of contract
 
     @property
     def name(self) -> str:
@@ -55,7 +58,9 @@ class Cell:
 class Review:
     """Iterate over it to do the work. `rows` is filled once the files are read, and each row's cells after that."""
 
-    def __init__(self, workspace: "Workspace", playbook: Playbook, paths: Sequence[PathLike]) -> None:
+    mode = "review"
+
+    def __init__(self, workspace: "Workspace", playbook: Playbook, paths: Sequence[PathLike | Entry]) -> None:
         self.playbook = playbook
         self.rows: list[Row] = []
         self._workspace = workspace
@@ -67,7 +72,7 @@ class Review:
 
     @property
     def total(self) -> int:
-        return len(self.playbook.checks) * sum(not row.error for row in self.rows)
+        return sum(check.id not in row.skipped for row in self.rows if not row.error for check in self.playbook.checks)
 
     @property
     def done(self) -> int:
@@ -92,7 +97,7 @@ class Review:
     def add_question(self, question: str) -> PlaybookCheck:
         """Add a column. Iterate again to fill it."""
         number = 1 + sum(check.id.startswith("question-") for check in self.playbook.checks)
-        check = PlaybookCheck(id=f"question-{number}", statement=cleaned(question, limit=500))
+        check = PlaybookCheck(id=f"question-{number}", statement=of_each(cleaned(question, limit=500)))
         self.playbook = self.playbook.but(checks=[*self.playbook.checks, check])
         self._typed.add(check.id)
         return check
@@ -110,15 +115,23 @@ class Review:
             yield from (Cell(row, row.error, reused=False) for row in self.rows if row.error)
         precedents = Precedents(workspace.history.rulings)
         for row in self.rows:
-            waiting = [check for check in self.playbook.checks if check.id not in row.cells and not row.error]
-            if waiting:
+            if waiting := self._waiting(row):
                 case = replace(workspace.case(row.documents), precedents=precedents)
                 case.groups = [list(case.contracts)]
                 self._annotate(row, case)
-                for check in waiting:
-                    cell = self._cell(row, case.afresh(), check)
-                    row.cells[check.id] = cell.outcome
-                    yield cell
+                yield from self._fill(row, case, waiting)
+
+    def _waiting(self, row: Row) -> list[PlaybookCheck]:
+        return [check for check in self.playbook.checks if check.id not in {*row.cells, *row.skipped} and not row.error]
+
+    def _fill(self, row: Row, case: Case, waiting: Sequence[PlaybookCheck]) -> Iterator[Progress | Cell]:
+        row.skipped |= {
+            one.id for one in waiting if one.applies_to and is_of_another_kind(case.contracts[0], one.applies_to)
+        }
+        for check in (one for one in waiting if one.id not in row.skipped):
+            cell = self._cell(row, case.afresh(), check)
+            row.cells[check.id] = cell.outcome
+            yield cell
 
     def _read(self) -> Iterator[Progress]:
         workspace = self._workspace
@@ -189,31 +202,40 @@ class Review:
             case,
             drafters_for(case, Ask(check.text, check)),
             ContractGrounds(case, check.text),
-            mode="review",
+            mode=self.mode,
             check=check.id,
             passing=passing,
             severity=check.severity,
             guidance=check.guidance,
+            position=None if check.id in self._typed else check.stance(),
         )
         question = question_of(job, workspace.project)
         sources = [(document.path, document.text_id) for document in row.documents]
-        inputs = _digest(
-            sources, check.model_dump_json(), passing, case.our_names, depends_on_today(check.text) and case.as_of
-        )
-        learned = _digest(case.precedents.fingerprint(case.key_of(check.text)), question.models, _VERSION)
+        inputs = digest(sources, _as_saved(check), passing, case.our_names, depends_on_today(check.text) and case.as_of)
+        learned = digest(case.precedents.fingerprint(case.key_of(check.text)), question.models, _VERSION)
         if earlier := workspace.runs.done_before(workspace.project, inputs, learned):
             return Cell(row, earlier, reused=True)
         outcome = Run(perform(job, question, workspace)).result()
-        with workspace.database.transaction():
-            # Until a run cites a text, any removal drops it. After that, only its own does, which ends the review.
-            for document in () if row.cells else row.documents:
-                workspace.sources.keep(document)
-            workspace.runs.supersede(workspace.project, inputs)
-            workspace.runs.start(question, inputs, learned)
-            workspace.runs.finish(outcome)
+        # Until a run cites a text, any removal drops it. After that, only its own does, which ends the review.
+        self._save([] if row.cells else row.documents, question, outcome, inputs, learned)
         self._seconds.append(time.perf_counter() - started)
         return Cell(row, outcome, reused=False)
 
+    def _save(self, texts: Sequence[Document], question: Question, outcome: Outcome, work: str, learned: str) -> None:
+        workspace = self._workspace
+        with workspace.database.transaction():
+            for document in texts:
+                workspace.sources.keep(document)
+            workspace.runs.supersede(workspace.project, work)
+            workspace.runs.start(question, work, learned)
+            workspace.runs.finish(outcome)
 
-def _digest(*parts: object) -> str:
+
+def _as_saved(check: PlaybookCheck) -> str:
+    """A ruled result is found again by this, so a field that is not used must leave it as it was in format 1."""
+    unused = {name for name in ("title", "accept", "position", "fallback", "applies_to") if not getattr(check, name)}
+    return check.model_dump_json(exclude=unused)
+
+
+def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

@@ -125,14 +125,13 @@ class Traces:
 
     def compare(self, before: "Files", after: "Files") -> Run:
         """Passes if what was wrong before is gone after."""
+        return self._workspace.start(lambda: self.comparison(before, after))
 
-        def prepare() -> Job:
-            from verify_tui.incidents.reviews.recurrence import compare
+    def comparison(self, before: "Files", after: "Files") -> Job:
+        from verify_tui.incidents.reviews.recurrence import compare
 
-            earlier, later = self.open(before), self.open(after)
-            return self._over(compare(earlier, later), [*earlier, *later], "compare")
-
-        return self._workspace.start(prepare)
+        earlier, later = self.open(before), self.open(after)
+        return self._over(compare(earlier, later), [*earlier, *later], "compare")
 
     def search(self, selector: str, files: "Files" = (), limit: int = 50) -> list[Span]:
         """Spans that match a TraceQL selector, or plain words."""

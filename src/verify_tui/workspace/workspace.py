@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # each side is imported when it is first used, so that no com
     from verify_tui.inference import Library, Models
 
     from .review import Review
+    from .terms import Terms
     from .traces import Traces
 
 Moment = str | datetime | None  # such as 14:05, which is in UTC on the export's own day
@@ -69,10 +70,13 @@ class Workspace:
             self.models.process.stop()
         self.database.close()
 
-    def cancel(self) -> None:
-        """Stop the run or review in progress. It raises Cancelled, and its steps so far stay saved."""
+    def cancel(self, at_once: bool = True) -> None:
+        """Stop the run or review in progress. It raises Cancelled, and its steps so far stay saved.
+
+        Unless `at_once`, a model finishes the call in hand, and so need not be loaded again.
+        """
         self.cancelled.set()
-        if "models" in vars(self):
+        if at_once and "models" in vars(self):
             self.models.process.interrupt()
 
     @cached_property
@@ -151,7 +155,7 @@ class Workspace:
             sources = files or self.history.documents(earlier) or [source.path for source in earlier.sources]
             window = next((source.window for source in earlier.sources if source.window and not files), ())
             job = self._check(earlier.claim, sources, earlier.trace_ids, earlier.party, *window)
-            kept = {name: getattr(earlier, name) for name in ("check", "passing", "severity", "guidance")}
+            kept = {name: getattr(earlier, name) for name in ("check", "passing", "severity", "guidance", "position")}
             refuted = {text for step in earlier.reasoning_steps for text in step.verification.refuted_assumptions}
             return replace(job, grounds=without_assuming(job.grounds, refuted), about={**job.about, **kept})
 
@@ -188,13 +192,39 @@ class Workspace:
 
         return self.audit(pasted(text, name), files)
 
-    def review(self, playbook: PathLike, paths: Sequence[PathLike] = (), checks: Sequence[str] = ()) -> "Review":
-        """Every check of a playbook, or only these, on every contract."""
-        from verify_tui.contracts.playbooks import load_playbook
+    def review(
+        self, playbook: PathLike | None, paths: Sequence[PathLike | Entry] = (), checks: Sequence[str] = ()
+    ) -> "Review":
+        """Every check of a playbook, or only these, on every contract. With no playbook, add questions to it."""
+        from verify_tui.contracts.playbooks import Playbook, load_playbook
 
         from .review import Review
 
-        return Review(self, load_playbook(str(playbook)).only(checks), paths or self.project_sources())
+        chosen = (
+            load_playbook(str(playbook)).only(checks)
+            if playbook
+            else Playbook.model_construct(name="questions", checks=[])
+        )
+        return Review(self, chosen, paths or self.project_sources())
+
+    def terms(self, paths: Sequence[PathLike | Entry] = ()) -> "Terms":
+        """The key terms, dates and provisions of every contract."""
+        from .terms import Terms
+
+        return Terms(self, paths or self.project_sources())
+
+    def compare(self, before: PathLike, after: PathLike) -> Run:
+        """What changed between two drafts of a contract, or between two exports."""
+
+        def prepare() -> Job:
+            earlier, later = self._open([before]), self._open([after])
+            if not (earlier.has_contracts or later.has_contracts):
+                return self.traces.comparison(earlier.exports, later.exports)
+            from .drafts import comparison
+
+            return comparison(self, earlier, later)
+
+        return self.start(prepare)
 
     def start(self, prepare: Callable[[], Job]) -> Run:
         def events() -> Iterator[Event]:

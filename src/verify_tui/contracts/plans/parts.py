@@ -14,6 +14,12 @@ _VERB = (
 _DEPENDENT = re.compile(
     r"(?i)\b(?:if|unless|when|where|until|between|both|that|which|who|whether|provided|because|after|once|even)\b"
 )
+_WHICH_OF_THEM = re.compile(
+    r"(?i)(?:which|(?:do|does) any) (?:of )?(?:(?:these|our|the) (?:\w+ )?(?:contracts|agreements|leases|ndas)|them"
+    r"|these|ones"
+    r"|contracts|agreements|leases|ndas) (?P<verb>[\w-]+)(?P<rest>.*)"
+)
+_AUXILIARIES = {"are": "Is", "is": "Is", "can": "Can", "will": "Will", "do": "Does", "does": "Does"}
 
 
 def split_claim(claim: str) -> list[str]:
@@ -42,3 +48,14 @@ def split_claim(claim: str) -> list[str]:
         re.match(r"(?i)(?:it|they|this|that|these)\b(?! (?:contract|agreement))", part) for part in parts[1:]
     )
     return parts if 1 < len(parts) <= MAX_PARTS and stands_alone and not scenario and not refers_back else [claim]
+
+
+def of_each(question: str) -> str:
+    """ "Which of these renew?" is asked of each contract as "Does this contract renew?"."""
+    found = _WHICH_OF_THEM.fullmatch(question)
+    if not found:
+        return question
+    verb, rest = found["verb"].lower(), found["rest"].rstrip("?")
+    if opening := _AUXILIARIES.get(verb):
+        return f"{opening} this contract{rest}?"
+    return f"Does this contract {'have' if verb == 'has' else re.sub(r'(?<=[^s])s$', '', verb)}{rest}?"

@@ -13,7 +13,7 @@ from ..source.names import speaks_of_us
 from ..values.comparison import parse_limit
 from ..values.law_claims import LawClaim
 from ..witnesses.requests import Request, read_request
-from . import balance, law, lists, risk, term, value
+from . import accepted, balance, law, lists, risk, term, value
 from .parts import split_claim
 from .reasoner import ReasonerDrafter
 from .statement import Statement
@@ -21,7 +21,8 @@ from .taught import Taught, kind_of_clause
 
 _CAN_DO = (
     "This is not something that can be checked against the text. You can state a claim, or ask a yes/no question, "
-    "for a value, for a list, for a clause by its number, whether a clause is one-sided, or about overall risk."
+    "for a value, for a list, for a clause by its number, whether a clause is one-sided, or about overall risk. "
+    "For a summary of the key terms there is `terms`, or Ctrl+T in the app."
 )
 _OF_THIS_TEXT = re.compile(r"(?i)^(?:is this|this is) an? |\bth(?:is|e) (?:clause|provision|section|paragraph|text)\b")
 _ONE_CLAUSE = 3  # passages; the readers read that many whole
@@ -55,12 +56,14 @@ def _plan(case: Case, ask: Ask) -> Plan:
         raise CannotDraft(
             "No text could be read: the pages are scans. Supply a copy with text, or install verify-tui[ocr]."
         )
-    yield from _choose(case, ask.text, ask.check or PlaybookCheck.model_construct(id="", statement=ask.text))
+    check = ask.check or PlaybookCheck.model_construct(id="", statement=ask.text)
+    plan = _choose(case, ask.text, check)
+    yield from accepted.held_against(plan, check.accept) if check.accept else plan
 
 
 def _choose(case: Case, claim: str, check: PlaybookCheck) -> Plan:
     limit = parse_limit(check.limit) if check.limit else None
-    is_built_in = bool(builtin_model(check.key)) and not limit and len(case.groups) == 1
+    is_built_in = bool(builtin_model(check.key)) and not (limit or check.accept) and len(case.groups) == 1
     if lack := _lacks_our_side(case, claim):
         raise CannotDraft(lack)
     places = law.Places(case, LawClaim("law", (), ())) if check.value == "law" else law.asked_about(case, claim)
@@ -70,7 +73,7 @@ def _choose(case: Case, claim: str, check: PlaybookCheck) -> Plan:
         return value.plan(case, claim, limit=limit, by_code=by_code)
     is_ruled = len(case.groups) == 1 and case.precedents.on(case.key_of(claim))
     request = Request("claim") if is_built_in or check.clause else read_request(case.models, claim)
-    if not is_built_in and (check.value or limit or request.intent == "value"):
+    if not is_built_in and (check.value or limit or check.accept or request.intent == "value"):
         kind = limit.quantity.kind if limit else check.value or ""
         return value.plan(case, claim, value.kinds_of(kind), limit)
     if is_built_in or (is_ruled and request.intent in ("claim", "absent")):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from verify_tui.schema import Finding, InputError
+from verify_tui.schema import Finding, InputError, Position
 from verify_tui.schema.base import Record
 from verify_tui.schema.rulings import statement_key
 
@@ -20,6 +20,11 @@ def _word(value: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     return [part.strip() for part in value.split(",")] if isinstance(value, str) else value
+
+
+def _alternatives(value: Any) -> Any:
+    """ "England or New York". A comma may stand inside a sum or a name."""
+    return re.split(r",? or |, (?=[A-Za-z].* or )", value) if isinstance(value, str) else value
 
 
 _Passing = Annotated[
@@ -42,6 +47,11 @@ class PlaybookCheck(Record):
     passes_for: dict[str, _Passing] = Field(default_factory=dict)
     severity: Annotated[Literal["low", "medium", "high"], BeforeValidator(_word)] = "medium"
     guidance: str = ""
+    title: str = Field(default="", max_length=120)
+    accept: Annotated[list[str], BeforeValidator(_alternatives)] = Field(default_factory=list, max_length=50)
+    position: str = ""
+    fallback: str = ""
+    applies_to: Annotated[list[str], BeforeValidator(_listed)] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
@@ -49,6 +59,8 @@ class PlaybookCheck(Record):
 
         if bool(self.statement) == bool(self.clause):
             raise ValueError("give either `statement` or `clause`")
+        if self.accept and (self.limit or self.clause or not all(map(str.strip, self.accept))):
+            raise ValueError("`accept` lists the answers to a `statement` that is a question, and takes no `limit`")
         if self.limit is not None:
             limit = parse_limit(self.limit)
             if limit is None:
@@ -65,9 +77,22 @@ class PlaybookCheck(Record):
     def key(self) -> str:
         return statement_key(self.text)
 
+    def stance(self) -> Position:
+        wanted = self.position or self.limit or " or ".join(self.accept)
+        title = self.title or self.id.replace("-", " ").replace("_", " ").capitalize()
+        return Position(
+            title=title,
+            wanted=wanted[:1].upper() + wanted[1:],
+            fallback=self.fallback,
+            limit=self.limit or "",
+            accept=self.accept,
+        )
+
     def passing(self, side: str | None) -> list[Finding]:
         """The findings that pass for this side. A limit must be kept; otherwise no preference passes them all."""
-        default: list[Finding] = ["supported"] if self.limit else ["supported", "contradicted", "not_addressed"]
+        default: list[Finding] = (
+            ["supported"] if self.limit or self.accept else ["supported", "contradicted", "not_addressed"]
+        )
         chosen = self.passes_for.get(side or "", self.passes)
         return default if chosen is None else list(chosen)
 

@@ -1,6 +1,7 @@
 """One contract, with all that code reads from it. Each part is worked out when it is first needed."""
 
 import re
+from collections import Counter
 from functools import cached_property
 
 from verify_tui.documents import Outline
@@ -21,6 +22,15 @@ _ROLE_HINTS: dict[Role, str] = {
     "courts": "court|venue|法院",
     "incorporation": "corporat|organi[sz]ed|company|partnership|LLC|trust",
 }
+_ACTS = re.compile(
+    r"\b(?!The |THE )((?:[A-Z][a-z]+ |[A-Z]+ )?[A-Z][\w-]+) (?:(?:shall|will|may|must)(?: not)? (?!be\b|not\b|mean"
+    r"|include"
+    r"|apply|survive|remain|continue|have\b|constitute|become|commence|expire|terminate|accrue|bear\b)|agrees\b)"
+)
+_NO_ACTOR = re.compile(
+    r"(?i)\b(?:it|he|she|they|this|that|such|which|part(?:y|ies)|agreement|section|lease|notices?|nothing)$"
+)
+_OFTEN = 3
 
 
 class Contract:
@@ -52,6 +62,17 @@ class Contract:
     @cached_property
     def parties(self) -> list[Party]:
         return find_parties(self.document.text)
+
+    @cached_property
+    def actors(self) -> list[Party]:
+        """The parties, and any role that the text often binds although no preamble defines it."""
+        counts = Counter(_ACTS.findall(self.document.text))
+        roles = [name for name, count in counts.items() if count >= _OFTEN and not _NO_ACTOR.search(name)]
+        known = {name.casefold() for party in self.parties for name in party.names}
+        others = {
+            name.casefold(): Party(name, (name,), is_blank=True) for name in roles if name.casefold() not in known
+        }
+        return [*self.parties, *others.values()]
 
     @cached_property
     def title(self) -> str:

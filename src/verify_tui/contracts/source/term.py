@@ -18,7 +18,7 @@ from .parties import Party, our_party
 from .term_reading import EitherEnd, Stated, read_stated
 from .term_sentences import Fact
 
-__all__ = ["Fact", "Term", "day_of", "find_term"]
+__all__ = ["Fact", "Term", "as_quantity", "day_of", "find_term", "shifted"]
 
 MAX_YEARS = 999  # a longer period is a misreading, and would overflow the calendar
 _DAY = timedelta(days=1)
@@ -52,7 +52,7 @@ class Term:
             if not (end and last and step):
                 return None
             working, sources = f"{end.working} + {extension.quantity}", _once(*end.sources, extension.clause)
-            end = replace(end, result=_as_quantity(last + _DAY + step - _DAY), working=working, sources=sources)
+            end = replace(end, result=as_quantity(last + _DAY + step - _DAY), working=working, sources=sources)
         return end
 
     def notice_for(self, party: Party | None) -> Fact | None:
@@ -84,7 +84,7 @@ class Term:
             return None
         step = _step(self.renewal.quantity) if self.renewal and self.automatic else None
         last, renewals = first, 0
-        while (deadline := _before(last, notice.quantity)) and deadline < as_of:
+        while (deadline := shifted(last, notice.quantity, -1)) and deadline < as_of:
             renewals += 1
             if not step or renewals == self.renewals or last.year > date.max.year - 2 * MAX_YEARS:
                 return None
@@ -100,7 +100,7 @@ class Term:
             assumptions.append(_NO_HOLIDAYS)
         return Derivation(
             f"The last day for notice {'of non-renewal' if self.automatic else 'to renew'}",
-            _as_quantity(deadline),
+            as_quantity(deadline),
             f"{working} − {notice.quantity}",
             _once(*sources),
             tuple(assumptions),
@@ -111,7 +111,7 @@ class Term:
         if self.either_end:
             return self._either_end(self.either_end, what)
         if self.end and (last := day_of(self.end.quantity)):
-            return Derivation(what, _as_quantity(last), self.end.quantity.text, (self.end.clause,))
+            return Derivation(what, as_quantity(last), self.end.quantity.text, (self.end.clause,))
         start = self.start or self.made
         if not (start and self.length and (first := day_of(start.quantity)) and (step := _step(self.length.quantity))):
             return None
@@ -119,7 +119,7 @@ class Term:
         last = first + step - (timedelta() if "anniversary" in self.length.quantity.text.lower() else _DAY)
         assumptions = () if self.start else (f"The term began on {spell(first)}, the day the contract was made.",)
         working = f"{spell(first)} + {self.length.quantity}"
-        return Derivation(what, _as_quantity(last), working, _once(self.length.clause, start.clause), assumptions)
+        return Derivation(what, as_quantity(last), working, _once(self.length.clause, start.clause), assumptions)
 
     def _either_end(self, either: EitherEnd, what: str) -> Derivation | None:
         day = day_of(either.day.quantity)
@@ -130,10 +130,10 @@ class Term:
         if not (counted and last):
             origin = either.runs_from.quantity.text if either.runs_from else "its start"
             assumption = f"The term does not end sooner, {either.period.quantity} after {origin}."
-            return Derivation(what, _as_quantity(day), either.day.quantity.text, (either.day.clause,), (assumption,))
+            return Derivation(what, as_quantity(day), either.day.quantity.text, (either.day.clause,), (assumption,))
         which, chosen = ("later", max(day, last)) if either.takes_later else ("earlier", min(day, last))
         working = f"the {which} of {spell(day)} and {counted.working}"
-        return replace(counted, what=what, result=_as_quantity(chosen), working=working)
+        return replace(counted, what=what, result=as_quantity(chosen), working=working)
 
 
 def find_term(clauses: Sequence[Clause]) -> Term:
@@ -215,18 +215,20 @@ def _step(period: Quantity) -> relativedelta | None:
     return None
 
 
-def _before(day: date, period: Quantity) -> date | None:
+def shifted(day: date, period: Quantity, sign: int) -> date | None:
+    """So long after the day, or with a sign of -1 before it."""
     if period.unit != "business day":
         step = _step(period)
-        return day - step if step else None
+        return day + step * sign if step else None
     if not period.value or period.value > MAX_YEARS:
         return None
+    over_the_weekend = {0: 3, 6: 2} if sign < 0 else {4: 3, 5: 2}
     for _ in range(int(period.value)):
-        day -= timedelta(days={0: 3, 6: 2}.get(day.weekday(), 1))
+        day += timedelta(days=over_the_weekend.get(day.weekday(), 1)) * sign
     return day
 
 
-def _as_quantity(day: date) -> Quantity:
+def as_quantity(day: date) -> Quantity:
     return Quantity("date", None, dates=((day, day),), text=spell(day))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
-from itertools import permutations
+from itertools import islice, permutations
 
 from dateutil.relativedelta import relativedelta
 
@@ -70,7 +70,10 @@ def _evaluate(values: list[Decimal], operators: list[str]) -> Decimal:
 
 
 def shifted(day: date, period: Quantity, direction: int = 1) -> date | None:
-    """A date moved by a period of whole calendar units."""
+    """A date moved by a period of whole units."""
+    if period.unit == "business day" and period.value and period.value < 1_000:
+        days = (day + timedelta(direction * count) for count in range(1, 1_500))
+        return next(islice((one for one in days if one.weekday() < 5), int(period.value) - 1, None), None)
     if period.value is None or period.value % 1 or period.unit not in ("day", "week", "month", "year"):
         return None
     try:

@@ -9,12 +9,16 @@ from verify_tui.schema import Check, Draft, Step
 from .. import coverage
 from ..assertions import (
     Answers,
+    Binds,
     Calculates,
     Cites,
     Concludes,
+    Differs,
+    Favours,
     Holds,
     IsParty,
     Lists,
+    Matters,
     Misstates,
     NoAnswer,
     NothingElse,
@@ -24,7 +28,7 @@ from ..assertions import (
     Unread,
 )
 from ..case import Case
-from . import citations, findings, logic, quotes, readings, search
+from . import bindings, changes, citations, findings, logic, quotes, readings, search
 from .figures import recount
 from .prose import Prose
 from .reasoned import Reasoned
@@ -71,6 +75,14 @@ class ContractGrounds:
                 return findings.check_finding(self.case, draft, said)
             case NothingElse():
                 return search.check_nothing_else(self.case, said)
+            case Binds():
+                return bindings.check_binding(said)
+            case Differs():
+                return changes.check_difference(draft, said)
+            case Matters():
+                return changes.check_weight(self.case, said)
+            case Favours():
+                return changes.check_effect(self.case, said)
             case Cites():
                 return citations.check_citation(self.case, said)
             case Misstates():

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from verify_tui.chain import failed, passed, skipped
 from verify_tui.schema import Check, Draft, Finding, Step
 
-from ..assertions import Calculates, Follows, Holds, Judges, Locates, NoAnswer
+from ..assertions import Accepts, Calculates, Follows, Holds, Judges, Locates, Matters, NoAnswer
+from ..playbooks.acceptance import meets
 from ..witnesses import CODE
 
 _METHOD = "compared it with the steps that it depends on"
@@ -18,7 +19,7 @@ _TURNED: dict[Finding, Finding] = {
 
 
 def check(draft: Draft, earlier: Sequence[Step]) -> Check:
-    if not isinstance(draft.assertion, Follows | Locates | Judges):
+    if not isinstance(draft.assertion, Follows | Locates | Judges | Accepts):
         return skipped("logic", "The step draws no conclusion from others.")
     fault = _fault(draft, [step for step in earlier if step.number in draft.depends_on])
     found = failed("logic", _METHOD, fault) if fault else passed("logic", _METHOD, "It follows from them.")
@@ -31,6 +32,11 @@ def _fault(draft: Draft, parents: Sequence[Step]) -> str:
             if not any(str(places[0]) in step.claim for step in parents):
                 return f"No step that it depends on names {places[0]}."
             return "" if claimed.against(places)[0] == draft.finding else "The places give another finding."
+        case Accepts(accepted):
+            if not (draft.answer and _is_shown(draft.answer, parents)):
+                return "No step that it depends on gives that answer."
+            is_met = bool(meets(draft.answer, "", accepted))
+            return "" if is_met == (draft.finding == "supported") else "The answer gives another finding."
         case Judges():
             if not draft.assumptions or not set(said.steps) <= {step.number for step in parents}:
                 return "A judgement must depend on the terms that it weighs, and state what it assumes."
@@ -47,6 +53,8 @@ def _finding(step: Step, conclusion: Draft) -> Finding | None:
     match said := step.assertion:
         case Holds():
             return _TURNED[said.finding] if said.turned else said.finding
+        case Matters():
+            return "contradicted" if said.is_material else "supported"
         case NoAnswer():
             return "not_addressed"
         case Calculates(comparisons=[comparison]) if conclusion.answer:

@@ -3,6 +3,7 @@
 ANALYST = "the analyst"
 CHECKER = "the checker"
 CODE = "code"
+EDITS = "the word model of edits"
 PLAN = "the plan"
 PRECEDENTS = "the precedents"
 PROVISIONS = "the provision reader"

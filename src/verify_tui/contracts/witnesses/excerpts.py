@@ -23,7 +23,7 @@ _OTHER_SHARE = 420
 _MOST_RANKED = 10
 _JOINTS = re.compile(r"(?<=[;:]) |(?<=,) (?!\d|Inc|Ltd|LLC)| (?=\((?:[a-z]|[ivx]+|\d)\) |provided |unless |except )")
 _QUALIFIES = re.compile(r"(?i)\b(?:however|notwithstanding|except|unless|provided|foregoing|not apply|but)\b")
-_NUMBER = re.compile(r"^(?:(?:section|clause|article) )?(?:\d+(?:\.\d+)*\.?|\(?\w{1,4}\))\s+", re.IGNORECASE)
+_NUMBER = re.compile(r"^(?i:(?:section|clause|article) (?!\S+ (?-i:[a-z])))?(?:\d+(?:\.\d+)*\.?|\(?\w{1,4}\))\s+")
 
 
 @dataclass(frozen=True)

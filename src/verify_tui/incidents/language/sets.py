@@ -145,7 +145,10 @@ class Sets:
 
     def _answers(self, service: Subject) -> bool:
         """What a service returns is on the calls that it receives. The codes on its own calls are what it got."""
-        is_said = self.terms.mentions("return(?:s|ed|ing)?|respon(?:ds?|ded|ding)|answer(?:s|ed|ing)?|endpoints?")
+        is_said = self.terms.mentions(
+            "return(?:s|ed|ing)?|respon(?:ds?|ded|ding)|answer(?:s|ed|ing)?|endpoints?"
+            "|repl(?:y|ie[sd])|(?:sen[dt]|g[ia]ve)s? back"
+        )
         return is_said and self.terms.has(t.both(t.both(service.whole, m.INCOMING), _HAS_CODE))
 
     def _queued(self, subject: Subject, atom: Query) -> Subject:

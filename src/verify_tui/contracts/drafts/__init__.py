@@ -1,0 +1,1 @@
+"""Two drafts of one contract: what changed, whether it matters, and whom it favours."""
