@@ -74,6 +74,10 @@ def test_a_commitment(text, read):
             "9",
             "$100",
         ),
+        (LATENCY + "If it is missed, the credit is 5% of the fee; or 10% if it exceeds 1 s; or 20% if it exceeds 2 s.", 1500, "$1,000"),
+        (LATENCY + "If it is missed, the credit is 5% of the fee, rising to 10% above 3 seconds.", 1500, "$500"),
+        (LATENCY + "If it is over 1 s the credit is $50, and if it is over 2 s the credit is $90.", 1500, "$50"),
+        (LATENCY + "If it is missed, we credit 5% of the fee. That becomes 8% if it is over 1 s.", 1500, "$800"),
         (UPTIME + "Credits:\n\n(a) 99.0% to 99.9%: 5% of the fee;\n\n(b) under 99.0%: 9% of the fee.", "99.5", "$500"),
     ],
 )
@@ -137,6 +141,16 @@ def test_one_chain_cites_both_sources(with_models):
         "payment has errors": "pass",
     }
     assert {claim: asked(claim).verdict for claim in verdicts} == verdicts
+
+
+def test_other_traffic_that_would_settle_it_otherwise_leaves_it_open(with_models):
+    def verdict(promise):
+        contract = with_models.sources.from_text(f"1. The p95 latency {promise} shall not exceed 800 ms.", "sla")
+        export = ROOT / "benchmarks" / "exports" / "airline.json.xz"
+        return with_models.check("Was the latency commitment met?", [contract, export]).result()
+
+    assert verdict("of GET /flights/search").verdict == "fail"
+    assert verdict("of all requests other than bookings, and above all of checkin,").verdict == "uncertain"
 
 
 def test_a_wrong_sum_fails_its_step(with_models, monkeypatch):

@@ -54,8 +54,12 @@ def agreed(claim: str, asks: str) -> str:
     """What the sorter took the claim to ask, if its form and its words agree. Else it is refused."""
     has_a_figure = any(one.kind != "time" for one in figures_in(claim))
     is_denied = bool(_DENIES.search(_NO_MATTER.sub("", claim)))
-    if asks in ABOUT_MEETING and not (has_a_figure and CREDIT.search(claim)):
-        is_missed, is_met = bool(_MISSES.search(claim)), bool(_MEETS.search(claim))
+    is_missed, is_met = bool(_MISSES.search(claim)), bool(_MEETS.search(claim))
+    names_a_level = is_met != is_missed and (SPEED.search(claim) or RELIABILITY.search(claim))
+    is_of_a_sum = CREDIT.search(claim) or _OPEN.search(claim) or any(one.kind == "amount" for one in figures_in(claim))
+    if (asks in ABOUT_MEETING and not (has_a_figure and CREDIT.search(claim))) or (
+        asks in ("equals", "differs") and names_a_level and not is_of_a_sum
+    ):
         if is_met != is_missed:  # a word model is weak at opposites and at "not"
             asks = "missed" if is_missed != is_denied else "met"
         agrees = not _OPEN.match(claim) and (asks == "missed") == (is_missed != is_denied)

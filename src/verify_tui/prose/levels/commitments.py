@@ -82,7 +82,13 @@ class Commitment:
 
     @property
     def statement(self) -> str:
-        """In words that a reader can hold against the clause."""
+        """In words that a reader can hold against the clause, and so in the clause's own unit."""
+        if re.search(r"(?i)\bms\b|\dms|msec|millisec", f"{self.line.text} {self.line.meanings}"):
+            return self._in_milliseconds
+        return re.sub(r"([\d,.]+) ms", lambda found: _in_seconds(found[1]), self._in_milliseconds)
+
+    @property
+    def _in_milliseconds(self) -> str:
         if self.metric == "within" and any(
             one.kind == "time" and one.operator in (">", ">=") for one in self.line.figures
         ):
@@ -92,6 +98,11 @@ class Commitment:
         said = f"{self.line.text} {self.line.lead_in}"
         is_uptime = self.metric == "success" and re.search(r"(?i)availab|uptime", said)
         return f"The {'availability' if is_uptime else self.measure.replace('longest ', '')} must be {self.bound}."
+
+
+def _in_seconds(milliseconds: str) -> str:
+    seconds = Decimal(milliseconds.replace(",", "")) / 1000
+    return f"{plain(seconds)} second{'s' * (seconds != 1)}"
 
 
 def commitments_in(lines: Sequence[Line]) -> list[Commitment]:

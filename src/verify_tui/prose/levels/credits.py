@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import pairwise
 
+from verify_tui.contracts.text.clauses import Clause
 from verify_tui.contracts.text.words import keywords
 
 from .commitments import CREDIT, NOT_TRAFFIC, RELIABILITY, SPEED, Commitment
@@ -42,7 +44,7 @@ _BILLED = re.compile(
 )
 _BY = re.compile(r"(?i)\bby (?:no |not )?(?:more|less|at least|at most|up to|over|under|\d)")
 _NO_CREDIT = re.compile(
-    r"(?i)\b(?:not subject to|earns? no|carr(?:y|ies) no|net of|less) (?:any )?(?:service )?credits?"
+    r"(?i)\b(?:(?:not|never) (?:subject to|eligible for)|earns? no|carr(?:y|ies) no|net of|less) (?:any )?(?:service )?credits?"
 )
 _FEE = re.compile(r"(?i)\b(?:fees?|charges?|price|pays?|subscription|instal+ments?|costs?)\b")
 _MONTHLY = re.compile(r"(?i)monthly|(?:per|a|each|every) (?:calendar |billing )?month\b|/ ?mo")
@@ -77,15 +79,31 @@ class Credits:
     fees: list[Fee] = field(default_factory=list)
     unread: list[Line] = field(default_factory=list)  # they speak of credits, with figures that code could not place
 
+    def unread_on(self, missed: Sequence[Commitment]) -> list[Line]:
+        """Those that may bear on these misses. A tier for speed gives nothing for errors."""
+        words = {SPEED if one.is_of_speed else RELIABILITY for one in missed}
+        others = {SPEED, RELIABILITY} - words
+        return [
+            line
+            for line in self.unread
+            if any(own.search(line.text) for own in (_CAPS, *words)) or not any(own.search(line.text) for own in others)
+        ]
+
 
 def credits_in(lines: Sequence[Line], commitments: Sequence[Commitment]) -> Credits:
     found, last = Credits({one: [] for one in commitments}), list(commitments)
     promised = {one.line.passage for one in commitments if "\t" not in one.line.text}
-    rows = {one.line.text for one in commitments}
+    rows, giving = {one.line.text for one in commitments}, set[Clause]()
     for line in (one for one in lines if one.passage not in promised and one.text not in rows and one.text[-1] != ":"):
         own = _NO_CREDIT.sub("", line.text)
         is_of_credits = CREDIT.search(own) or (own == line.text and CREDIT.search(f"{line.heading} {line.lead_in}"))
-        if not is_of_credits or NOT_TRAFFIC.search(own) or (_OF_PAYING.search(own) and not _OF_LEVELS.search(own)):
+        # "That becomes 12% if …" goes on from the sentence before it.
+        goes_on = line.passage.clause in giving and any(one.operator for one in line.figures)
+        if (
+            not (is_of_credits or goes_on)
+            or NOT_TRAFFIC.search(own)
+            or (_OF_PAYING.search(own) and not _OF_LEVELS.search(own))
+        ):
             found.fees += _fees(line)
         elif re.search(r"(?i)\bexample\b|\be\.g\.|illustrat", line.text):
             continue
@@ -97,6 +115,7 @@ def credits_in(lines: Sequence[Line], commitments: Sequence[Commitment]) -> Cred
             found.fees += fees
         elif (tiers := _tiers(line)) and (meant := _meant(line, tiers, commitments, last)):
             last = meant
+            giving.add(line.passage.clause)
             for commitment in meant:
                 found.tiers[commitment] += tiers
         elif line.figures or (CREDIT.search(own) and _CAPS.search(own) and _FEE.search(own)):
@@ -139,21 +158,32 @@ def _is_of_the_fee(text: str, figure: Figure) -> bool:
 
 
 def _tiers(line: Line) -> list[Tier]:
-    """One, or one for each alternative of a sentence such as "8%, or instead 15% if …"."""
-    pieces = re.split(
-        r"(?:[,;] (?:or|and|but)|;|, rising to|,(?= \d+% (?:if|where|for)))(?: instead)? (?=(?:an? "
-        r"|the )?(?:credit of )?(?:\S*\d\S* (?:of|if|where|when|for)\b|if\b|where\b))",
-        line.text,
-    )
-    tiers = [_tier(replace(line, text=piece)) for piece in pieces]
+    """One for each credit in a sentence such as "8%, or instead 15% if …". Its conditions all follow their credits,
+    or all go before them, as the sentence's end shows. A semicolon parts two tiers wherever it stands."""
+    text, figures = line.text, line.figures
+    given = [one for one in figures if _is_given(text, one) or _is_bare(text, one)]
+    is_condition_last = given and figures[-1] not in given
+    cuts = [
+        joint if (joint := text.rfind(";", one.end, after.start)) > 0 else after.start if is_condition_last else one.end
+        for one, after in pairwise(given)
+    ]
+    tiers = [_tier(replace(line, text=text[start:end])) for start, end in pairwise([0, *cuts, len(text)])]
     return [replace(tier, line=line) for tier in tiers if tier] if all(tiers) else []
+
+
+def _is_given(text: str, figure: Figure) -> bool:
+    return figure.kind == "amount" or _is_of_the_fee(text, figure)
+
+
+def _is_bare(text: str, figure: Figure) -> bool:
+    """A share that is no limit, and no step."""
+    return figure.kind == "percentage" and not figure.operator and not _EACH.search(text[: figure.start])
 
 
 def _tier(line: Line) -> Tier | None:
     text, figures = line.text, line.figures
     steps = [one for one in figures if one.kind != "amount" and _EACH.search(text[: one.start])]
-    given = [one for one in figures if one.kind == "amount" or _is_of_the_fee(text, one)]
-    given = given or [one for one in figures if one.kind == "percentage" and not one.operator and one not in steps]
+    given = [one for one in figures if _is_given(text, one)] or [one for one in figures if _is_bare(text, one)]
     if not given and re.search(r"(?i)\t[^\t]*\b(?:none|no credit|nil|n/a)\W*$", text):
         given = [Figure("percentage", Decimal(0))]
     limits = [one for one in figures if one not in given and one not in steps]
@@ -170,7 +200,8 @@ def _tier(line: Line) -> Tier | None:
         )
     if by := _BY.search(text):
         return Tier(line, given[0], tuple(one for one in limits if one.start > by.start()), by_margin=True)
-    if not limits and not _OF_LEVELS.search(f"{line.heading} {line.lead_in} {text}") and "\t" not in text:
+    is_of_a_level = _OF_LEVELS.search(f"{line.heading} {line.lead_in} {text}") or SPEED.search(text)
+    if not (limits or is_of_a_level or RELIABILITY.search(text) or "\t" in text):
         return None
     is_for_each = re.search(
         r"(?i)\b(?:per|for (?:each|every)) (?:\w+ )?(?:request|call|minute|hour|day|incident)", text

@@ -106,7 +106,9 @@ class _Level:
         if not marks_in(self.claim) and not any(
             one.name and one.name.casefold() in self.claim.casefold() for one in chosen
         ):
-            others = [line for line in unplaced(self.lines, every) if not is_of_another_kind(self.claim, line.text)]
+            giving = {tier.line for own in credits_in(self.lines, every).tiers.values() for tier in own}
+            others = [line for line in unplaced(self.lines, every) if line not in giving]
+            others = [line for line in others if not is_of_another_kind(self.claim, line.text)]
             doubts += [
                 f"{self._name(line).capitalize()} may be a commitment too, and code could not read it."
                 for line in others[:1]
@@ -117,11 +119,9 @@ class _Level:
             doubts += [f"The outcome differs if the commitment is about {words}." for words in result.upsets(tiers)[:1]]
         if credits:
             owed = yield from self._credit(results, credits, len(chosen) == len(every), steps)
-            doubts += [
-                f"Code could not place the figures in {self._name(line)}."
-                for line in credits.unread[:1]
-                if not all(one.is_met for one in results)
-            ]
+            missed = [one.commitment for one in results if not one.is_met]
+            unread = credits.unread_on(missed)[:1] if missed else []
+            doubts += [f"Code could not place the figures in {self._name(line)}." for line in unread]
             if owed.is_owed and not owed.amount and _OF_MONEY.search(self.claim):
                 doubts.append("No single monthly fee was found, so the amount is not known.")
         yield self._conclusion(asks, results, owed, steps, doubts)
