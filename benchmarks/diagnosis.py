@@ -1,215 +1,76 @@
-"""How often `diagnose` names the faulty service first: python benchmarks/diagnosis.py DATA_FOLDER
+"""How often `diagnose` names the faulty service first.
 
-The injected faults are synthetic. The healthy TrainTicket traces are split in two at random, this script edits one half
-to look as a fault would, and the other half is the baseline. The same author wrote the faults and the diagnosis, and
-both halves come from one minute, so real incidents are likely to be harder. Only `recorded` is of real faults.
+    python benchmarks/diagnosis.py FOLDER [--errors]
+
+FOLDER has an answers.jsonl: DATA/traces/incidents, or what simulated_incidents.py writes.
 """
 
-import json
-import random
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
+from datetime import datetime
+from functools import cache
 from pathlib import Path
 
-from verify_tui.chain import run_chains
-from verify_tui.incidents.reviews.diagnosis import diagnose
-from verify_tui.schema import LogRecord, Question, Telemetry
+from common import lines_of, print_table, scratch_workspace, share
+
 from verify_tui.telemetry import read_telemetry
 
-MS = 10**6
-MIN_TRACES = 3  # of a service in each half
-THROWN = "o.a.c.c.C.[dispatcherServlet]#175 Servlet.service() threw exception [nested exception is {}] with root cause"
+NEAR_SECONDS = 30
 
 
-class Half:
-    """Traces that can be edited. Each edit keeps parents around their children."""
+@cache
+def read(folder):
+    return [read_telemetry(path) for path in sorted(folder.iterdir())]
 
-    def __init__(self, spans, logs, traces):
-        self.spans = {span.span_id: replace(span) for span in spans if span.trace_id in traces}
-        self.logs, self.children, self.traces = defaultdict(list), defaultdict(list), defaultdict(list)
-        for log in logs:
-            if log.trace_id in traces:
-                self.logs[log.span_id].append(log)
-        for span in self.spans.values():
-            self.children[span.parent_id].append(span)
-            self.traces[span.trace_id].append(span)
 
-    def telemetry(self):
-        logs = [log for span_id in self.spans for log in self.logs[span_id]]
-        return [Telemetry("synthetic", "csv", list(self.spans.values()), logs=logs, has_status=False)]
+def joined(before, after):
+    """One export, in which the healthy traffic runs right up to the faulty."""
+    last = max(span.start_ns for source in before for span in source.records)
+    shift = min(span.start_ns for source in after for span in source.records) - last
+    return after + [
+        replace(
+            source,
+            records=[replace(one, start_ns=one.start_ns + shift, end_ns=one.end_ns + shift) for one in source.records],
+            logs=[replace(log, time_ns=log.time_ns + shift) for log in source.logs],
+        )
+        for source in before
+    ]
 
-    def beneath(self, span):
-        found = [span]
-        for each in found:
-            found += [child for child in self.children[each.span_id] if child.span_id in self.spans]
-        return found
 
-    def caller(self, span):
-        """The entry span of the service that called this one."""
-        above = self.spans.get(span.parent_id)
-        while above and (parent := self.spans.get(above.parent_id)) and parent.service == above.service:
-            above = parent
-        return above
+def ways(folder):
+    """Each case, with the name of a way to diagnose it, its export and its baseline."""
+    for case in lines_of(folder / "answers.jsonl"):
+        export, baseline = read(folder / case["case"]), read(folder / case["baseline"])
+        yield case, "with a baseline", export, baseline
+        yield case, "alone", export, []
+        if "onset" not in case:  # a recorded fault had begun before its export
+            yield case, "after a healthy minute, in one export", joined(baseline, export), []
 
-    def entries(self):
-        spans = self.spans
-        return [s for s in spans.values() if s.parent_id not in spans or spans[s.parent_id].service != s.service]
 
-    def stall(self, span, delay):
-        """The span ends later, as do those above it, and whatever came after it is put off."""
-        inside, at = {each.span_id for each in self.beneath(span)}, span.end_ns
-        above, each = set(), span
-        while each:
-            above.add(each.span_id)
-            each = self.spans.get(each.parent_id)
-        for other in self.traces[span.trace_id]:
-            if other.span_id in inside and other is not span:
+def main(folder, errors=False):
+    marks = defaultdict(lambda: defaultdict(list))
+    with scratch_workspace() as workspace:
+        for case, way, export, baseline in ways(Path(folder)):
+            report = workspace.traces.diagnose(export, baseline=baseline).result()
+            own = marks[way, case["baseline"].split("-")[0] if "injected_at" in case else ""]
+            is_fault = report.verdict == "fail"
+            is_right = [one.service for one in report.suspects[:1]] == [case["service"]]
+            if errors and not (is_right and is_fault):
+                print(case, way, report.verdict, report.confidence, report.conclusion, sep="\n    ")
+            if not case["service"]:
+                own["Healthy, and fails"].append(is_fault)
                 continue
-            later = other.span_id not in above and other.start_ns >= at
-            other.start_ns += delay * later
-            other.end_ns += delay * (other.span_id in above or other.end_ns >= at)
-            self.logs[other.span_id] = [
-                replace(log, time_ns=log.time_ns + delay * (log.time_ns >= at)) for log in self.logs[other.span_id]
-            ]
-
-    def cut(self, entry, at):
-        """The service does nothing more for this call after a time."""
-        for span in self.beneath(entry)[1:]:
-            if span.start_ns >= at and span.span_id in self.spans and span.service == entry.service:
-                for each in self.beneath(span):
-                    del self.spans[each.span_id]
-        for span in self.beneath(entry):
-            if span.service == entry.service:
-                self.logs[span.span_id] = [log for log in self.logs[span.span_id] if log.time_ns < at]
-
-    def throw(self, entry, exception):
-        body = THROWN.format(exception)
-        line = LogRecord(entry.end_ns, entry.service, "error", body, {}, entry.trace_id, entry.span_id)
-        self.logs[entry.span_id].append(line)
-
-    def give_up_above(self, entry, exception):
-        """Each caller but the gateway stops after the call, and may log an exception of its own."""
-        while (caller := self.caller(entry)) and caller.parent_id:
-            self.cut(caller, self.spans[entry.parent_id].end_ns)
-            if exception:
-                self.throw(caller, exception)
-            entry = caller
-
-    def early(self, entry):
-        """Just after the first line that the service logs, or else after its handler starts."""
-        own = [span for span in self.beneath(entry) if span.service == entry.service]
-        lines = [log.time_ns for span in own for log in self.logs[span.span_id]]
-        starts = sorted(span.start_ns for span in own)
-        return min(min(lines, default=entry.end_ns) + 1, starts[2] if len(starts) > 2 else entry.end_ns)
-
-
-def network_delay(half, entries, rng):
-    mean = rng.choice([100, 500, 2000]) * MS
-    outgoing = [each for each in half.entries() if (caller := half.caller(each)) and any(caller is e for e in entries)]
-    for entry in entries + outgoing:
-        if entry.parent_id:
-            half.stall(half.spans[entry.parent_id], int(mean * rng.uniform(0.5, 1.5)))
-
-
-def cpu_contention(half, entries, rng):
-    """Work takes a few times as long, and now and then the process is throttled, even before its span starts."""
-    mean = rng.choice([5, 15, 40]) * MS
-    for entry in entries:
-        half.stall(entry, int(rng.expovariate(1 / mean) + 80 * MS * (rng.random() < 0.15)))
-        if entry.parent_id:
-            half.stall(half.spans[entry.parent_id], int(rng.expovariate(3 / mean)))
-
-
-def exception(half, entries, rng):
-    for entry in entries:
-        if entry.span_id in half.spans:
-            half.cut(entry, half.early(entry))
-            half.throw(entry, "java.lang.RuntimeException: injected")
-            half.give_up_above(entry, "HttpServerErrorException: 500 null")
-
-
-def early_return(half, entries, rng):
-    """The service says nothing. Its callers skip the rest of their work, or trip over the empty answer."""
-    thrown = rng.choice(["java.lang.NullPointerException", None])
-    for entry in entries:
-        if entry.span_id in half.spans:
-            half.cut(entry, half.early(entry))
-            half.give_up_above(entry, thrown)
-
-
-def wrong_value(half, entries, rng):
-    """The service looks as it always does. Only its callers go wrong."""
-    for entry in entries:
-        if entry.span_id in half.spans:
-            half.give_up_above(entry, "java.lang.IllegalArgumentException")
-
-
-TIMING, CODE = (network_delay, cpu_contention), (exception, early_return, wrong_value)
-
-
-def report_of(sources, baseline):
-    job = diagnose(sources, baseline=baseline)
-    events = run_chains(Question(id="benchmark", claim=job.claim, sources=[]), job.drafters, job.grounds)
-    while True:
-        try:
-            next(events)
-        except StopIteration as stop:
-            return job.finish(stop.value)
-
-
-def read_case(folder):
-    return [read_telemetry(folder / name) for name in ("trace.csv", "log.csv")]
-
-
-def synthetic_cases(spans, logs, seed):
-    """Yields the fault's name, its service, the faulty half and the baseline. The first has no fault."""
-    rng = random.Random(seed)
-    traces = sorted({span.trace_id for span in spans})
-    chosen = set(rng.sample(traces, len(traces) // 2))
-    before, clean = Half(spans, logs, set(traces) - chosen), Half(spans, logs, chosen)
-    baseline = before.telemetry()
-    yield "healthy", None, clean.telemetry(), baseline
-    seen = [Counter(s for s, _ in {(e.service, e.trace_id) for e in half.entries()}) for half in (before, clean)]
-    edge = {entry.service for entry in clean.entries() if not entry.parent_id}
-    for service in sorted(s for s in seen[0] if min(seen[0][s], seen[1][s]) >= MIN_TRACES and s not in edge):
-        for fault in TIMING + CODE:
-            half = Half(spans, logs, chosen)
-            entries = [entry for entry in half.entries() if entry.service == service]
-            if fault in CODE:  # a defect is in one operation
-                name = Counter(entry.name for entry in entries).most_common(1)[0][0]
-                entries = [entry for entry in entries if entry.name == name]
-                if fault is wrong_value and not any(half.caller(entry).parent_id for entry in entries):
-                    continue  # only the gateway calls it, so nothing at all would change
-            fault(half, entries, rng)
-            yield fault.__name__, service, half.telemetry(), baseline
-
-
-def measure(data: Path, seeds=(21, 22, 23), healthy_splits=20) -> dict:
-    folder = data / "traces"
-    healthy = read_case(folder / "trainticket" / "baseline")
-    spans, logs = healthy[0].spans, healthy[1].logs
-    results = defaultdict(Counter)
-    for seed in seeds:
-        for fault, service, sources, baseline in synthetic_cases(spans, logs, seed):
-            if service:
-                report = report_of(sources, baseline)
-                named = list(dict.fromkeys(suspect.service for suspect in report.suspects))
-                first, top, failed = named[:1] == [service], service in named[:3], report.verdict == "fail"
-                results[fault].update(cases=1, first=first + 0, top_3=top + 0, failed=failed + 0)
-    splits = [next(synthetic_cases(spans, logs, seed)) for seed in range(200, 200 + healthy_splits)]
-    cases = json.loads((folder / "answers.json").read_text())["injected_faults"]
-    recorded = [report_of(read_case(folder / case["case"]), healthy).suspects[0].service for case in cases]
-    return {
-        "synthetic": {fault: dict(counts) for fault, counts in results.items()},
-        "synthetic_total": dict(sum(results.values(), Counter())),
-        "healthy": {"cases": len(splits), "passed": sum(report_of(*case[2:]).verdict == "pass" for case in splits)},
-        "recorded": {
-            "cases": len(cases),
-            "first": sum(a == b["service"] for a, b in zip(recorded, cases, strict=True)),
-        },
-    }
+            own["Fails"].append(is_fault)
+            own["Faulty service first"].append(is_right)
+            own["Right at high confidence"] += [is_right] * (is_fault and report.confidence == "high")
+            if case.get("onset") and is_right and report.impact:
+                off = datetime.fromisoformat(report.impact.onset) - datetime.fromisoformat(case["onset"])
+                own[f"Onset within {NEAR_SECONDS} s"].append(abs(off.total_seconds()) <= NEAR_SECONDS)
+    columns = sorted({name for own in marks.values() for name in own})
+    rows = [(" ".join(key), *(share(own[name]) for name in columns)) for key, own in sorted(marks.items())]
+    print_table(("Diagnosed", *columns), rows)
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(Path(sys.argv[1])), indent=1))
+    main(*sys.argv[1:])

@@ -3,18 +3,20 @@
     python models/training/calibrate.py playbooks SCRATCH HELD_OUT.json    # from train_checker.py --hold-out 0
     python models/training/calibrate.py KIND DATA
 
-A KIND is claims, prose, values, provisions, bindings, chinese or translations.
+A KIND is claims, prose, values, provisions, bindings, chinese, translations or diagnoses.
 Each runs the app's own chains on labelled examples that the models were not trained on.
 """
 
 import json
 import pickle
 import sys
-from itertools import compress
+from itertools import compress, permutations
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+import diagnosis
 import planted_faults
+import planted_incidents
 import playbooks as playbook_scores
 import provision_lists
 import trace_claims
@@ -37,6 +39,10 @@ from verify_tui.contracts.witnesses import chinese as by_code
 from verify_tui.contracts.witnesses.excerpts import focus_at
 from verify_tui.contracts.witnesses.provisions import provisions_in
 from verify_tui.contracts.witnesses.retrieval import retrieve
+from verify_tui.incidents.data import Export
+from verify_tui.incidents.reviews.diagnosis.causes import Examination, is_suspect
+from verify_tui.incidents.reviews.diagnosis.findings import fault_clues
+from verify_tui.incidents.reviews.diagnosis.plan import ranking_of
 from verify_tui.incidents.verify import translated
 from verify_tui.inference.calibration import logs
 from verify_tui.inference.prompts import WORD
@@ -53,7 +59,7 @@ TUNING = (
     "drafting_tuning",
     "exceptions_tuning",
 )
-PLANTED = 0.2  # the weight of a planted exception, as they are far rarer in use than in these sets
+PLANTED = 0.2  # the weight of a planted exception or fault, as these sets have far more of them than of real ones
 TRACE_TUNING = ("questions_tuning", "questions_studied", "expectations_tuning")
 EASY = 0.4  # the weight of a plain yes/no claim, which a wrong reading gets right half the time
 VALUE_CONTRACTS = 50
@@ -245,8 +251,32 @@ def translations(data):
     fit_likelihood("translation", [example[:2] for example in examples], [weight for *_, weight in examples])
 
 
+def diagnoses(data):
+    """Healthy exports of other days, and halves of one, say how often a signal is a fault when there is none."""
+    folder, causes, faults = data / "traces" / "incidents", [], []
+    cases = [(case["service"], export, baseline, 1) for case, _, export, baseline in diagnosis.ways(folder)]
+    days = [diagnosis.read(path) for path in sorted(folder.glob("trainticket-healthy-*"))]
+    cases += [(None, *pair, 1) for pair in permutations(days)]
+    for seed, (lines, spans) in enumerate(days):
+        planted = [*planted_incidents.synthetic_cases(spans.spans, lines.logs, seed)]
+        planted += [next(planted_incidents.synthetic_cases(spans.spans, lines.logs, 9 + n)) for n in range(15)]
+        cases += [(service, export, baseline, PLANTED if service else 1) for _, service, export, baseline in planted]
+    for service, export, baseline, count in cases:
+        examined = Examination(Export(export), Export(baseline))
+        suspects = list(filter(is_suspect, examined.leads))
+        if suspects and suspects[0].fault:
+            clues = ranking_of(suspects, examined.leads).clues(examined.second)
+            causes += [(clues, suspects[0].service == service, count)] * bool(service)
+            # A wrong first suspect shows how strong a signal can be by chance, as a healthy export does.
+            is_real = service in (suspects[0].service, suspects[0].or_else)
+            faults += [(fault_clues(suspects[0], examined.second), is_real, count)] * (not examined.failures.origins)
+    for kind, examples in (("cause", causes), ("fault", faults)):
+        fit_likelihood(kind, [example[:2] for example in examples], [count for *_, count in examples])
+
+
 if __name__ == "__main__":
     kinds = {
-        one.__name__: one for one in (playbooks, claims, prose, values, provisions, bindings, chinese, translations)
+        one.__name__: one
+        for one in (playbooks, claims, prose, values, provisions, bindings, chinese, translations, diagnoses)
     }
     kinds[sys.argv[1]](*map(Path, sys.argv[2:]))

@@ -13,7 +13,7 @@ from verify_tui.paths import shipped
 FOLDS = 10
 # The share of results at high confidence that must be right. Other kinds are not made more cautious.
 RIGHT_WHEN_HIGH = {"finding": 0.98, "clause": 0.975, "project": 0.95, "statement": 0.985, "answer": 0.98}
-RIGHT_WHEN_HIGH |= {"translation": 0.985}
+RIGHT_WHEN_HIGH |= {"translation": 0.985, "cause": 0.99}
 # With few examples a weight can take a sign that makes no sense, so each is held to its own.
 AGAINST = {
     "of another kind",

@@ -1,6 +1,6 @@
 """The engine, the verifier and the confidence rules. They know nothing of contracts or traces."""
 
-from .confidence import BELOW_HIGH, FAILED, RELIABLE, is_reliable, level_of, needs_attention
+from .confidence import BELOW_HIGH, DECIDED, FAILED, RELIABLE, is_reliable, level_of, needs_attention
 from .drafter import CannotDraft, Drafter, Plan, PlannedDrafter, Proposal, Revisable, refuse
 from .engine import MAX_STEPS, run_chains
 from .job import Job
@@ -12,6 +12,7 @@ from .verifier import Grounds, failed, passed, skipped, unchecked, verify
 
 __all__ = [
     "BELOW_HIGH",
+    "DECIDED",
     "FAILED",
     "MAX_STEPS",
     "RELIABLE",

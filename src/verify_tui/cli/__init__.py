@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from . import airgap, contracts, drafts, incidents, manage, rulings, serve, setup
+from . import airgap, contracts, drafts, incidents, manage, overview, rulings, serve, setup
 
 
 class _Commands(click.Group):
@@ -40,7 +40,7 @@ def cli() -> None:
     """
 
 
-for _module in (contracts, drafts, incidents, rulings, manage, serve, setup, airgap):
+for _module in (contracts, drafts, overview, incidents, rulings, manage, serve, setup, airgap):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 

@@ -60,12 +60,13 @@ def assert_(
 @click.command()
 @options.files
 @options.trace_ids
-@click.option("--baseline", multiple=True, type=options.FILE, help="An export from when all was well. Can be repeated.")
+@options.baseline
 @click.option(
     "--deployed-at", callback=options.moment, metavar="TIME", help="Say whether the fault is older than this."
 )
 @click.option("--version", help="Say whether the fault is older than this service version.")
 @options.code_options
+@options.export_run
 @options.as_json
 @options.with_workspace()
 @options.windowed
@@ -76,12 +77,16 @@ def diagnose(
     baseline: Strings,
     deployed_at: datetime | None,
     version: str | None,
+    target: str | None,
     as_json: bool,
     **code: Any,
 ) -> int:
-    """The health check: did anything go wrong, and where did it start?"""
+    """The health check: did anything go wrong, and where did it start? The export of a fault is a postmortem draft."""
+    from .output import show_and_export
+
     scope = options.code_scope(workspace, **code)
-    return _shown(workspace.traces.diagnose(files, trace_ids, baseline, deployed_at, version, scope), as_json)
+    run = workspace.traces.diagnose(files, trace_ids, baseline, deployed_at, version, scope)
+    return show_and_export(workspace, run, as_json, target, baseline)
 
 
 @click.command()
@@ -128,19 +133,24 @@ def recurrence(
 @options.with_workspace()
 @options.windowed
 def search(workspace: "Workspace", selector: str, files: Strings, limit: int, as_json: bool) -> None:
-    """List the spans that match a selector, such as '{ duration > 1s }', or plain words."""
-    from verify_tui.presentation import span_fields
+    """List the spans and log lines that match a selector, such as '{ duration > 1s }', or plain words."""
+    from verify_tui.presentation import message_of, span_fields
 
     from .output import table, write, write_json
 
     exports = workspace.traces.open(files)
-    found = [span_fields(span) for span in workspace.traces.search(selector, exports, limit)]
+    found = workspace.traces.search(selector, exports, limit)
     for note in workspace.traces.left_out(exports):
         write(note, hang=2, err=True)
     for span in found if as_json else []:
-        write_json(span)
+        write_json(span_fields(span))
     if not as_json:
-        rows = [(s["service"], s["name"], f"{s['duration_ms']:,.1f}", s["status"], s["ref"]) for s in found]
+        rows = [
+            (span.service, message_of(log)[:100], "log", log.level, span.ref)
+            if (log := getattr(span, "record", None))
+            else (span.service, span.name, f"{span.duration_ns / 1e6:,.1f}", span.status, span.ref)
+            for span in found
+        ]
         table([("service", "name", "ms", "status", "ref"), *rows])
 
 

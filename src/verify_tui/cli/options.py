@@ -32,6 +32,9 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 export_run = click.option(
     "--export", "target", type=click.Path(dir_okay=False), help="Also write .html, .docx, .md or .json."
 )
+baseline = click.option(
+    "--baseline", multiple=True, type=FILE, help="An export from when all was well. Can be repeated."
+)
 files = click.argument("files", nargs=-1, type=FILE, metavar="[FILE...]")
 trace_ids = click.option(
     "--trace", "trace_ids", multiple=True, metavar="ID", help="Only this trace. Repeat it for a session."

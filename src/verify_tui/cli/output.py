@@ -34,6 +34,7 @@ from verify_tui.workspace import Run, Workspace
 COLOURS = {"high": "green", "medium": "yellow", "low": "red"}
 _EXIT_CODES = {"pass": 0, "fail": 1, "uncertain": 3, "refused": 4}
 _QUOTES_SHOWN = 6
+_OPERATIONS_SHOWN = 20
 _HAS_A_FILE_TO_WRITE = "verify_tui.has_a_file_to_write"
 
 
@@ -201,6 +202,10 @@ def show_step(step: Step) -> None:
 
 def show_verdict(outcome: Outcome, trail: Sequence[Ruling | AssumptionMark] = (), notices: Sequence[str] = ()) -> None:
     show_changes(getattr(outcome, "changes", ()))
+    if operations := getattr(outcome, "operations", ()):
+        write()
+        table([[say.one_line(cell, 70) for cell in row] for row in say.changes_table(operations[:_OPERATIONS_SHOWN])])
+        write(f"and {len(operations[_OPERATIONS_SHOWN:]):,} more" * (len(operations) > _OPERATIONS_SHOWN), dim=True)
     write()
     if not isinstance(outcome, Report):
         write(say.badge(outcome), bold=True)

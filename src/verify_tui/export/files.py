@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify_tui.schema import InputError, Outcome
+from verify_tui.schema import InputError, Outcome, Overview
 from verify_tui.workspace.history import checksum_of
 
 from . import html, markdown, sheets
@@ -16,6 +16,8 @@ from .issues import review_memo
 from .marked import marked_up
 from .masking import masked_precedents
 from .memo import run_memo
+from .overview import overview_memo, overview_sheet
+from .postmortem import is_of_an_incident, postmortem
 from .saved import SavedReview, SavedRun, saved_review, saved_run, sendable
 from .target import check_replaceable, write_export
 
@@ -96,6 +98,21 @@ def export_terms(workspace: "Workspace", terms: "Terms", path: Path) -> None:
     write_export(path, data, ending)
 
 
+def export_overview(workspace: "Workspace", overview: Overview, diagnosis: Outcome | None, path: Path) -> None:
+    sources, mask = diagnosis.sources if diagnosis else [], workspace.settings.mask_secrets
+    check_target(path, True, _in_use(workspace, (source.path for source in sources)))
+    ending, overview = path.suffix.lower(), sendable(overview, sources, mask)
+    run = saved_run(workspace, diagnosis, mask, []) if diagnosis else None
+    if ending in (".xlsx", ".csv"):
+        sheet = overview_sheet(overview)
+        data = sheets.as_workbook([sheet]) if ending == ".xlsx" else sheets.as_csv(sheet)
+    elif ending == ".json":
+        data = _as_json(overview.model_dump() | {"diagnosis": run and run.as_json()})
+    else:
+        data = _as_document(overview_memo(overview, run.outcome if run else None), ending)
+    write_export(path, data, ending)
+
+
 def export_junit(workspace: "Workspace", outcomes: Sequence[Outcome], path: Path) -> None:
     from verify_tui.incidents.junit import junit_xml
 
@@ -123,6 +140,8 @@ def render(saved: SavedRun | SavedReview, ending: str) -> bytes:
         return sheets.render_csv(saved) if ending == ".csv" else sheets.render_xlsx(saved)
     if isinstance(saved, SavedReview):
         return _as_document(review_memo(saved), ending)
+    if is_of_an_incident(saved):
+        return _as_document(postmortem(saved), ending)
     if getattr(saved.outcome, "changes", None):
         return _as_document(changes_memo(saved), ending)
     return _as_document(marked_up(saved) if saved.texts and saved.outcome.ok else run_memo(saved), ending)

@@ -18,6 +18,7 @@ def run_memo(run: SavedRun) -> Memo:
         *summary(run),
         Paragraph(", ".join(source.path for source in outcome.sources), "Checked against"),
         *([Paragraph(", ".join(outcome.party), "Acting for")] if outcome.party else []),
+        *operations(run),
         *grounds(run, level=2),
         *record(outcome.sources, outcome.models.items()),
         Paragraph(f"{outcome.id}, {wording.when(outcome.created)}", "Run"),
@@ -51,6 +52,13 @@ def summary(run: SavedRun) -> Iterator[Block]:
         yield Quote(outcome.correction.place, outcome.correction.quote)
     if run.trail:
         yield Bullets(wording.rulings(run))
+
+
+def operations(run: SavedRun) -> Iterator[Block]:
+    if changes := getattr(run.outcome, "operations", ()):
+        heading, *rows = say.changes_table(changes)
+        yield Heading(2, "Operations")
+        yield Table(dict(zip(heading, (34, 14, 16, 18, 18), strict=True)), [list(map(Cell, row)) for row in rows])
 
 
 def grounds(run: SavedRun, level: int) -> Iterator[Block]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from verify_tui.schema import AssumptionMark, Document, InputError, Outcome, Report, Ruling, SourceId
+from verify_tui.schema import AssumptionMark, Document, InputError, LogRecord, Outcome, Report, Ruling, SourceId
 from verify_tui.schema.base import Record
 
 from .masking import masked, rewritten, secrets_in
@@ -22,6 +22,18 @@ _R = TypeVar("_R", bound=Record)
 Stretch = tuple[str, list[int]]  # of an audited text, with the numbers of the sentences that it is
 
 
+_BARS = 22
+
+
+class Bar(NamedTuple):
+    depth: int
+    name: str
+    start_ns: int  # from the start of its trace
+    length_ns: int
+    failed: bool
+    is_cited: bool
+
+
 @dataclass(frozen=True)
 class SavedRun:
     outcome: Outcome
@@ -29,6 +41,7 @@ class SavedRun:
     notices: list[str] = field(default_factory=list)  # about sources that have changed since
     places: dict[str, str] = field(default_factory=dict)  # the page and clause of each ref that a ruling names
     texts: list[list[Stretch]] = field(default_factory=list)  # each audited text
+    waterfall: tuple[str, list[Bar]] | None = None  # the first suspect's trace, and its id
 
     @property
     def state(self) -> str:
@@ -109,7 +122,32 @@ def saved_run(workspace: "Workspace", outcome: Outcome, mask: bool, notices: lis
         for document in audited
     ]
     named = sendable(outcome, outcome.sources, mask, hidden).but(sources=_named(outcome.sources))
-    return SavedRun(named, [sendable(entry, outcome.sources, mask, hidden) for entry in trail], notices, places, texts)
+    rulings = [sendable(entry, outcome.sources, mask, hidden) for entry in trail]
+    return SavedRun(named, rulings, notices, places, texts, _waterfall(workspace, outcome, mask))
+
+
+def _waterfall(workspace: "Workspace", outcome: Outcome, mask: bool) -> tuple[str, list[Bar]] | None:
+    """The way to the span that shows the fault, and the longest other spans."""
+    if not (isinstance(outcome, Report) and outcome.suspects):
+        return None
+    from verify_tui.incidents.reviews.layout import TraceBook
+    from verify_tui.incidents.rules.meanings import has_failed
+
+    book, (_, _, cited, *_) = TraceBook("", *workspace.history.telemetry(outcome)), outcome.suspects[0].ref.split(":")
+    trace = book.lay_out(book.trace_of(outcome.suspects[0].ref))
+    rows = [(depth, item) for depth, item in trace.rows if not isinstance(item, LogRecord)]
+    parents, way = {span.span_id: span.parent_id for _, span in rows}, [cited]
+    while (above := parents.get(way[-1])) and above not in way:
+        way.append(above)
+    kept = sorted(rows, key=lambda row: (row[1].span_id not in way[:_BARS], -row[1].duration_ns))[:_BARS]
+    shown = {id(span) for _, span in kept}
+    bars = [
+        Bar(depth, masked(name) if mask else name, start, span.duration_ns, has_failed(span), span.span_id == cited)
+        for depth, span in rows
+        if id(span) in shown
+        for name, start in [(f"{span.service} {span.name}"[:160], max(span.start_ns - trace.start_ns, 0))]
+    ]
+    return (trace.id, bars) if bars else None
 
 
 def _stretches(document: Document, outcome: Outcome) -> list[Stretch]:

@@ -34,7 +34,7 @@ _Fields = dict[str, str | Cell]  # by column
 class Sheet:
     name: str
     columns: list[tuple[str, int]]  # each heading, with its width in characters
-    rows: list[list[Cell | date]]
+    rows: Sequence[Sequence[Cell | date | float]]
 
 
 def render_csv(review: SavedReview) -> bytes:
@@ -81,6 +81,8 @@ def as_workbook(sheets: Sequence[Sheet]) -> bytes:
                 for column, cell in enumerate(row):
                     if isinstance(cell, date):
                         page.write_datetime(number, column, cell, day)
+                    elif not isinstance(cell, Cell):
+                        page.write_number(number, column, cell, formats[""])
                     elif cell.bold:
                         page.write_rich_string(number, column, *_stretches(cell, bold), formats[cell.tone])
                     elif cell.text:
@@ -90,7 +92,7 @@ def as_workbook(sheets: Sequence[Sheet]) -> bytes:
     return stream.getvalue()
 
 
-def _height(row: list[Cell | date], sheet: Sheet) -> int:
+def _height(row: Sequence[Cell | date | float], sheet: Sheet) -> int:
     """In points. Not every spreadsheet grows a row to fit its wrapped text."""
     lines = (
         sum(1 + int(cell_len(line) * 1.1 / width) for line in cell.text.split("\n")) if isinstance(cell, Cell) else 1

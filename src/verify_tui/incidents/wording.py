@@ -28,6 +28,11 @@ def clock(ns: int | Fraction) -> str:
     return f"{datetime.fromtimestamp(min(max(int(ns), 0), 2**63) // 10**9, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
+def instant(ns: int) -> str:
+    """In ISO 8601, as a rule takes it."""
+    return clock(ns).replace(" ", "T", 1).replace(" UTC", f".{ns % 10**9:09}".rstrip("0").rstrip(".") + "Z")
+
+
 def listed(names: Sequence[str]) -> str:
     more = f" and {len(names) - MAX_NAMES:,} more" if len(names) > MAX_NAMES else ""
     return ", ".join(map(printable, names[:MAX_NAMES])) + more or "none"

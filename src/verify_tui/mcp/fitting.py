@@ -51,10 +51,19 @@ def _ever_smaller(gravest: Json, reports: list[Json]) -> Iterator[Json]:
         if gravest.get("texts"):  # every sentence's result matters more than any step
             parts = [{name: clipped(part[name], 9, 300) for name in _BRIEF_PART} for part in gravest.get("parts", ())]
             yield clipped(brief, *_CLIPS[4]) | listing | {"parts": parts}
+        if gravest.get("operations"):
+            yield brief | listing | {"operations": list(map(_brief_operation, gravest["operations"][:20]))}
         if gravest.get("changes"):  # as does every change
             changes = [clipped(change, 0, 400) for change in gravest["changes"]]
             yield clipped(brief, *_CLIPS[4]) | listing | {"changes": changes}
         yield from (clipped(brief, *clip) | listing for clip in _CLIPS)
+
+
+def _brief_operation(change: Json) -> Json:
+    figures = ("requests", "errors", "p50_ms", "p95_ms")
+    return change | {
+        side: change[side] and {name: change[side][name] for name in figures} for side in ("before", "after")
+    }
 
 
 def _with_brief_steps(report: Json) -> Json:
@@ -94,7 +103,7 @@ def fitted_spans(spans: list[Json], offset: int, more: bool, left_out: list[str]
     """As many as fit, and at least one."""
     about = {"ok": True, "left_out": left_out if fits(left_out * 4) else _first_of(left_out)}
     kept: list[Json] = []
-    room = MAX_CHARACTERS - len(as_text(about)) - 100
+    room = MAX_CHARACTERS - len(as_text(about)) - 150
     for span in spans:
         if len(as_text(span)) > MAX_CHARACTERS // 2:
             span = _small_span(span)
@@ -109,7 +118,7 @@ def fitted_list(name: str, items: list[Json], offset: int, notes: list[str]) -> 
     """As many from the offset on as fit, and at least one."""
     about = {"ok": True, "notes": notes if fits(notes * 4) else _first_of(notes)}
     kept: list[Json] = []
-    room = MAX_CHARACTERS - len(as_text(about)) - 100
+    room = MAX_CHARACTERS - len(as_text(about)) - 300
     for item in (clipped(item, 10, 2_000) for item in items[offset:]):
         if (room := room - len(as_text(item)) - 2) < 0 and kept:
             break

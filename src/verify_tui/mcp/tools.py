@@ -1,30 +1,21 @@
-"""The tools for claims, audits and traces, and the list of them all."""
+"""The tools for claims and audits, and the list of them all."""
 
-import json
 from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field
 
 from verify_tui import telemetry
-from verify_tui.export.masking import masked, masked_attributes
-from verify_tui.presentation import span_fields
 from verify_tui.schema import InputError, Outcome, Source
-from verify_tui.workspace import Run, Workspace
-from verify_tui.workspace.workspace import Files
+from verify_tui.workspace import Workspace
 
-from . import contract_tools
-from .arguments import Arguments, OverFiles, Strings, Tool, listed
+from . import contract_tools, trace_tools
+from .arguments import OverFiles, Tool, listed
 from .call import Call
-from .fitting import Json, fitted_spans, page_of
-
-if TYPE_CHECKING:
-    from verify_tui.incidents.reviews.code_refs import CodeScope
+from .fitting import Json, page_of
 
 MAX_SUPPLIED_CHARACTERS = 5_000_000
-MAX_SPANS = 1_000
 SUPPLIED = "evidence supplied by the caller"
 SUPPLIED_TEXT = "the caller's text"
 
@@ -33,18 +24,6 @@ class Supplied(BaseModel):
     """Its other fields, such as a type or a credibility, are the caller's opinion and are not used."""
 
     content: str
-
-
-class Code(Arguments):
-    root: str = Field(default="", description="The source folder. By default, the first root.")
-    include: Strings = Field(default=[], description="Globs of the only files to cite.")
-    exclude: Strings = Field(default=[], description="Globs of files to leave out.")
-
-    def scope(self, call: Call) -> "CodeScope":
-        if not (self.root or call.access.roots):
-            raise InputError("code_scope needs a source folder. Start the server with --root DIR.")
-        folder = call.access.path(self.root) if self.root else call.access.roots[0]
-        return call.workspace.traces.code_scope(folder, self.include, self.exclude)
 
 
 class Verify(OverFiles):
@@ -101,96 +80,6 @@ class Audit(OverFiles):
         return call.result([call.workspace.audit_text(self.text, files, SUPPLIED_TEXT)])
 
 
-class OverTraces(OverFiles):
-    trace_id: str = Field(default="", description="Only this trace. With no id, every trace is checked.")
-    trace_ids: Strings = Field(default=[], description="Only these traces, as one session.")
-    since: str = Field(default="", description="Only traces that start at or after this: 14:05 (UTC) or an ISO time.")
-    until: str = Field(default="", description="Only traces that start before this.")
-
-    def exports(self, call: Call) -> Files:
-        files = call.access.exports(self.files)
-        return call.workspace.traces.between(files, self.since, self.until) if self.since or self.until else files
-
-    @property
-    def ids(self) -> list[str]:
-        return [*filter(None, [self.trace_id]), *self.trace_ids]
-
-
-class CitingCode(OverTraces):
-    code_scope: Code | None = Field(default=None, description="Also cite the source lines that spans point to.")
-
-    def code(self, call: Call) -> "CodeScope | None":
-        return self.code_scope.scope(call) if self.code_scope else None
-
-    def against(self, doc_refs: list[str], exports: Files, call: Call) -> Run:
-        docs = call.access.files(doc_refs)
-        return call.workspace.traces.against_docs(docs, exports, self.ids, self.code(call))
-
-
-class RunSession(CitingCode):
-    """Check an expectation against recorded traces. With none, run the health check, which names the likely cause
-    of whatever is wrong."""
-
-    expectation: str = Field(default="", description="What should have happened, in plain words.")
-    doc_refs: Strings = Field(default=[], description="Runbooks or specs that the traces are also tested against.")
-
-    def answer(self, call: Call) -> Json:
-        traces, exports = call.workspace.traces, self.exports(call)
-        if self.expectation.strip():
-            run = traces.expect(self.expectation, exports, self.ids, self.code(call))
-        else:
-            run = traces.diagnose(exports, self.ids, code=self.code(call))
-        return call.result([run, self.against(self.doc_refs, exports, call)] if self.doc_refs else [run])
-
-
-class AssertRules(OverTraces):
-    """Test deterministic rules against traces, such as: never { status = error }"""
-
-    rules: Strings = Field(min_length=1, description="The rules. Each gets its own report.")
-
-    def answer(self, call: Call) -> Json:
-        return call.result(call.workspace.traces.assert_rules("\n".join(self.rules), self.exports(call), self.ids))
-
-
-class DiffWithDocs(CitingCode):
-    """Test each sentence of a runbook or spec, with its rollback conditions and thresholds, against the traces."""
-
-    doc_refs: Strings = Field(min_length=1, description="The paths of the runbooks or specs.")
-
-    def answer(self, call: Call) -> Json:
-        return call.result([self.against(self.doc_refs, self.exports(call), call)])
-
-
-class Search(OverFiles):
-    """List the spans that match, with the trace ids that the other tools take. It gives no verdict."""
-
-    query: str = Field(description="A selector such as { duration > 1s }, or plain words.")
-    limit: int = Field(default=50, ge=1, le=MAX_SPANS)
-    offset: int = Field(default=0, ge=0, description="The `next_offset` of the last result, to go on from there.")
-
-    def answer(self, call: Call) -> Json:
-        traces = call.workspace.traces
-        exports = traces.open(call.access.exports(self.files))
-        found = traces.search(self.query, exports, self.offset + self.limit + 1)[self.offset :]
-        # An attribute can hold bytes or NaN, which JSON cannot.
-        spans = json.loads(json.dumps(list(map(span_fields, found[: self.limit])), default=str), parse_constant=str)
-        spans, notes = masked_attributes(spans) if call.masks else spans, traces.left_out(exports)
-        return fitted_spans(spans, self.offset, len(found) > self.limit, masked(notes) if call.masks else notes)
-
-
-class Recurrence(OverFiles):
-    """Check that a crash has not come back since a time or a version. Passes if it has not."""
-
-    signature: str = Field(description="Words from the crash's error message, exception type or stack.")
-    since: datetime | None = Field(default=None, description="When the fix went out. UTC, unless it has a zone.")
-    version: str | None = Field(default=None, description="The service version that has the fix.")
-
-    def answer(self, call: Call) -> Json:
-        since = self.since and self.since.replace(tzinfo=self.since.tzinfo or UTC)
-        exports = call.access.exports(self.files)
-        return call.result([call.workspace.traces.recurrence(self.signature, exports, since, self.version)])
-
-
 class GetRun(Tool):
     """Read the whole of a saved run whose result was shortened, or one field of it. `text` is a stretch of its JSON.
     Call again with `next_offset` until that is null, and join the texts."""
@@ -221,10 +110,12 @@ TOOLS: dict[str, type[Tool]] = {
     "verify_terms": contract_tools.Terms,
     "verify_compare": contract_tools.Compare,
     "verify_review": contract_tools.Review,
-    "verify_run_session": RunSession,
-    "verify_assert_rules": AssertRules,
-    "verify_diff_with_docs": DiffWithDocs,
+    "verify_run_session": trace_tools.RunSession,
+    "verify_assert_rules": trace_tools.AssertRules,
+    "verify_diff_with_docs": trace_tools.DiffWithDocs,
     "verify_get_run": GetRun,
-    "trace_search": Search,
-    "crash_recurrence": Recurrence,
+    "trace_search": trace_tools.Search,
+    "trace_overview": trace_tools.Overview,
+    "trace_get": trace_tools.GetTrace,
+    "crash_recurrence": trace_tools.Recurrence,
 }

@@ -101,7 +101,8 @@ def span_fields(span: Span) -> dict[str, Any]:
         "status",
         "status_message",
     )
-    return {name: getattr(span, name) for name in names} | {
-        "duration_ms": span.duration_ns / 1e6,
-        "attributes": dict(span.attributes),
-    }
+    fields = {name: getattr(span, name) for name in names}
+    fields |= {"type": "span", "duration_ms": span.duration_ns / 1e6, "attributes": dict(span.attributes)}
+    if log := getattr(span, "record", None):  # a log line that a search found
+        fields |= {"type": "log", "level": log.level, "span_id": log.span_id, "parent_id": None}
+    return fields

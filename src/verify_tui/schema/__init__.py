@@ -2,10 +2,13 @@
 
 from .errors import Cancelled, InputError, ModelError, ModelsMissing, NoRecords, PasswordNeeded, StoreError, VerifyError
 from .events import Drafted, Event, Finished, Outlined, Progress, Settled, Started, Verified
+from .overview import PERCENTILES, OperationChange, Overview, Traffic
 from .reports import (
     Change,
     Correction,
     Downgrade,
+    Endpoint,
+    Impact,
     Level,
     Outcome,
     Part,
@@ -42,6 +45,7 @@ from .telemetry import RECORDS, Aspect, LeftOut, LogRecord, PlainSpan, Span, Spa
 
 __all__ = [
     "MAX_DECIDING",
+    "PERCENTILES",
     "RECORDS",
     "Asks",
     "Aspect",
@@ -56,10 +60,12 @@ __all__ = [
     "Downgrade",
     "Draft",
     "Drafted",
+    "Endpoint",
     "Event",
     "Evidence",
     "Finding",
     "Finished",
+    "Impact",
     "InputError",
     "LeftOut",
     "Level",
@@ -67,8 +73,10 @@ __all__ = [
     "ModelError",
     "ModelsMissing",
     "NoRecords",
+    "OperationChange",
     "Outcome",
     "Outlined",
+    "Overview",
     "Part",
     "Passage",
     "PasswordNeeded",
@@ -95,6 +103,7 @@ __all__ = [
     "StoreError",
     "Suspect",
     "Telemetry",
+    "Traffic",
     "Usage",
     "Verdict",
     "Verification",

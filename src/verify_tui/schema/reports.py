@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from .base import Record
+from .overview import OperationChange
 from .steps import Asks, Evidence, Finding, Step
 
 Verdict = Literal["pass", "fail", "uncertain"]
@@ -96,6 +97,25 @@ class Suspect(Record):
     reason: str
     signal: str = ""  # its kind, such as "timeout" or "n_plus_one"
     fault: bool = True  # False if it is worth a look but fails nothing
+    probability: float | None = None  # that the first suspect is the faulty service
+
+
+class Endpoint(Record):
+    name: str
+    hit: int
+    requests: int
+
+
+class Impact(Record):
+    """When a fault showed, and in which requests."""
+
+    onset: str  # the start of the first request that it hit
+    end: str  # and of the last
+    saw_onset: bool  # whether enough sound traffic came before to call that its beginning
+    saw_end: bool
+    requests: int
+    hit: int
+    endpoints: list[Endpoint]  # those hit most
 
 
 class Change(Record):
@@ -141,7 +161,9 @@ class Report(Question):
     reasoning_steps: list[Step]
     parts: list[Part] = Field(default_factory=list)
     suspects: list[Suspect] = Field(default_factory=list)  # likeliest first
+    impact: Impact | None = None
     changes: list[Change] = Field(default_factory=list)  # between two drafts
+    operations: list[OperationChange] = Field(default_factory=list)  # between two exports
     limitations: list[str] = Field(min_length=1)
     warnings: list[str]
     caveats: list[str]

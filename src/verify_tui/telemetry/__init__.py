@@ -1,5 +1,6 @@
 """Exports to spans and logs."""
 
+from .lookalikes import not_recognised, seeming
 from .reading import joined, read_telemetry
 from .recognition import HEAD, SUFFIXES, is_telemetry, might_be_telemetry
 from .secrets import mask_secrets
@@ -19,7 +20,9 @@ __all__ = [
     "load_spans",
     "mask_secrets",
     "might_be_telemetry",
+    "not_recognised",
     "read_telemetry",
+    "seeming",
     "summary",
     "waterfall",
 ]

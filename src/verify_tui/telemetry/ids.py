@@ -32,6 +32,17 @@ def optional_id(text: object, digits: int) -> str | None:
     return found if found.strip("0") else None
 
 
+def written_id(trace_id: str) -> str:
+    """Without our padding: a 64-bit id has 16 digits, or up to 20 in decimal. Its own leading zeros stay."""
+    if trace_id.startswith("0" * 16):
+        return trace_id[16:]
+    return trace_id.lstrip("0") if trace_id.startswith("0" * 12) and trace_id.isdecimal() else trace_id
+
+
+def short_id(trace_id: str) -> str:
+    return written_id(trace_id)[:8]
+
+
 def parent_id(text: object) -> str | None:
     return optional_id(text, SPAN_DIGITS)
 

@@ -12,6 +12,7 @@ import msgspec
 from verify_tui.decoding import as_text
 from verify_tui.schema import RECORDS, InputError, LeftOut, NoRecords, Span, Telemetry
 
+from .lookalikes import known_as, not_recognised
 from .omissions import Omissions
 from .packing import Bytes, unwrapped
 from .recognition import HEAD, Format, format_of
@@ -36,13 +37,18 @@ def read_telemetry(path: Path, data: bytes | None = None) -> Telemetry:
     hashing.start()
     omissions = Omissions(path.name)
     try:
-        telemetry = _read(path, unwrapped(data, omissions), omissions)
+        unpacked = unwrapped(data, omissions)
+        telemetry = _read(path, unpacked, omissions)
     finally:
         hashing.join()
     telemetry.left_out = [_narrowed(gap, telemetry) for gap in omissions.left_out()]
     if not telemetry.records and not telemetry.logs:
-        if lost := [gap.text for gap in telemetry.left_out if "spans" in gap.hides]:
-            raise InputError(f"{path.name} holds no spans or logs that can be read. {' '.join(lost[:3])}")
+        lost = " ".join([gap.text for gap in telemetry.left_out if "spans" in gap.hides][:3])
+        is_foreign = format_of(path, bytes(unpacked[:HEAD])) is None or known_as(unpacked)
+        if is_foreign and unpacked[:64].strip(b"[]{} \r\n\t"):
+            raise InputError(f"{not_recognised(path.name, unpacked)} {lost}".strip())
+        if lost:
+            raise InputError(f"{path.name} has no span or log that could be read. {lost}")
         raise NoRecords(f"{path.name} holds no spans or logs. Supply an export with at least one.")
     telemetry.path, telemetry.sha256 = str(path), digest.hexdigest()
     return telemetry
@@ -77,10 +83,7 @@ def _read(path: Path, data: Bytes, omissions: Omissions) -> Telemetry:
 
             return read_text_log(_text(data, name), omissions)
         case None if not data[:HEAD].lstrip().startswith((b"{", b"[")):
-            raise InputError(
-                f"{name} is not an export of spans or logs. Supply OTLP, Tempo, Jaeger, Zipkin or Grafana frames, a CSV"
-                " table with trace id, span id, start and end columns, or a log."
-            )
+            raise InputError(not_recognised(name, data))
     try:
         return _read_json(found, data if _is_utf8(data) else _text(data, name).encode(), omissions)
     except msgspec.DecodeError as error:

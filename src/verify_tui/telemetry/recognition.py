@@ -35,7 +35,13 @@ _DOCUMENT_KEYS = re.compile(
     r'"(?:resource(?:Spans|Logs|Metrics|_spans|_logs)|batches)"\s*:\s*\[|"spans"\s*:\s*\[\s*\{|"processes"\s*:\s*\{'
     r'|"data"\s*:\s*(?:\[\s*\]|null)\s*,\s*"total"|"status"\s*:\s*"PARTIAL"\s*,\s*"message"\s*:\s*"Trace'
 )
+_VENDOR_KEYS = re.compile(
+    r'"Document"\s*:\s*"?\{|"trace_id"\s*:\s*"1-[0-9a-f]{8}-'  # X-Ray
+    r'|"type"\s*:\s*"spans"|"(?:root_id|traceIDFull|resource_hash|children_ids|parentID)"\s*:'  # Datadog
+    r'|"processor"\s*:\s*\{[^{}]*"event"|"processor\.event"\s*:'  # Elastic
+)
 _FRAME_KEYS = re.compile(r'"fields"\s*:\s*\[\s*\{\s*"(?:name|type|typeInfo|config|values)"')
+_OTLP_OR_JAEGER = re.compile(r'"(?:resource_?[Ss]pans|resource_?[Ll]ogs|batches|operationName)"\s*[:,]')
 _METRICS = re.compile(
     r'(?m)^# TYPE \w+ (?:counter|gauge|histogram|summary|untyped)\b|"resultType"\s*:\s*"(?:matrix|vector|scalar)"'
 )
@@ -107,6 +113,8 @@ def format_of(path: Path, head: bytes) -> Format | None:
 
 
 def _json_format(text: str) -> Format | None:
+    if _VENDOR_KEYS.search(text) and not _OTLP_OR_JAEGER.search(text):
+        return "records"
     if _DOCUMENT_KEYS.search(text) and not _is_log_line(text):
         return "documents"
     if _FRAME_KEYS.search(text) and not _is_log_line(text):

@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Input
 
 from verify_tui.schema import Document, Telemetry
 from verify_tui.workspace import Workspace
@@ -31,6 +33,7 @@ class VerifyApp(WorkspaceApp):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1,question_mark", "help", "Help", key_display="F1"),
+        Binding("f2", "fill", "Full"),
         Binding("ctrl+p", "command_palette", "Commands", priority=True),
         Binding("ctrl+q", "quit", "Quit", priority=True),
     ]
@@ -93,6 +96,7 @@ class VerifyApp(WorkspaceApp):
                 ):
                     run = lambda owner=owner, action=binding.action: owner.call_later(owner.run_action, action)  # noqa: E731
                     yield SystemCommand(binding.description, f"Key: {self.get_key_display(binding)}", run)
+        yield SystemCommand("Fill the screen with this pane", "Key: F2", self.action_fill)
         yield SystemCommand("Light or dark", "Switch the theme", self.action_toggle_dark)
         yield SystemCommand("Help", "About the focused pane, and its keys", self.action_help)
         yield SystemCommand("Quit", "Everything is already saved", self.action_quit)
@@ -134,7 +138,7 @@ class VerifyApp(WorkspaceApp):
 
     def _trace_commands(self) -> Iterable[SystemCommand]:
         main, traces, endings = self.main, self.workspace.traces, self.workspace.sources.suffixes()
-        exports = [source for source in main.sources if isinstance(source, Telemetry)]
+        exports = main.exports
 
         def with_file(
             title: str, name: str, run: Callable[[Path], Any], is_an_audit: bool = False
@@ -150,10 +154,11 @@ class VerifyApp(WorkspaceApp):
             "The health check, with the likely cause",
             lambda: main.start_named("(diagnosis)", lambda: traces.diagnose(exports)),
         )
+        yield SystemCommand("Diagnose against a baseline", "An export from when all was well", self.action_baseline)
         yield SystemCommand(
-            "Diagnose against a baseline",
-            "",
-            with_file("The baseline", "diagnosis against", lambda path: traces.diagnose(exports, baseline=[path])),
+            "Compare with an earlier export",
+            "Did the fix work? With each operation before and after",
+            with_file("The export from before", "comparison with", lambda path: traces.compare([path], exports)),
         )
         yield SystemCommand(
             "Test a runbook",
@@ -165,6 +170,24 @@ class VerifyApp(WorkspaceApp):
             yield SystemCommand(
                 "Save the rule", "Add it to a file for `verify-tui assert`", lambda: self._save_rule(rule)
             )
+
+    def action_baseline(self) -> None:
+        def diagnose(path: Path) -> None:
+            exports, traces = self.main.exports, self.workspace.traces
+            self.main.start_named(f"(diagnosis against {path.name})", lambda: traces.diagnose(exports, baseline=[path]))
+            self.main.run_view.steps.focus()
+
+        self._pick("The baseline: a file or a folder", self.workspace.sources.suffixes(), diagnose)
+
+    def action_fill(self) -> None:
+        """Let the focused pane fill the screen, or put it back."""
+        screen = self.screen
+        around = screen.focused.ancestors_with_self if screen.focused else []
+        pane = next((node for node in around if isinstance(node, Widget) and node.has_class("pane")), None)
+        if screen.maximized:
+            screen.minimize()
+        elif pane and not isinstance(pane, Input):
+            screen.maximized = pane
 
     def _save_rule(self, rule: str) -> None:
         def save(path: str | None) -> None:

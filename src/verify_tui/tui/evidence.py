@@ -1,7 +1,7 @@
 """The evidence pane: a quote in its document, a span in its waterfall, or the detail of a check."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -10,22 +10,28 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.widgets import ContentSwitcher, Input, Static
 
-from verify_tui.presentation import evidence_title, printable, quoted
+from verify_tui.presentation import duration, evidence_title, message_of, one_line, printable, quoted
 from verify_tui.schema import Document, Evidence, Span
+from verify_tui.telemetry.ids import short_id
 
 from .base import app_of
 from .dialogs import Choice
 from .document_view import DocumentView
 from .guards import LineInput
 from .text import highlighted, plain, wrapped
-from .waterfall import Traces, Waterfall
+from .trace_list import TracesScreen
+from .waterfall import Waterfall
 
-_LISTED_TRACES = 300
+if TYPE_CHECKING:
+    from verify_tui.incidents.reviews.layout import TraceBook
+
+_LISTED_HITS = 500
 
 
 class EvidencePane(Vertical):
     """Shows the evidence for whatever is selected in the steps, and lets you read and search the whole source.
-    In a trace export, search takes plain words or a selector such as { duration > 1s }."""
+    In a trace export, search lists the spans and log lines that hold some words or meet a
+    selector such as { duration > 1s }."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search"),
@@ -36,14 +42,12 @@ class EvidencePane(Vertical):
     def __init__(self) -> None:
         super().__init__(classes="pane")
         self.documents: Sequence[Document] = ()
-        self.traces: Traces | None = None
+        self.traces: TraceBook | None = None
         self.document = DocumentView()
-        self.waterfall = Waterfall()
+        self.waterfall = Waterfall(id="waterfall")
         self._detail = Static()
         self._switcher = ContentSwitcher(initial="detail")
-        self._search = LineInput(placeholder="Search; Enter finds the next", compact=True, id="search")
-        self._hits: tuple[str, list[Span], int] = ("", [], 0)
-        self._wanted = ""
+        self._search = LineInput(placeholder="Search", compact=True, id="search")
         self._last_source = ("detail", "Evidence")
         self.border_title = "Evidence"
 
@@ -52,8 +56,8 @@ class EvidencePane(Vertical):
             yield from (VerticalScroll(self._detail, id="detail"), self.document, self.waterfall)
         yield self._search
 
-    def load(self, documents: Sequence[Document], traces: Traces | None) -> None:
-        self.documents, self.traces, self._hits = documents, traces, ("", [], 0)
+    def load(self, documents: Sequence[Document], traces: "TraceBook | None") -> None:
+        self.documents, self.traces = documents, traces
         if documents:
             self._show_document(documents[0])
         elif traces:
@@ -84,7 +88,7 @@ class EvidencePane(Vertical):
 
     def _switch(self, view: str, title: str) -> None:
         had_focus = self._switcher.has_focus_within
-        self._switcher.current, self._wanted = view, ""
+        self._switcher.current = view
         self._last_source = self._last_source if view == "detail" else (view, title)
         self.border_title, self.border_subtitle = plain(title), ""
         if had_focus:
@@ -98,27 +102,18 @@ class EvidencePane(Vertical):
         self._switch("document", document.name)
         self.document.show(document, quote, deciding)
 
-    def _show_trace(self, traces: Traces, ref: str = "") -> None:
-        self._wanted = wanted = ref or "first"
-
-        def lay_out() -> str:
-            trace_id = traces.trace_of(ref) if ref else next(iter(traces.by_id), "")
-            traces.lay_out(trace_id)
-            return trace_id
-
-        def show(trace_id: str) -> None:
-            if self._wanted == wanted and traces is self.traces:  # the selection may have moved on meanwhile
-                self._switch("waterfall", f"{traces.name}, trace {trace_id.lstrip('0')[:8] or 'none'}")
-                self.waterfall.show(traces.lay_out(trace_id), ref)
-
-        app_of(self).background(lay_out, show)
+    def _show_trace(self, traces: "TraceBook", ref: str = "") -> None:
+        self._switch("waterfall", traces.name)
+        self.waterfall.open(traces, ref)
 
     @on(DocumentView.Moved)
     @on(Waterfall.Moved)
-    def _say_where(self) -> None:
+    def _say_where(self, message: DocumentView.Moved | Waterfall.Moved) -> None:
         view = self._switcher.visible_content
         if isinstance(view, DocumentView | Waterfall):
             self.border_subtitle = plain(view.place)
+        if view is self.waterfall and isinstance(message, Waterfall.Moved):
+            self.border_title, self._last_source = plain(message.title), ("waterfall", message.title)
 
     def action_search(self) -> None:
         if self._switcher.current == "detail":
@@ -141,40 +136,38 @@ class EvidencePane(Vertical):
             self.border_title = plain(
                 f"{self.document.document and self.document.document.name}: {self.document.find(words)}"
             )
-        elif words and traces and words == self._hits[0]:
-            self._go_to_hit(words, self._hits[1], self._hits[2] + 1)
         elif words and traces:
             search = app_of(self).workspace.traces.search_spans
-            app_of(self).background(lambda: search(words, traces.spans), lambda found: self._go_to_hit(words, found, 0))
+            app_of(self).background(lambda: search(words, traces.spans, _LISTED_HITS + 1, traces.logs), self._list_hits)
 
-    def _go_to_hit(self, words: str, found: list[Span], index: int) -> None:
-        self._hits = (words, found, index)
-        if found and self.traces:
-            self._show_trace(self.traces, found[index % len(found)].ref)
-        self.notify(f"Match {index % len(found) + 1} of {len(found):,}" if found else "No span matches.", timeout=2)
+    def _list_hits(self, found: list[Span]) -> None:
+        def told(hit: Span) -> str:
+            log = getattr(hit, "record", None)
+            what = f"log: {message_of(log)}" if log else f"{duration(hit.duration_ns)} {'✗ ' * hit.error}{hit.name}"
+            return one_line(f"{short_id(hit.trace_id) or '-'} {hit.service} {what}", 140)
+
+        def chosen(ref: str | None) -> None:
+            if ref and self.traces:
+                self._show_trace(self.traces, ref)
+                self.action_close_search()
+
+        if not found:
+            self.notify("No span or log line matches.", timeout=2)
+            return
+        title = f"The first {_LISTED_HITS} matches" if found[_LISTED_HITS:] else f"Matches: {len(found)}"
+        self.app.push_screen(Choice(title, [(told(hit), hit.ref) for hit in found[:_LISTED_HITS]]), chosen)
 
     def action_sources(self) -> None:
         """Choose the document or the trace to read."""
-        traces = self.traces
 
-        def choices() -> list[tuple[str, Document | str]]:
-            listed: list[tuple[str, Document | str]] = [(document.name, document) for document in self.documents]
-            worst_first = sorted(
-                traces.by_id.values() if traces else [],
-                key=lambda spans: (not any(s.error for s in spans), -len(spans)),
-            )
-            for spans in worst_first[:_LISTED_TRACES]:
-                root = max(spans, key=lambda span: span.duration_ns)
-                figures = (
-                    f"{len(spans)} spans, {sum(span.error for span in spans)} errors, {root.duration_ns / 1e6:,.0f} ms"
-                )
-                listed.append((f"{root.trace_id.lstrip('0')[:8]} {root.service} {root.name} ({figures})", root.ref))
-            return listed
-
-        def chosen(source: Document | str | None) -> None:
+        def chosen(source: "Document | TraceBook | None") -> None:
             if isinstance(source, Document):
                 self._show_document(source)
-            elif source and traces:
-                self._show_trace(traces, source)
+            elif source:
+                self.app.push_screen(TracesScreen(source))
 
-        app_of(self).background(choices, lambda listed: self.app.push_screen(Choice("Read a source", listed), chosen))
+        if self.documents:
+            sources: list[Document | TraceBook] = [*self.documents, *filter(None, [self.traces])]
+            self.app.push_screen(Choice("Read a source", [(source.name, source) for source in sources]), chosen)
+        else:
+            chosen(self.traces)

@@ -15,15 +15,16 @@ from textual.widgets import Footer, Input, OptionList, Static
 
 from verify_tui.inference import CUTTER, FOR_CONTRACTS, FOR_TRACES
 from verify_tui.presentation import one_line
-from verify_tui.schema import Document, Source, Telemetry
+from verify_tui.schema import Document, Outcome, Overview, Source, Telemetry
 from verify_tui.workspace import Run
 
 from .guards import LineInput
 from .history import RecentRuns, SavedRunScreen
-from .run_view import RunView
+from .overview_pane import OverviewPane
+from .run_view import RunView, ask_where, book_of
 from .terms_pane import TermsPane
 from .text import MUTED, plain
-from .waterfall import Traces
+from .trace_list import TracesScreen
 
 if TYPE_CHECKING:
     from .app import VerifyApp
@@ -60,6 +61,7 @@ class MainScreen(Screen[None]):
         Binding("ctrl+r", "app.history", "History"),
         Binding("ctrl+g", "app.review", "Grid"),
         Binding("ctrl+t", "terms", "Terms"),
+        Binding("ctrl+t", "overview", "Overview"),
     ]
 
     def __init__(self) -> None:
@@ -73,7 +75,9 @@ class MainScreen(Screen[None]):
         self._suggested: list[str] = []
         self._recent = RecentRuns()
         self.terms = TermsPane()
-        self.run_view = RunView(self._recent, self._suggestions, self.terms)
+        self.overview = OverviewPane()
+        self._diagnosis: Outcome | None = None
+        self.run_view = RunView(self._recent, self._suggestions, self.terms, self.overview)
         self._bar = Static(id="bar")
         self._status = ""
         self._opening: list[Path] | None = None
@@ -82,6 +86,10 @@ class MainScreen(Screen[None]):
     @property
     def verify_app(self) -> "VerifyApp":
         return cast("VerifyApp", self.app)
+
+    @property
+    def exports(self) -> list[Telemetry]:
+        return [source for source in self.sources if isinstance(source, Telemetry)]
 
     def compose(self) -> ComposeResult:
         yield from (self._bar, self.claim, self.run_view, Footer(compact=True, show_command_palette=False))
@@ -158,6 +166,8 @@ class MainScreen(Screen[None]):
         self._offer_suggestions(True)
         self.update_bar("")
         self.terms.load([Path(source.path) for source in sources if isinstance(source, Document)])
+        self._diagnosis = None
+        self.overview.show(None)
         self.refresh_bindings()
         if any(isinstance(source, Document) for source in sources):
             self.verify_app.prepare_models()
@@ -165,27 +175,87 @@ class MainScreen(Screen[None]):
                 self._show_terms()
         elif sources:
             self.verify_app.background(self.verify_app.workspace.traces.warm_up)
+            if not self._waiting:
+                self.action_overview()
+                self.claim.focus()
         waiting, self._waiting = self._waiting, None
         if waiting and sources:
             waiting()
 
     def _show_sources(self) -> None:
-        exports = [source for source in self.sources if isinstance(source, Telemetry)]
-        spans = [span for export in exports for span in export.spans]
-        traces = Traces(exports[0].name, spans, [log for export in exports for log in export.logs]) if exports else None
+        exports = self.exports
+        spans, logs = [span for one in exports for span in one.spans], [log for one in exports for log in one.logs]
+        traces = (
+            book_of(next((one for one in exports if one.records), exports[0]).name, spans, logs) if exports else None
+        )
         self.run_view.evidence.load([source for source in self.sources if isinstance(source, Document)], traces)
 
     def _offer_suggestions(self, offered: bool) -> None:
         self._suggestions.display, self.run_view.steps.display, self.terms.display = offered, not offered, False
+        self._give_room_to_the_overview(False)
+
+    def _give_room_to_the_overview(self, is_shown: bool) -> None:
+        self.overview.display = is_shown
+        self.run_view.set_class(is_shown, "-overview")
+        self.run_view.evidence.display = not is_shown
 
     def _show_terms(self) -> None:
         self.run_view.clear("")
         self.run_view.verdict.say("Tab goes to the terms. In the claim box, ↓ suggests claims.")
         self._suggestions.display, self.run_view.steps.display, self.terms.display = False, False, True
+        self._give_room_to_the_overview(False)
         self.terms.read_on()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "overview":
+            return bool(self.exports) and not self.terms.terms
         return action != "terms" or bool(self.terms.terms)
+
+    def action_overview(self) -> None:
+        """The diagnosis starts once the figures are there."""
+        app, exports = self.verify_app, self.exports
+
+        def show(overview: Overview) -> None:
+            if exports == self.exports:
+                self.overview.show(overview, getattr(self._diagnosis, "impact", None))
+                if self.overview.display and not self._diagnosis and not app.is_busy:
+                    self.run_view.start(lambda: app.workspace.traces.diagnose(exports), gives_way=True)
+
+        self._suggestions.display = self.run_view.steps.display = self.run_view.operations.display = False
+        self._give_room_to_the_overview(True)
+        self.set_focus(self.overview)
+        if not self.overview.overview:
+            app.background(lambda: app.workspace.traces.overview(exports), show)
+        elif self._diagnosis and self.run_view.outcome is not self._diagnosis and not app.is_busy:
+            self.run_view.show_again(self._diagnosis)
+
+    @on(OverviewPane.Opened)
+    def _open_traces(self, message: OverviewPane.Opened) -> None:
+        if book := self.run_view.evidence.traces:
+            self.app.push_screen(TracesScreen(book, message.selector))
+
+    @on(OverviewPane.Claimed)
+    def _verify_figure(self, message: OverviewPane.Claimed) -> None:
+        self.claim.value, workspace = message.rule, self.verify_app.workspace
+        self.claim.focus()
+        self.start(lambda: next(workspace.traces.assert_rules(message.rule, self.exports)))
+
+    def action_postmortem(self) -> None:
+        if self._diagnosis:
+            self.run_view.show_again(self._diagnosis)
+            self.run_view.action_export()
+        else:
+            self.notify("The diagnosis has not finished.")
+
+    def action_export_overview(self) -> None:
+        from verify_tui.export import export_overview
+
+        workspace, diagnosis = self.verify_app.workspace, self._diagnosis
+        if overview := self.overview.overview:
+            endings = ".xlsx or .csv for a sheet; .docx, .html, .md or .json"
+            ask_where(
+                self, "overview.xlsx", endings, lambda path: export_overview(workspace, overview, diagnosis, path)
+            )
 
     def action_terms(self) -> None:
         if self.verify_app.setup.ready(self.action_terms, FOR_CONTRACTS):
@@ -241,7 +311,10 @@ class MainScreen(Screen[None]):
         self.app.push_screen(SavedRunScreen(event.run_id))
 
     @on(RunView.Changed)
-    def _changed(self) -> None:
+    def _changed(self, message: RunView.Changed) -> None:
+        if message.outcome.mode == "diagnose":
+            self._diagnosis = message.outcome
+            self.overview.show(self.overview.overview, getattr(message.outcome, "impact", None))
         self._recent.reload()
 
     def action_suggestions(self) -> None:
@@ -259,6 +332,6 @@ class MainScreen(Screen[None]):
         if self.verify_app.is_busy:
             self.run_view.cancel()
         else:
-            if not self.terms.display:
+            if not (self.terms.display or self.overview.display):
                 self._offer_suggestions(self.run_view.is_empty)
             self.claim.focus()

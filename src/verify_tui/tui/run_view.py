@@ -1,10 +1,10 @@
 """One run: its steps, its evidence and its verdict, and the analyst's rulings on them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
@@ -22,12 +22,14 @@ from verify_tui.schema import (
     Event,
     Evidence,
     Finished,
+    LogRecord,
     Outcome,
     Outlined,
     Progress,
     Report,
     ReviewState,
     Settled,
+    Span,
     Started,
     Step,
     Verified,
@@ -39,11 +41,14 @@ from .base import app_of
 from .changes_pane import ChangesPane
 from .dialogs import Choice, Prompt
 from .evidence import EvidencePane
+from .overview_pane import OperationsPane
 from .pickers import RejectDialog, Rejection
 from .steps import StepTree, detail_of, quote_of
 from .text_pane import TextPane
 from .verdict import VerdictPanel
-from .waterfall import Traces
+
+if TYPE_CHECKING:
+    from verify_tui.incidents.reviews.layout import TraceBook
 
 _STATES: dict[str, ReviewState] = {
     "adopt": "adopted",
@@ -52,7 +57,7 @@ _STATES: dict[str, ReviewState] = {
     "overturn": "overturned",
 }
 
-_Saved = tuple[Outcome, list[Document], Traces | None, list[str]]
+_Saved = tuple[Outcome, list[Document], "TraceBook | None", list[str]]
 
 
 class RunView(Vertical):
@@ -80,6 +85,7 @@ class RunView(Vertical):
         super().__init__()
         self.text = TextPane()
         self.changes = ChangesPane()
+        self.operations = OperationsPane()
         self.steps = StepTree()
         self.evidence = EvidencePane()
         self.verdict = VerdictPanel()
@@ -92,6 +98,7 @@ class RunView(Vertical):
         with Container(id="work"):
             yield self.text
             yield self.changes
+            yield self.operations
             yield Horizontal(*self._beside, self.steps, self.evidence, id="panes")
         yield self.verdict
 
@@ -103,6 +110,7 @@ class RunView(Vertical):
         self.outcome, self._notices, self._all_steps = None, [], []
         self._load_texts([])
         self.changes.show([])
+        self.operations.show([])
         self.steps.show([])
         self.verdict.say(message)
         self.refresh_bindings()
@@ -111,9 +119,13 @@ class RunView(Vertical):
         self.text.load(documents)
         self.set_class(bool(documents), "-audit")
 
-    def start(self, run: Callable[[], Run]) -> None:
+    def start(self, run: Callable[[], Run], gives_way: bool = False) -> None:
         self.clear("Starting…")
-        app_of(self).stream(run, self._on_event, self._on_end)
+        app_of(self).stream(run, self._on_event, self._on_end, gives_way)
+
+    def show_again(self, outcome: Outcome) -> None:
+        self.clear("")
+        self._show(outcome, with_evidence=True)
 
     def cancel(self) -> None:
         app_of(self).stop()
@@ -195,7 +207,7 @@ class RunView(Vertical):
         def load() -> _Saved:
             outcome = history.load(run_id)
             spans, logs = history.telemetry(outcome)
-            traces = Traces("saved spans", spans, logs) if spans or logs else None
+            traces = book_of("saved spans", spans, logs) if spans or logs else None
             return outcome, history.documents(outcome), traces, history.changed_sources(outcome)
 
         def show(loaded: _Saved) -> None:
@@ -217,6 +229,7 @@ class RunView(Vertical):
             self._show_sentence()
             return
         self.verdict.show(outcome, app_of(self).workspace.history.trail(outcome.id), self._notices)
+        self.operations.show(getattr(outcome, "operations", ()))
         self.changes.show(getattr(outcome, "changes", ()))
         if self.changes.display:
             self._show_change()
@@ -340,10 +353,16 @@ class RunView(Vertical):
         if outcome := self.outcome:
             ask_where(
                 self,
-                f"memo-{outcome.id}.docx",
+                f"{'postmortem' if getattr(outcome, 'impact', None) else 'memo'}-{outcome.id}.docx",
                 ".docx, .md, .html or .json",
                 lambda path: export_run(app_of(self).workspace, outcome.id, path),
             )
+
+
+def book_of(name: str, spans: Sequence[Span], logs: Sequence[LogRecord]) -> "TraceBook":
+    from verify_tui.incidents.reviews.layout import TraceBook  # a contract's reader does not pay for importing it
+
+    return TraceBook(name, spans, logs)
 
 
 def ask_where(owner: Widget, name: str, endings: str, write: Callable[[Path], object]) -> None:

@@ -66,6 +66,7 @@ class VerdictPanel(Vertical):
                 if stale
                 else []
             ),
+            *([plain(say.impact_line(outcome.impact))] if outcome.impact else []),
             *(plain(f"↓ {lowering}", LEVEL_STYLES["medium"]) for lowering in say.lowerings(outcome)),
             *(plain(f"Suspect {rank}: {one.service}. {one.reason}") for rank, one in enumerate(outcome.suspects, 1)),
             *([plain(f"Guidance: {outcome.guidance}")] if outcome.guidance else []),

@@ -118,7 +118,7 @@ class Gathered:
         elif documents:
             reason = f"{entry.label} was not read: it is not a kind of file that is read from a folder."
         else:
-            reason = _not_an_export(entry.label)
+            reason = _not_an_export(entry.label) + f" It seems to be {telemetry.seeming(head)}." * records
         self.unread.append(Unread(path, reason, contract, records))
 
     def _hidden(self) -> list[str]:

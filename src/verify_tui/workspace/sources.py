@@ -68,7 +68,7 @@ class Sources:
         """Trace exports only. In a folder, other files are accounted for; named outright, they are an error."""
         gathered = self.gather(paths, documents=False)
         if others := gathered.documents:
-            raise InputError(f"{others[0].name} is not a trace export in a format that verify-tui reads.")
+            raise InputError(telemetry.not_recognised(others[0].name, others[0].text.encode()))
         return gathered.exports
 
     @staticmethod

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from verify_tui.chain import Drafter, Job
 from verify_tui.decoding import as_text
 from verify_tui.paths import expanded
-from verify_tui.schema import Evidence, InputError, Outcome, Report, Source, Span, Telemetry
+from verify_tui.schema import Evidence, InputError, LogRecord, Outcome, Overview, Report, Source, Span, Telemetry
 from verify_tui.schema.rulings import statement_key
 from verify_tui.writing import write_whole
 
@@ -19,6 +19,7 @@ from .sources import PathLike
 
 if TYPE_CHECKING:
     from verify_tui.incidents.reviews.code_refs import CodeScope
+    from verify_tui.incidents.reviews.layout import Trace
     from verify_tui.incidents.verify.grounds import TraceGrounds
 
     from .workspace import Files, Moment, Workspace
@@ -133,8 +134,8 @@ class Traces:
         earlier, later = self.open(before), self.open(after)
         return self._over(compare(earlier, later), [*earlier, *later], "compare")
 
-    def search(self, selector: str, files: "Files" = (), limit: int = 50) -> list[Span]:
-        """Spans that match a TraceQL selector, or plain words."""
+    def search(self, selector: str, files: "Files" = (), limit: int | None = 50) -> list[Span]:
+        """Spans that match a TraceQL selector or plain words, and then log lines, each with its `record`."""
         from verify_tui.incidents.data import Export
         from verify_tui.incidents.reviews.search import search
 
@@ -145,8 +146,25 @@ class Traces:
         """What a search of these did not see. A report has it among its limitations."""
         return list(dict.fromkeys(gap.text for export in exports for gap in export.left_out))
 
-    def search_spans(self, selector: str, spans: Sequence[Span], limit: int = 10_000) -> list[Span]:
-        return self.search(selector, [Telemetry("spans", "", spans)], limit)
+    def search_spans(
+        self, selector: str, spans: Sequence[Span], limit: int | None, logs: Sequence[LogRecord] = ()
+    ) -> list[Span]:
+        return self.search(selector, [Telemetry("spans", "", spans, logs=logs)], limit)
+
+    def overview(self, files: "Files" = ()) -> Overview:
+        """Requests, errors and latency by service, operation, call and time. It saves nothing."""
+        from verify_tui.incidents.data import Export
+        from verify_tui.incidents.reviews.overview import overview
+
+        return overview(Export(self.open(files)))
+
+    def trace(self, trace_id: str, files: "Files" = ()) -> "Trace":
+        """One trace as a waterfall. The start of its id is enough."""
+        from verify_tui.incidents.data import Export
+        from verify_tui.incidents.reviews.layout import TraceBook
+
+        export = Export(self.open(files), [trace_id])
+        return TraceBook(export.label, export.spans, export.logs).lay_out(next(iter(export.traces), ""))
 
     @staticmethod
     def code_scope(root: PathLike, include: Sequence[str] = (), exclude: Sequence[str] = ()) -> "CodeScope":

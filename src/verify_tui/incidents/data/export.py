@@ -11,6 +11,7 @@ from verify_tui.telemetry import joined
 from verify_tui.telemetry.clocks import skewed_services, without_skew
 from verify_tui.telemetry.conventions import logged_exception
 from verify_tui.telemetry.halves import told_apart
+from verify_tui.telemetry.ids import short_id, written_id
 from verify_tui.telemetry.storage import as_plain
 
 from ..rules import SpanIndex
@@ -85,6 +86,28 @@ class Export:
         return min(times, default=0), max(times, default=0)
 
     @cached_property
+    def trace_starts(self) -> dict[str, int]:
+        """0 for a trace with no time."""
+        starts = dict.fromkeys(self.traces, 0)
+        for span in self.spans:
+            if span.start_ns > 0 and not 0 < starts[span.trace_id] <= span.start_ns:
+                starts[span.trace_id] = span.start_ns
+        return starts
+
+    def split(self, since: int, until: int) -> tuple["Export", "Export"]:
+        """The traces that start from one time to the other, both included, and the rest."""
+        starts = self.trace_starts
+
+        def part(is_inside: bool) -> Export:
+            spans = [span for span in self.spans if (since <= starts[span.trace_id] <= until) == is_inside]
+            logs = [
+                log for log in self.logs if (since <= starts.get(log.trace_id or "", log.time_ns) <= until) == is_inside
+            ]
+            return Export([Telemetry(self.label, "", spans, logs=logs)])
+
+        return part(True), part(False)
+
+    @cached_property
     def logs_by_span(self) -> dict[str, list[LogRecord]]:
         """By the span's ref. A line that names only its trace goes to the first span of its service there."""
         first: dict[tuple[str | None, str], str] = {}
@@ -125,7 +148,7 @@ class Export:
         return self.log_at(ref) or self.span_at(ref)
 
     def cite(self, item: Span | LogRecord, supports: Side = "neutral", note: str = "") -> Evidence:
-        trace = f", trace {printable(item.trace_id.lstrip('0')[:8])}" if item.trace_id else ""
+        trace = f", trace {printable(short_id(item.trace_id))}" if item.trace_id else ""
         return Evidence(
             type="log" if isinstance(item, LogRecord | LogEntry) else "trace",
             ref=item.ref,
@@ -186,10 +209,12 @@ class Export:
 
 
 def find_trace(typed: str, known: Collection[str], label: str) -> str:
-    start = typed.strip().lower().removeprefix("0x")
+    start = typed.strip().lower().removeprefix("0x").removeprefix("1-").replace("-", "")  # X-Ray has dashes
     if start.zfill(32) in known:
         return start.zfill(32)
-    found = [trace for trace in known if start.strip("0") and trace.lstrip("0").startswith(start.lstrip("0"))]
+    found = [trace for trace in known if start.strip("0") and written_id(trace).startswith(start)] or [
+        trace for trace in known if start.strip("0") and trace.lstrip("0").startswith(start.lstrip("0"))
+    ]
     if len(found) != 1:
         count = "several traces" if found else "no trace"
         raise InputError(f"{label} has {count} whose id starts with {typed!r}. Supply a full trace id.")

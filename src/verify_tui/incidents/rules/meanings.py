@@ -93,6 +93,12 @@ def endpoint(span: Span) -> str:
     return f"{method} {path}" if path.startswith("/") and _BARE_METHOD.fullmatch(method) else path
 
 
+def operation_of(span: Span) -> str:
+    """Its name, unless that is only a method, a wildcard or its service's, and its path says more."""
+    is_vague = span.name in (span.service, "/*", "/**") or _BARE_METHOD.fullmatch(span.name)
+    return (is_vague and endpoint(span)) or span.name
+
+
 def target(span: Span, children: Sequence[Span]) -> str:
     """What tells this call from others of the same name: its path, its query, or the operation that answered."""
     if text := address(span):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from verify_tui.schema import Finding, LogRecord, Span
+from verify_tui.schema import Check, Finding, LogRecord, Span
 
 R = TypeVar("R")  # what the verifier measures with
 
@@ -59,6 +59,10 @@ class Inference(ABC):
     @property
     def shown_by(self) -> Fact[Any] | None:
         """The fact whose witnesses it may cite."""
+        return None
+
+    def tested(self, second: Any) -> Check | None:
+        """What a second method makes of a judgement that does not simply follow from the earlier steps."""
         return None
 
     @abstractmethod

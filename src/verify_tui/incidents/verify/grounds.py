@@ -42,6 +42,7 @@ class TraceGrounds:
         self.exports, self.notes, self._reads = exports, list(notes), reads
         self._second = second or Recounts(exports[0])
         self._asked: dict[str, tuple[Fact[Any], object]] = {}
+        self._judged_with: dict[int, object] = {}  # the same for each inference
         self._found: dict[str, Found] = {}
         self._reader: Reader | None = None
 
@@ -77,6 +78,7 @@ class TraceGrounds:
         if inference.rests_on_absence:
             gaps = self.exports[0].gaps.hiding(self._reads)
             inference = replace(inference, doubts=(*inference.doubts, *(gap.text for gap in gaps)))
+        self._judged_with[id(inference)] = self._second
         unsure = (
             inference.assumptions or any(step.assumptions for step in bases) or inference.finding == "not_addressed"
         )
@@ -134,6 +136,8 @@ class TraceGrounds:
         if isinstance(said, Translated):
             return check_translation(said.translation, self._reader.models if self._reader else None)
         fact = said if isinstance(said, Fact) else said.shown_by
+        if isinstance(said, Inference) and (opinion := said.tested(self._judged_with.get(id(said), self._second))):
+            return opinion
         if not fact:
             return skipped("fact", "The step rests on earlier steps, which the logic check tests.")
         spans = [piece for piece in draft.evidence if piece.type in ("trace", "log")]

@@ -44,7 +44,8 @@ _BILLED = re.compile(
 )
 _BY = re.compile(r"(?i)\bby (?:no |not )?(?:more|less|at least|at most|up to|over|under|\d)")
 _NO_CREDIT = re.compile(
-    r"(?i)\b(?:(?:not|never) (?:subject to|eligible for)|earns? no|carr(?:y|ies) no|net of|less) (?:any )?(?:service )?credits?"
+    r"(?i)\b(?:(?:not|never) (?:subject to|eligible for)|earns? no|carr(?:y|ies) no|net of|less) "
+    r"(?:any )?(?:service )?credits?"
 )
 _FEE = re.compile(r"(?i)\b(?:fees?|charges?|price|pays?|subscription|instal+ments?|costs?)\b")
 _MONTHLY = re.compile(r"(?i)monthly|(?:per|a|each|every) (?:calendar |billing )?month\b|/ ?mo")

@@ -1,12 +1,13 @@
 """JSON that is a run of records, each a span or a log line, in whatever a search API wraps them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
 
-from verify_tui.schema import RECORDS, LogRecord, Span, Telemetry
+from verify_tui.schema import RECORDS, LogRecord, PlainSpan, Span, Telemetry
 
 from .. import log_rows
 from ..halves import recorded_id
@@ -14,7 +15,7 @@ from ..omissions import Omissions
 from ..partial import note_partial
 from ..salvage import decoder, salvaged, values_in
 from ..span_rows import SpanTable
-from . import console, zipkin
+from . import console, datadog, elastic, xray, zipkin
 
 T = TypeVar("T")
 _WRAPPERS = (
@@ -29,21 +30,38 @@ _WRAPPERS = (
     "logEvents",
     "entries",
     "items",
+    *("Traces", "Segments", "Spans"),  # X-Ray
+    *("attributes", "trace", "orphaned", "spans"),  # Datadog
 )
 _MAX_DEPTH = 24
 _table_of = lru_cache(maxsize=256)(SpanTable)
 
 
 def read_records(utf8: bytes | bytearray, omissions: Omissions) -> Telemetry:
-    found: dict[str, list[Span]] = {"zipkin-v2": [], "python-console": [], "span-json": []}
+    found: dict[str, list[Span]] = defaultdict(list)
+    segments: list[PlainSpan] = []
     logs: list[LogRecord] = []
-    has_status = False
+    statuses: set[bool] = set()  # whether each record of a format that may lack one has a place for a status
     values = [decoder(Any).decode(raw) for raw in values_in(utf8, omissions)]
     for number, record in enumerate(_records(values, omissions), 1):
         place = f"record {number}"
         try:
             if not isinstance(record, dict):
                 omissions.add("what is neither a span nor a log record was not read", RECORDS, place)
+            elif xray.is_record(record):
+                segments += xray.spans_of(record)
+            elif datadog.is_record(record):
+                found["datadog"].append(datadog.span_of(record))
+                statuses.add(datadog.has_status(record))
+                if datadog.is_found(record):
+                    omissions.add("a search gives only the spans that were retained, so traces are partial", ("spans",))
+            elif fields := elastic.fields_of(record):
+                if fields["processor.event"] in ("span", "transaction"):
+                    found["elastic-apm"].append(elastic.span_of(fields, place, omissions))
+                elif fields["processor.event"] in ("error", "log"):
+                    logs.append(elastic.log_of(fields, number))
+                else:
+                    omissions.add("its metrics were not read")
             elif zipkin.is_record(record):
                 found["zipkin-v2"].append(zipkin.span_of(_as(zipkin.Record, record, omissions)))
             elif console.is_record(record):
@@ -52,7 +70,7 @@ def read_records(utf8: bytes | bytearray, omissions: Omissions) -> Telemetry:
                 logs.append(log_rows.log_of(record, number, omissions))
             elif (table := _table_of(tuple(record))).holds_spans:
                 found["span-json"] += filter(None, [table.span(record, place, omissions)])
-                has_status |= table.has_status
+                statuses.add(table.has_status)
             elif log_rows.is_log_line(tuple(record)):
                 logs.append(log_rows.log_of(record, number, omissions))
             else:
@@ -60,6 +78,7 @@ def read_records(utf8: bytes | bytearray, omissions: Omissions) -> Telemetry:
         except msgspec.ValidationError as error:
             omissions.add(f"a span is not valid, since {error}", RECORDS, place)
 
+    found["x-ray"] += xray.assembled(segments)
     found["zipkin-v2"] = zipkin.assembled(found["zipkin-v2"])
     halves = sum(recorded_id(span) != span.span_id for span in found["zipkin-v2"])
     note = f"Receivers that share their sender's id, and that rules count as spans of their own: {halves:,}."
@@ -69,7 +88,7 @@ def read_records(utf8: bytes | bytearray, omissions: Omissions) -> Telemetry:
         [span for spans in found.values() for span in spans],
         logs=logs,
         notes=[f"{omissions.name}: {note}"] * bool(halves),
-        has_status=has_status or not found["span-json"],
+        has_status=statuses != {False},
     )
 
 
@@ -91,6 +110,12 @@ def _records(value: Any, omissions: Omissions, depth: int = 0) -> Iterator[Any]:
     elif isinstance(value.get("stream"), dict) and isinstance(value.get("values"), list):
         for entry in value["values"]:
             yield value["stream"] | {"time": entry[0], "body": entry[1]} if _is_pair(entry) else entry
+    elif "Document" in value:
+        yield _document(value["Document"])
+    elif "root_id" in value and isinstance(value.get("spans"), dict):  # Datadog's UI keys a trace's spans by id
+        yield from value["spans"].values()
+    elif isinstance(value.get("fields"), dict) and "processor.event" in value["fields"]:
+        yield value["fields"]
     elif inner := [value[key] for key in _WRAPPERS if isinstance(value.get(key), list | dict)]:
         note_partial(value, sum(len(each) for each in inner if isinstance(each, list)), omissions)
         yield from _records(inner, omissions, depth + 1)
@@ -100,7 +125,16 @@ def _records(value: Any, omissions: Omissions, depth: int = 0) -> Iterator[Any]:
 
 def _is_record(value: dict[str, Any]) -> bool:
     keys = tuple(value)
-    return log_rows.is_log(keys) or _table_of(keys).holds_spans or console.is_record(value)
+    is_of_a_vendor = xray.is_record(value) or datadog.is_record(value) or elastic.fields_of(value)
+    return bool(is_of_a_vendor or log_rows.is_log(keys) or _table_of(keys).holds_spans or console.is_record(value))
+
+
+def _document(given: Any) -> Any:
+    """X-Ray's API gives a segment as JSON text, and its console as an object."""
+    try:
+        return decoder(Any).decode(given) if isinstance(given, str) else given
+    except msgspec.DecodeError:
+        return given
 
 
 def _is_pair(entry: object) -> bool:

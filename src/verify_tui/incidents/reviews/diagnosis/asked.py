@@ -18,8 +18,8 @@ from ...verify.rule_steps import Concluded, Selected
 from ...wording import counted, duration, printable
 from .causes import Examination, is_suspect
 from .findings import reason
-from .plan import Brief, as_suspects, close_call, health_plan, reads
-from .signals import Lead, named
+from .plan import Brief, Diagnosed, close_call, health_plan, reads
+from .signals import named
 from .trees import Trees, idle_ns
 from .visits import Operation
 
@@ -93,10 +93,10 @@ class Asked:
 
     def __init__(self, grounds: TraceGrounds) -> None:
         self._grounds, self._export = grounds, grounds.exports[0]
-        self._suspects: list[Lead] = []
+        self._found = Diagnosed()
 
     def finish(self, report: Report) -> Report:
-        return as_suspects({lead.signal.sentence(): lead for lead in self._suspects}, report)
+        return self._found.finish(report)
 
     def plan(self, translation: Translation, translated: Step, asks: Asks) -> Plan:
         assert translation.diagnosed and isinstance(translation.rule, t.Exists)
@@ -128,7 +128,7 @@ class Asked:
         examination = Examination(export, Export([]))
         grounds = grounds.with_second(examination.second, reads(examination))
         if translation.diagnosed.asks == "healthy":
-            yield from health_plan(examination, Brief(translation.claim), grounds, self._suspects, [translated])
+            yield from health_plan(examination, Brief(translation.claim), grounds, self._found, [translated])
         elif translation.diagnosed.asks == "cause":
             yield from self._cause(translation, examination, spans, grounds, [translated], asks)
         else:
@@ -152,7 +152,7 @@ class Asked:
                 "Nothing in those traces shows a cause. Supply their logs, or run `diagnose` with a baseline."
             )
         lead = leads[0]
-        self._suspects += [lead]
+        self._found.suspects += [lead]
         named_spans = self._expected(translation)
         is_it = any(span.ref == sign.ref for span in named_spans for sign in lead.signs) or (
             t.Compare(t.SERVICE, "=", lead.service) in t.nodes(translation.diagnosed)

@@ -10,6 +10,7 @@ from ...wording import printable
 from .changes import changed_structure, logged_errors, new_trouble
 from .failures import Failures
 from .messages import Messages
+from .onset import suspect_window
 from .signals import Changed, Gap, Lead, Logged, Slowdown
 from .timing import FAULT, NOTABLE, hotspot, long_gaps, slowdowns
 from .trees import Tree, Trees
@@ -18,6 +19,7 @@ from .visits import Visit, Visits
 _SYMPTOM = 0.15  # of its score, a symptom keeps this much, and hands half to its cause
 _NOTABLY_SLOW = 1.5  # a slowdown's score already allows for drift and stalls
 _CAUSE = 2.0  # the least score that can explain another lead
+_CHOSEN = 1.5
 _SEPARATE, _REPEATED = 0.8, 0.4  # the weight of a service's second lead; the third has its square
 
 
@@ -42,14 +44,32 @@ class Examination:
         if before.all:
             leads += [*slowdowns(now, before), *changed_structure(now, before)]
         else:
-            leads += long_gaps(now)
+            leads += (dated := _since_onset(now))
+            leads += [lead for lead in long_gaps(now) if _pair(lead) not in set(map(_pair, dated))]
         leads += new_trouble(now, before) if self.baseline.logs else logged_errors(now)
+        if before.all and not any(lead.fault and lead.score >= FAULT for lead in leads):
+            leads += _since_onset(now)  # a short fault is lost in the figures of the whole export
         _credit_causes(leads, now.all)
         for lead in hotspot(now):
             # A baseline is the better judge of what is slow, and no span is a suspect twice.
             judged = before.all or any(other.signs[0] is lead.signs[0] for other in leads)
             leads.append(replace(lead, score=0) if judged else lead)
         return _ranked(leads)
+
+
+def _pair(lead: Lead) -> tuple[str, str] | None:
+    return (lead.signal.caller, lead.signal.callee) if isinstance(lead.signal, Gap) else None
+
+
+def _since_onset(visits: Visits) -> list[Lead]:
+    """The faults of the worst stretch. It was chosen for looking bad, so it takes more to make one."""
+    if not (window := suspect_window(visits)):
+        return []
+    now, before = map(visits.part, visits.export.split(*window))
+    leads = [*slowdowns(now, before), *changed_structure(now, before), *new_trouble(now, before)]
+    if not any(lead.fault and lead.score >= _CHOSEN * FAULT for lead in leads):
+        return []
+    return [replace(lead, signal=replace(lead.signal, window=window)) for lead in leads if lead.score >= NOTABLE]
 
 
 def is_suspect(lead: Lead) -> bool:
@@ -101,10 +121,13 @@ def _blame_shared_callee(leads: Sequence[Lead]) -> None:
     for lead in leads:
         last: Counter[str] = Counter()
         changed = isinstance(lead.signal, Changed | Logged) and lead.score >= FAULT / 2
-        for visit, time in lead.moments.items() if changed else ():
+        signs = set(map(id, lead.signs)) if isinstance(lead.signal, Changed) else ()
+        # Its moments also hold those of the steps that went missing with it.
+        moments = {visit: time for visit, time in lead.moments.items() if not signs or id(visit.entry) in signs}
+        for visit, time in moments.items() if changed else ():
             if done := [callee for callee in visit.callees if callee.call.start_ns < time]:
                 last[max(done, key=lambda callee: callee.call.start_ns).entry.service] += 1
-        if last and (commonest := last.most_common(1)[0])[1] >= 0.8 * len(lead.moments):
+        if last and (commonest := last.most_common(1)[0])[1] >= 0.8 * len(moments):
             followers[commonest[0]].append(lead)
     for callee, group in followers.items():
         shared = len({lead.service for lead in group}) > 1
@@ -114,7 +137,7 @@ def _blame_shared_callee(leads: Sequence[Lead]) -> None:
             lead.remark += f" It comes after a call to {printable(callee)}, {also}."
 
 
-def _total(leads: Sequence[Lead]) -> float:
+def total(leads: Sequence[Lead]) -> float:
     """Slow operations and links are separate observations. Other leads tend to be one fault, seen again."""
     slow = [lead.score for lead in leads if isinstance(lead.signal, Slowdown)]
     others = [lead.score for lead in leads if lead.fault and not isinstance(lead.signal, Slowdown)]
@@ -131,11 +154,11 @@ def _ranked(leads: list[Lead]) -> list[Lead]:
     groups: dict[str, list[Lead]] = defaultdict(list)
     for lead in sorted(leads, key=lambda lead: (not lead.fault, -lead.score, lead.signal.sentence())):
         groups[lead.service].append(lead)
-    totals = {service: _total(group) for service, group in groups.items()}
+    totals = {service: total(group) for service, group in groups.items()}
     for group in groups.values():
         slow = [lead for lead in group if isinstance(lead.signal, Slowdown)]
         if len(slow) > 1 and slow[0] is group[0] and not slow[0].fault:
-            slow[0].score = _total(slow)
+            slow[0].score = total(slow)
             slow[0].fault = slow[0].score >= FAULT + NOTABLE
             slow[0].remark += " Other work or calls of the service are slower too."
     order = sorted(groups, key=lambda service: (not groups[service][0].fault, -totals[service], service))

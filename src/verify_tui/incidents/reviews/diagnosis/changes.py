@@ -11,8 +11,10 @@ from .timing import FAULT, NOTABLE
 from .visits import START, TROUBLE, Event, Operation, Visit, Visits
 
 _EXPECTED = 0.85  # an event is expected after another if it follows this often in the baseline
-_ANCHORS = 2  # of the events that come just before it, the commonest are tried
+_USUAL, _LOOSE = 0.7, 0.2  # one that follows only this often may be another mix of requests, and has this weight
+_ANCHORS = 6  # of the events that come just before it, the commonest are tried
 _NEW_ERROR = 2.5  # added for each trace, up to three, with an error that the baseline has nowhere
+_OFTEN = 20  # traces
 _FAMILIAR = 0.25  # the weight of an error that the baseline has too, which is mostly the weather
 
 
@@ -48,11 +50,14 @@ def _having(visits: list[Visit]) -> dict[Event, list[Visit]]:
 
 
 def logged_errors(now: Visits) -> Iterator[Lead]:
-    """With no baseline nothing says that an error line is unusual, so it is only worth a look."""
+    """With no baseline nothing says that an error line is unusual, unless it is an exception in much of the traffic."""
+    served = _served(now)
     for (service, event), lines in now.trouble_lines.items():
         if event[0] == "error":
-            signal = Logged(figures=(len(lines), 0), service=service, event=event, compared=False)
-            yield Lead(signal, service, NOTABLE + min(len(lines), 100) / 250, lines)
+            signal = Logged(figures=(len(lines), 0), service=service, event=event, is_compared=False)
+            traces = len({line.trace_id for line in lines})
+            fault = bool(THROWN.search(event[1])) and traces >= max(_OFTEN, served[service] / 4)
+            yield Lead(signal, service, (FAULT + 1 if fault else NOTABLE) + min(len(lines), 100) / 250, lines, fault)
 
 
 def new_trouble(now: Visits, baseline: Visits) -> Iterator[Lead]:
@@ -77,7 +82,7 @@ def new_trouble(now: Visits, baseline: Visits) -> Iterator[Lead]:
             score += _NEW_ERROR * weight * (1 if calls_before or not served else 0.5)
         # An error that is not news can still be why a caller went wrong.
         if score >= 1 or (event[0] == "error" and score > 0):
-            signal = Logged(figures=(len(lines), len(before)), service=service, event=event, compared=True)
+            signal = Logged(figures=(len(lines), len(before)), service=service, event=event, is_compared=True)
             yield Lead(signal, service, score, lines, score >= FAULT, moments)
 
 
@@ -127,12 +132,15 @@ class _Comparison:
         before, calls = self._before.get(after, []), self._now.get(after, [])
         fair_before = fair(before)
         odd_before = odd(fair_before)
-        if len(odd_before) > (1 - _EXPECTED) * len(fair_before):
+        if len(odd_before) > (1 - _USUAL) * len(fair_before):
             return None
         fair_calls = fair(calls)
         found = odd(fair_calls)
+        if missing and self._went_with_an_error(event, found):
+            return None
         score = _surprise(found, fair_calls, odd_before, fair_before)
         score /= 1 + (_traces(found) == 1)  # one odd request may only have taken a rare branch
+        score *= _LOOSE if len(odd_before) > (1 - _EXPECTED) * len(fair_before) else 1
         if score < 1:
             return None
         figures = len(odd(calls)), len(calls), len(odd(before)), len(before)
@@ -142,6 +150,12 @@ class _Comparison:
         signs = [visit.entry for visit in dict.fromkeys([*found, *odd(calls)])]
         moments = {visit: visit.events.get(after if missing else event, visit.entry.start_ns) for visit in found}
         return Lead(signal, self._operation[0], score, signs, score >= FAULT, moments)
+
+    def _went_with_an_error(self, event: Event, lacking: list[Visit]) -> bool:
+        """What only came with an error, such as the error page, is not missed once the error has gone."""
+        having = self._before[event]
+        errors = [one for one in having[0].events if one[0] == "error" and all(one in v.events for v in having)]
+        return any(not any(error in visit.events for visit in lacking) for error in errors)
 
     def missing(self) -> Iterator[Lead]:
         """The strongest case of a step that no longer follows the one before it. Later steps go missing with it."""

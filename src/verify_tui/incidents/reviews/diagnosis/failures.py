@@ -19,6 +19,8 @@ from .visits import Operation, Visits
 MIN_RUN_SHARE = 0.1  # of the parent's time
 MIN_RUN_NS = 10 * MS
 GROWTH = 3  # a run that is so many times the baseline's longest is a fault
+_STRAY = 0.02  # most systems fail now and then, so errors in a smaller share of traces count for less
+_WEATHER = 4  # the least score of an error
 Call = tuple[str, str, str]
 
 
@@ -101,7 +103,8 @@ class Failures:
         scale = len(self.visits.export.traces) / max(len(baseline.visits.export.traces), 1)
         for operation, rows in self._grouped(list(self.origins.values())).items():
             known = len(rows) <= 2 * scale * len(usual.get(operation, ()))
-            score = 4 if known else 12 + 4 * log2(len(rows))
+            share = len(rows) / len(self.visits.export.traces)
+            score = _WEATHER if known else max((12 + 4 * log2(len(rows))) * min(share / _STRAY, 1), _WEATHER)
             cited = [self.spans[row] for row in rows]
             said = complaint(cited[0])
             remark = f"It says: {printable(said)}" if said else ""

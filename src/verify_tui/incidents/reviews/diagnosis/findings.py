@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import log
 
-from verify_tui.schema import LogRecord, Span
+from verify_tui.chain import BELOW_HIGH, DECIDED, passed
+from verify_tui.inference.calibration import Clues, likelihood
+from verify_tui.schema import Check, LogRecord, Span
 
 from ...data.gaps import is_untimed
 from ...data.releases import Release
@@ -11,8 +14,12 @@ from ...rules.meanings import FAILED_REQUESTS, REQUESTS
 from ...verify.facts import Fact, Found, Inference
 from ...verify.marking import Marking
 from ...wording import clock, counted, duration, listed, printable
+from .second_opinion import odd_calls
 from .signals import Changed, Lead, Signal, Slowdown
+from .timing import FAULT, NOTABLE
 from .trees import Trees
+
+_FAR_AHEAD = 2.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,8 +40,12 @@ class Extent(Fact[Trees]):
 
 @dataclass(frozen=True, kw_only=True)
 class Requests(Fact[Trees]):
+    has_status: bool = True
+
     def sentence(self) -> str:
         requests, failed, others, recovered = self.figures
+        if not (self.has_status or any(self.figures[1:])):
+            return f"The export has {counted(requests, 'request')}, and does not record whether they failed."
         aside = f" In {counted(others, 'other trace')}, work failed that no request waited for." * bool(others)
         healed = f"{counted(recovered, 'trace')} had only errors that were recovered"
         return f"Of {counted(requests, 'request')}, {failed:,} failed.{aside} {healed}."
@@ -90,10 +101,39 @@ class Onset(Fact[Trees]):
 @dataclass(frozen=True, kw_only=True)
 class Ranking(Inference):
     leads: tuple[Lead, ...]
+    totals: tuple[float, float]  # the scores of the first suspect and of its strongest rival
 
     def sentence(self) -> str:
         services = listed(list(dict.fromkeys(lead.service for lead in self.leads)))
         return f"{'Suspects, likeliest first' if self.leads[0].fault else 'Worth a look'}: {services}."
+
+    def clues(self, second: Trees) -> Clues:
+        own, rival = self.totals
+        return {
+            "lead": min(log((own + 1) / (rival + NOTABLE)), _FAR_AHEAD),
+            "second method": list(_second_opinion(self.leads[0], second))[:1] == [self.leads[0].service],
+            "rival": bool(self.leads[0].or_else),
+        }
+
+    def probability(self, second: Trees) -> float:
+        clues = self.clues(second)
+        return round(min(likelihood("cause", clues), 1 if clues["second method"] else BELOW_HIGH), 3)
+
+    def tested(self, second: Trees) -> Check | None:
+        if not self.leads[0].fault:
+            return None
+        method = "judged each call by itself, and counted the odd ones of each service"
+        service, (odd, calls) = next(iter(_second_opinion(self.leads[0], second).items()), ("", (0, 0)))
+        agrees = service == self.leads[0].service
+        found = (
+            f"{'It too' if agrees else 'But it'} points to {printable(service)}: {odd:,} of {counted(calls, 'call')}."
+        )
+        probability = self.probability(second)
+        chance = f"The first suspect is the faulty service with a probability of {probability:.2f}."
+        # A doubt about where the fault is leaves none that there is one, so it must not undo the verdict.
+        return passed(
+            "fact", method, f"{found if service else 'It finds no odd call.'} {chance}", max(probability, DECIDED)
+        )
 
     def follows(self, bases: Sequence[object]) -> bool:
         measured = all(lead.signal in bases for lead in self.leads)
@@ -104,6 +144,7 @@ class Ranking(Inference):
 class Health(Inference):
     first: Lead | None
     onset: Onset | None = None
+    is_placed: bool = True  # whether the first suspect is likelier than not
 
     @property
     def rests_on_absence(self) -> bool:
@@ -113,9 +154,18 @@ class Health(Inference):
     def sentence(self) -> str:
         if self.finding == "contradicted" and self.first:
             since = f" {self.onset.summary()}." if self.onset else ""
-            return f"There is a fault, most likely in {printable(self.first.service)}. {reason(self.first)}{since}"
+            place = "most likely in" if self.is_placed else "but where is not clear. The first suspect is"
+            return f"There is a fault, {place} {printable(self.first.service)}. {reason(self.first)}{since}"
         aside = f" Worth a look: {reason(self.first)}" if self.first else ""
         return f"No request failed, and no signal shows a fault.{aside}"
+
+    def tested(self, second: Trees) -> Check | None:
+        """A failed request is a fault by definition. A change may be no more than another day's weather."""
+        if not (self.first and self.first.fault and self.first.score >= FAULT) or second.now.origins:
+            return None
+        probability = max(likelihood("fault", fault_clues(self.first, second)), DECIDED)
+        detail = f"So strong a signal is a fault, and not chance, with a probability of {probability:.2f}."
+        return passed("fact", "set the signal's strength against those in healthy exports", detail, probability)
 
     def follows(self, bases: Sequence[object]) -> bool:
         requests = [base for base in bases if isinstance(base, Requests)]
@@ -127,6 +177,15 @@ class Health(Inference):
         return (
             self.finding == "supported" and not any(requests[0].figures[1:3]) and not (self.first and self.first.fault)
         )
+
+
+def _second_opinion(first: Lead, second: Trees) -> dict[str, tuple[int, int]]:
+    return odd_calls(second.within(first.signal.window))
+
+
+def fault_clues(first: Lead, second: Trees) -> Clues:
+    odd, calls = _second_opinion(first, second).get(first.service, (0, 1))
+    return {"lead": min(log(first.score / FAULT), _FAR_AHEAD), "second method": odd / (calls + 1)}
 
 
 def reason(lead: Lead) -> str:

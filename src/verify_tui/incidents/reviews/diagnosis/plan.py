@@ -1,10 +1,10 @@
 """The chain of a diagnosis: read, count the failed requests, measure each signal, date it, rank, conclude."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from verify_tui.chain import Job, Plan, PlannedDrafter, refuse
+from verify_tui.chain import DECIDED, Job, Plan, PlannedDrafter, refuse
 from verify_tui.schema import Aspect, Report, Span, Step, Suspect, Telemetry
 
 from ...data import Export
@@ -13,8 +13,9 @@ from ...rules.meanings import FAILED_REQUESTS, REQUESTS, STATED
 from ...verify.grounds import TraceGrounds
 from ...wording import counted, listed, printable
 from ..code_refs import CodeScope, with_code
-from .causes import Examination, is_suspect
+from .causes import Examination, is_suspect, total
 from .findings import Extent, Health, Onset, Ranking, Requests, onset_figures, reason
+from .impact import Hit, hit_by
 from .signals import Lead, OwnTime, Recovered, Serial
 
 MAX_SIGNALS = 5  # a chain has ten steps
@@ -31,6 +32,22 @@ class Brief:
     assumptions: tuple[str, ...] = ()  # of a pass
     doubts: tuple[str, ...] = ()  # of a pass
     notes: tuple[str, ...] = ()
+
+
+@dataclass
+class Diagnosed:
+    """What a chain found, for its report."""
+
+    suspects: list[Lead] = field(default_factory=list)
+    probability: float | None = None
+    hit: Hit | None = None
+
+    def finish(self, report: Report) -> Report:
+        report = as_suspects({lead.signal.sentence(): lead for lead in self.suspects}, report)
+        stands = {step.claim for step in report.reasoning_steps if step.verification.passed}
+        if self.suspects and self.suspects[0].signal.sentence() in stands:
+            report = report.but(suspects=[report.suspects[0].but(probability=self.probability), *report.suspects[1:]])
+        return report.but(impact=self.hit.impact) if self.hit and self.hit.sentence() in stands else report
 
 
 def diagnose(
@@ -66,7 +83,8 @@ def requests_of(examination: Examination) -> Requests:
     failures, index = examination.failures, examination.export.index
     requests, failed = index.select(REQUESTS), index.select(FAILED_REQUESTS)
     others = failures.origins.keys() - {index.spans[row].trace_id for row in failed}
-    return Requests(figures=(len(requests), len(failed), len(others), len(failures.recovered)))
+    figures = len(requests), len(failed), len(others), len(failures.recovered)
+    return Requests(figures=figures, has_status=not examination.export.gaps.no_status)
 
 
 def successes(examination: Examination) -> list[Span]:
@@ -100,14 +118,12 @@ def examine(examination: Examination, brief: Brief) -> Job:
     grounds = TraceGrounds(
         [examination.export, examination.baseline], examination.second, brief.notes, reads(examination)
     )
-    suspects: list[Lead] = []
-    drafter = PlannedDrafter(brief.claim, health_plan(examination, brief, grounds, suspects))
-    return Job(
-        brief.claim, [drafter], grounds, lambda report: as_suspects({s.signal.sentence(): s for s in suspects}, report)
-    )
+    found = Diagnosed()
+    drafter = PlannedDrafter(brief.claim, health_plan(examination, brief, grounds, found))
+    return Job(brief.claim, [drafter], grounds, found.finish)
 
 
-def _chosen(leads: list[Lead]) -> list[Lead]:
+def _chosen(leads: list[Lead], most: int) -> list[Lead]:
     """Faults before the rest, and each service's best lead before any second one. Left in their order of rank."""
     best = {lead.service: lead for lead in reversed(leads)}
     leads = [lead for lead in leads if is_suspect(lead) or not lead.score]
@@ -115,12 +131,12 @@ def _chosen(leads: list[Lead]) -> list[Lead]:
     order = sorted(
         leads, key=lambda x: (not x.fault, not is_suspect(x), best[x.service] is not x and x not in runner_up)
     )
-    kept = order[:MAX_SIGNALS]
+    kept = order[:most]
     return [lead for lead in leads if lead in kept]
 
 
 def health_plan(
-    examination: Examination, brief: Brief, grounds: TraceGrounds, suspects: list[Lead], earlier: Sequence[Step] = ()
+    examination: Examination, brief: Brief, grounds: TraceGrounds, found: Diagnosed, earlier: Sequence[Step] = ()
 ) -> Plan:
     export = examination.export
     steps = list(earlier)
@@ -132,8 +148,9 @@ def health_plan(
         for lead in examination.leads
     ]
     leads.sort(key=lambda lead: not lead.fault)
-    chosen = _chosen(leads)
-    suspects += filter(is_suspect, chosen)
+    found.hit = hit_by(examination, [lead for lead in leads if lead.service == leads[0].service])
+    chosen = _chosen(leads, MAX_SIGNALS - bool(found.hit and (earlier or brief.release)))
+    suspects = found.suspects = list(filter(is_suspect, chosen))
     first = suspects[0] if suspects else None
     healthy = not (first and first.fault)
     grounds.notes += coverage_notes(examination)
@@ -157,9 +174,14 @@ def health_plan(
     elif brief.release and first:
         onset = _onset(examination, first.symptom or first, brief.release)
         steps.append((yield grounds.measure(onset, "Split the first suspect's traces at the deploy.")))
+    if found.hit:
+        how = "Counted the requests in whose traces the first suspect's signal shows."
+        steps.append((yield grounds.measure(found.hit, how)))
     if suspects:
+        ranking = ranking_of(suspects, leads)
+        found.probability = None if healthy else ranking.probability(examination.second)
         how = "Ranked by how unlikely each signal is when all is well. A caller's trouble counts against its callee."
-        steps.append((yield grounds.infer(Ranking(leads=tuple(suspects)), how, steps[len(earlier) + 2 :])))
+        steps.append((yield grounds.infer(ranking, how, steps[len(earlier) + 2 :])))
     unread = len(export.spans) - len(examination.failures.visits.order)
     looped = (f"The parents of {counted(unread, 'span')} form a loop, so those were not examined.",) * bool(unread)
     # With no statuses, no logs and nothing to compare with, next to nothing could have shown a fault.
@@ -168,10 +190,16 @@ def health_plan(
         finding="supported" if healthy else "contradicted",
         first=first,
         onset=onset,
+        is_placed=(found.probability or 0) >= DECIDED,
         assumptions=(*brief.assumptions, *blind_spots(examination)) if healthy else close_call(suspects),
         doubts=brief.doubts + looped + blind if healthy else (),
     )
     yield grounds.infer(health, "Code decided this from the spans and logs.", steps)
+
+
+def ranking_of(suspects: Sequence[Lead], leads: Sequence[Lead]) -> Ranking:
+    totals = {name: total([one for one in leads if one.service == name]) for name in {one.service for one in leads}}
+    return Ranking(leads=tuple(suspects), totals=(totals.pop(suspects[0].service), max(totals.values(), default=0)))
 
 
 def _onset(examination: Examination, lead: Lead, release: Release) -> Onset:
@@ -211,7 +239,9 @@ def blind_spots(examination: Examination) -> list[str]:
 def coverage_notes(examination: Examination) -> list[str]:
     export, baseline = examination.export, examination.baseline
     if not (baseline.spans or baseline.logs):
-        notes = ["With no baseline, latency, call structure and log messages were not compared with a healthy time."]
+        is_split = any(lead.signal.window for lead in examination.leads)
+        how = "compared only with the rest of the export" if is_split else "not compared with a healthy time"
+        notes = [f"With no baseline, latency, call structure and log messages were {how}."]
     else:
         notes = [extent_of(baseline, subject=f"The baseline, {baseline.label},").sentence()]
         if new := sorted({span.service for span in export.spans} - {span.service for span in baseline.spans}):

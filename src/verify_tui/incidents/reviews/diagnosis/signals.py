@@ -11,18 +11,25 @@ from verify_tui.schema import LogRecord, Span
 from ...data.gaps import is_untimed
 from ...rules.meanings import follows, timed_out
 from ...verify.facts import Fact, Found
-from ...wording import counted, duration, printable
-from .trees import Trees, idle_ns
-from .visits import START, Event, Operation, Visit
+from ...wording import clock, counted, duration, printable
+from .trees import Tree, Trees, idle_ns
+from .visits import START, Event, Operation, Visit, Window
 
 Figures = tuple[int, ...]
-SLOW_NS = 250 * 10**6  # a gap that is a fault even with no baseline
+SLOW_NS = 30 * 10**6  # a gap that can stand out even with no baseline
 
 
 @dataclass(frozen=True, kw_only=True)
 class Signal(Fact[Trees]):
     kind: ClassVar[str]
     method: ClassVar[str]  # how it is found, for the step's reasoning
+    window: Window | None = None  # the stretch of the export that was set against the rest, for lack of a baseline
+
+    def compared(self, text: str) -> str:
+        """Ends a sentence about the export by saying what its last figures are of."""
+        if not self.window:
+            return f"{text} in the baseline."
+        return f"{text} in the rest of the export. This is from {clock(self.window[0])} to {clock(self.window[1])}."
 
 
 @dataclass(eq=False)
@@ -116,21 +123,24 @@ class Retries(Signal):
 @dataclass(frozen=True, kw_only=True)
 class OwnTime(Signal):
     kind = "self_time"
-    method = "Walked the critical path of the slowest trace, and took the span that it waited for longest."
+    method = "Took the span that the slowest trace waited for longest, up to the last end of any work in it."
     operation: Operation
     span: str
     within: str  # the ref of the span above it whose time is in question
 
     def sentence(self) -> str:
         own, whole = map(duration, self.figures)
-        return f"On the critical path of the slowest trace ({whole}), {named(self.operation)} spent {own} by itself."
+        return f"In the slowest trace ({whole}), {named(self.operation)} spent {own} by itself."
 
     def recount(self, second: Trees) -> Found:
         tree = second.now
         span, within = tree.span(self.span), tree.span(self.within)
         if not (span and within and _is(span, self.operation) and any(s is span for s in tree.beneath([within]))):
             return Found((0, 0))
-        return Found((idle_ns(span, tree.children(span)), within.duration_ns), [span])
+        return Found((idle_ns(span, tree.children(span)), self._whole(within, tree)), [span])
+
+    def _whole(self, within: Span, tree: Tree) -> int:
+        return max(span.end_ns for span in tree.beneath([within])) - within.start_ns
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +159,9 @@ class Timeout(OwnTime):
     def recount(self, second: Trees) -> Found:
         waiter = second.now.span(self.within)
         return super().recount(second) if waiter and timed_out(waiter) and _is(waiter, self.waiter) else Found((0, 0))
+
+    def _whole(self, within: Span, tree: Tree) -> int:
+        return within.duration_ns
 
     def objection(self) -> str | None:
         return "That is less than half of the wait." if 2 * self.figures[0] < self.figures[1] else None
@@ -180,17 +193,13 @@ class Serial(Signal):
         return Found((len(run), alike, sum(span.duration_ns for span in run)), [parent])
 
 
-def _slowdown(figures: Figures, noun: str) -> str:
-    count, median, p90, before, median_before, p90_before = figures
-    now = f"a median of {duration(median)} over {counted(count, noun)} (p90 {duration(p90)})"
-    then = f", against {duration(median_before)} over {before:,} (p90 {duration(p90_before)}) in the baseline"
-    return now + then * bool(before) + "."
-
-
 def slow_limit(figures: Figures) -> int:
-    """The time above which a call shows a slowdown: the baseline's p90, unless a stall of its own set that."""
+    """The time above which a call shows a slowdown. A tenth of healthy calls pass their own p90, so it lies higher
+    where there is room, and lower where a stall in the baseline set that."""
     _, _, p90, before, median_before, p90_before = figures
-    return SLOW_NS if not before else p90_before if p90 > p90_before else median_before
+    if not before:
+        return SLOW_NS
+    return min(2 * p90_before, (p90 + p90_before) // 2) if p90 > p90_before else median_before
 
 
 def _slow_ones(samples: list[tuple[int, Span]], before: list[int]) -> Found:
@@ -201,6 +210,12 @@ def _slow_ones(samples: list[tuple[int, Span]], before: list[int]) -> Found:
 
 @dataclass(frozen=True, kw_only=True)
 class Slowdown(Signal):
+    def times(self) -> str:
+        count, median, p90, before, median_before, p90_before = self.figures
+        now = f"a median of {duration(median)} over {counted(count, 'call')} (p90 {duration(p90)})"
+        then = f", against {duration(median_before)} over {before:,} (p90 {duration(p90_before)})"
+        return self.compared(now + then) if before else f"{now}."
+
     def objection(self) -> str | None:
         _, median, p90, _, median_before, p90_before = self.figures
         return None if median > median_before or p90 > p90_before else "That is no slower than the baseline."
@@ -213,9 +228,10 @@ class Slower(Slowdown):
     operation: Operation
 
     def sentence(self) -> str:
-        return f"The time that {named(self.operation)} spends by itself has {_slowdown(self.figures, 'call')}"
+        return f"The time that {named(self.operation)} spends by itself has {self.times()}"
 
     def recount(self, second: Trees) -> Found:
+        second = second.within(self.window)
         now, before = (
             [(tree.own_ns(entry), entry) for entry in tree.entries(self.operation) if not is_untimed(entry)]
             for tree in (second.now, second.baseline)
@@ -236,11 +252,12 @@ class Gap(Slowdown):
 
     def sentence(self) -> str:
         pair = f"{printable(self.caller)} and {printable(self.callee)}"
-        others = " The baseline has no such call, so its figures are those of all calls."
-        text = f"The time lost between {pair} has {_slowdown(self.figures, 'call')}"
+        others = " The earlier figures are those of all calls, as there was no such call to compare with."
+        text = f"The time lost between {pair} has {self.times()}"
         return text + others * (bool(self.figures[3]) and not self.known)
 
     def recount(self, second: Trees) -> Found:
+        second = second.within(self.window)
         before = second.baseline.gaps(*((self.caller, self.callee) if self.known else (None, None)))
         return _slow_ones(second.now.gaps(self.caller, self.callee), [time for time, _ in before])
 
@@ -251,13 +268,14 @@ class Logged(Signal):
     method = "Grouped warnings and errors by message, apart from their ids and values, and counted each."
     service: str
     event: Event
-    compared: bool
+    is_compared: bool
 
     def sentence(self) -> str:
-        against = f", against {self.figures[1]:,} in the baseline" * self.compared
-        return f"{printable(self.service)} wrote {_event(self.event)} {counted(self.figures[0], 'time')}{against}."
+        wrote = f"{printable(self.service)} wrote {_event(self.event)} {counted(self.figures[0], 'time')}"
+        return self.compared(f"{wrote}, against {self.figures[1]:,}") if self.is_compared else f"{wrote}."
 
     def recount(self, second: Trees) -> Found:
+        second = second.within(self.window)
         now, before = (
             [log for log in tree.export.logs if log.service == self.service and tree.messages.event(log) == self.event]
             for tree in (second.now, second.baseline)
@@ -277,13 +295,14 @@ class Changed(Signal):
     def sentence(self) -> str:
         odd, calls, odd_before, calls_before = self.figures
         reached = "" if self.after == START else f" that got as far as {_event(self.after)}"
-        return (
+        return self.compared(
             f"{named(self.operation)} {'lacks' if self.missing else 'has'} {_event(self.event)} in {odd:,} of "
-            f"{counted(calls, 'call')}{reached}, against {odd_before:,} of {calls_before:,} in the baseline."
+            f"{counted(calls, 'call')}{reached}, against {odd_before:,} of {calls_before:,}"
         )
 
     def recount(self, second: Trees) -> Found:
         figures: Figures = ()
+        second = second.within(self.window)
         for tree in (second.baseline, second.now):
             calls = [
                 (entry, seen) for entry in tree.entries(self.operation) if self.after in (seen := tree.events(entry))

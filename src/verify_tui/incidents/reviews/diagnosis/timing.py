@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import log
+from math import inf, log
 from statistics import fmean, median
 
 from ...data.gaps import is_untimed
@@ -15,11 +15,18 @@ FAULT = 7.0  # the score from which a change is more than noise
 NOTABLE = 2.5
 _FLOOR_NS = MS // 2, 3 * MS  # the least and most that is added to every time
 _TOLERATED = log(1.2)  # healthy exports differ by this much from day to day
-_LEAST_VARIANCE = 0.08
+LEAST_VARIANCE = 0.08
+_UNSEEN_VARIANCE = 0.2
+_DAILY_VARIANCE = 0.02  # of one operation's mean from day to day, which no number of traces narrows
 _STALL = log(8)  # one baseline trace that is so much slower than the next is left out
 _LEAST_RISE_NS = 2 * MS
 _FAINT = 0.5  # several such scores in one service add up
 _LONG_NS = 1000 * MS
+_OUTLIVED = 1.1  # a trace that lasts so much longer than its root has no one critical path
+_MOSTLY = 0.3  # of a caller's other calls must be slow for it to take the blame
+_PEERS = 4  # pairs of services, from which their gaps say what is usual
+_ODD, _FAULTY = 8, 20  # times the usual gap
+_FAULTY_NS = 80 * MS
 
 Samples = list[tuple[int, Visit]]
 
@@ -43,13 +50,13 @@ class _Shift:
         excess = self.effect - drift - _TOLERATED
         if excess <= 0 or self.signal.objection():
             return 0
-        variance = self.variance + _variance(self.now) / 4
-        surprise = excess**2 / (2 * variance * (1 / len(self.now) + 1 / self.traces_before))
+        doubt = (self.variance + variance(self.now) / 4) * (1 / len(self.now) + 1 / self.traces_before)
+        surprise = excess**2 / (2 * (doubt + _DAILY_VARIANCE))
         # Latency has a long tail, so one stall proves little however long it is.
         return min(surprise, sum(max(each - self.usual - drift - _TOLERATED, 0) for each in self.now))
 
 
-def _variance(values: list[float]) -> float:
+def variance(values: list[float]) -> float:
     mean = fmean(values)
     return fmean([(value - mean) ** 2 for value in values])
 
@@ -65,7 +72,8 @@ def _usual(samples: Samples, floor: float) -> tuple[float, float, int]:
     means = sorted(_by_trace(samples, floor))
     if len(means) > 1 and means[-1] - means[-2] > _STALL:
         means.pop()
-    return fmean(means), max(_variance(means), _LEAST_VARIANCE), len(means)
+    # A few traces understate how much times vary.
+    return fmean(means), max(variance(means), LEAST_VARIANCE) + _UNSEEN_VARIANCE / len(means), len(means)
 
 
 def _spread(samples: Samples) -> tuple[int, ...]:
@@ -125,7 +133,8 @@ class _Blame:
             votes = [slow for other, slow in others if slow or isinstance(other, Gap)]
             return (sum(votes) + 0.5) / (len(votes) + 1)
 
-        return max(_parties(signal), key=share_slow)
+        callee, *callers = _parties(signal)
+        return next((one for one in callers if share_slow(one) > max(share_slow(callee), _MOSTLY)), callee)
 
 
 def _parties(signal: Slowdown) -> list[str]:
@@ -153,32 +162,43 @@ def slowdowns(now: Visits, baseline: Visits) -> Iterator[Lead]:
 
 
 def long_gaps(now: Visits) -> Iterator[Lead]:
-    """With no baseline, only a gap that dwarfs both the usual one and the callee's work stands out."""
+    """With no baseline, a gap stands out if it dwarfs those between other services, or else the callee's work."""
     gaps = [
         (Gap(figures=_spread(samples) + _spread([]), caller=caller, callee=callee, known=False), samples)
         for (caller, callee), samples in _gaps(now).items()
     ]
     blame = _Blame([(gap, gap.figures[1]) for gap, _ in gaps])
+    usual = sorted(gap.figures[1] for gap, _ in gaps)[len(gaps) // 4] if len(gaps) >= _PEERS else inf
     for gap, samples in gaps:
         calls, middle = gap.figures[:2]
-        if middle > max(SLOW_NS, median(visit.entry.duration_ns for _, visit in samples)):
-            fault = calls >= 3 or middle >= _LONG_NS
+        is_long = middle > max(_LONG_NS / 4, median(visit.entry.duration_ns for _, visit in samples))
+        if is_long or (calls >= 3 and middle > max(SLOW_NS, _ODD * usual)):
+            fault = middle >= _LONG_NS or (calls >= 3 and (is_long or middle > max(_FAULTY_NS, _FAULTY * usual)))
             yield _lead(gap, samples, blame.of(gap, middle), (FAULT if fault else NOTABLE) + log(calls), fault)
 
 
 def hotspot(now: Visits) -> Iterator[Lead]:
-    tops = [visit.entry for visit in now.all if visit.caller is None and not is_untimed(visit.entry)]
+    tops = [row for row in now.export.index.children.get(None, ()) if not is_untimed(now.spans[row])]
     if not tops:
         return
-    root = max(tops, key=lambda span: span.duration_ns)
-    rows = [next(row for row in now.order if now.spans[row] is root)]
+    ends = [span.end_ns for span in now.spans]  # of all beneath each, since asynchronous work outlives its root
+    for row in reversed(now.order):
+        if (parent := now.parents[row]) is not None and ends[row] > ends[parent]:
+            ends[parent] = ends[row]
+    top = max(tops, key=lambda row: ends[row] - now.spans[row].start_ns)
+    root = now.spans[top]
+    rows = [top]
     for row in rows:
         rows += now.children(row)
-    times = time_on_path(now.spans[row] for row in rows)
+    whole = ends[top] - root.start_ns
+    if whole > _OUTLIVED * root.duration_ns:
+        times = {now.spans[row].span_id: uncovered(now.spans[row], now.child_spans(row)) for row in rows}
+    else:
+        times = time_on_path(now.spans[row] for row in rows)
     row = max(rows, key=lambda row: times.get(now.spans[row].span_id, -1))
     span = now.spans[row]
     own = uncovered(span, now.child_spans(row))
     operation = span.service, span.name
-    signal = OwnTime(figures=(own, root.duration_ns), operation=operation, span=span.ref, within=root.ref)
+    signal = OwnTime(figures=(own, whole), operation=operation, span=span.ref, within=root.ref)
     # Some span is always the slowest. It is a suspect only if it is long and most of the request.
-    yield Lead(signal, span.service, NOTABLE if own >= max(_LONG_NS, root.duration_ns / 2) else 0, [span])
+    yield Lead(signal, span.service, NOTABLE if own >= max(_LONG_NS, whole / 2) else 0, [span])

@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from verify_tui.schema import LogRecord, Span
 
 from ...data import Export
 from ...data.gaps import is_untimed
-from ...rules.meanings import absorbs, follows, has_failed, http_status, is_call, is_edge, target
+from ...rules.meanings import absorbs, follows, has_failed, http_status, is_call, is_edge, target, timed_out
 from ...rules.paths import placed
 from .messages import Messages
-from .visits import START, Event, Operation, call_event
+from .visits import START, Event, Operation, Window, call_event
 
 
 class Tree:
@@ -75,7 +75,7 @@ class Tree:
         parent = self.parent(entry)
         return parent if parent and is_call(parent, self.children(parent), self.is_entry(parent)) else entry
 
-    def _visit(self, entry: Span) -> tuple[list[Span], list[Span]]:
+    def visit(self, entry: Span) -> tuple[list[Span], list[Span]]:
         """The service's own spans under an entry, and the entries of its callees."""
         own, callees = [entry], list[Span]()
         for span in own:
@@ -84,10 +84,10 @@ class Tree:
         return own, callees
 
     def own_ns(self, entry: Span) -> int:
-        return idle_ns(entry, [self.call_of(callee) for callee in self._visit(entry)[1]])
+        return idle_ns(entry, [self.call_of(callee) for callee in self.visit(entry)[1]])
 
     def events(self, entry: Span) -> set[Event]:
-        own, callees = self._visit(entry)
+        own, callees = self.visit(entry)
         events = {START, *map(call_event, callees), *(("span", span.name) for span in own[1:])}
         events.update(("failure", span.name) for span in own if self.failed(span))
         logs = self.export.logs_by_span
@@ -144,6 +144,11 @@ class Tree:
             stack += [(child, served or healed or span.kind == "server", reaches) for child in self.children(span)]
         return origins
 
+    def answerer(self, error: Span) -> Span:
+        """Who is behind an error: whoever used most of the time beneath it, if the error is only that of waiting."""
+        busiest = max(self.beneath([error]), key=lambda span: idle_ns(span, self.children(span)))
+        return busiest if error.kind == "client" or timed_out(error) else error
+
     def _passes_on(self, span: Span) -> bool:
         """Whether an error from beneath reached this span."""
         stack = list(self.children(span))
@@ -160,6 +165,14 @@ class Tree:
 class Trees:
     now: Tree
     baseline: Tree
+    _split: dict[Window, "Trees"] = field(default_factory=dict, compare=False)
+
+    def within(self, window: Window | None) -> "Trees":
+        """With a window, the rest of the export is the baseline."""
+        if window and window not in self._split:
+            inside, outside = (Tree(part, self.now.messages) for part in self.now.export.split(*window))
+            self._split[window] = Trees(inside, outside)
+        return self._split[window] if window else self
 
 
 def idle_ns(span: Span, others: Iterable[Span]) -> int:

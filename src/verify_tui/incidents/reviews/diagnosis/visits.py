@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from .messages import Messages
 Operation = tuple[str, str]  # a service, and the name of the span with which it takes a call
 # Something done during a visit: a span, a call, a failure, or a log line (log, warning or error), and its name.
 Event = tuple[str, str]
+Window = tuple[int, int]  # the first and the last start of the traces in a stretch of time
 START: Event = ("start", "")
 TROUBLE = ("error", "warning", "failure")
 
@@ -67,6 +69,14 @@ class Visits:
         for row in self.order:
             self._place(row)
         self._join_logs()
+
+    def part(self, export: Export) -> "Visits":
+        """The same visits, of some traces only."""
+        part, traces = copy(self), export.traces
+        part.export, part.all = export, [visit for visit in self.all if visit.entry.trace_id in traces]
+        for grouping in ("by_operation", "trouble_lines"):
+            vars(part).pop(grouping, None)
+        return part
 
     def children(self, row: int) -> Sequence[int]:
         return self._children.get(row, ())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from verify_tui.chain import Job, Plan, PlannedDrafter
-from verify_tui.schema import Finding, Side, Telemetry
+from verify_tui.schema import Finding, Report, Side, Telemetry
 
 from ...data import Export
 from ...verify.facts import Fact, Found, Inference
@@ -15,6 +15,7 @@ from ..diagnosis.causes import Examination, is_suspect
 from ..diagnosis.plan import NO_SPANS, as_suspects, extent_of, reads, refusal, requests_of
 from ..diagnosis.signals import Changed, Failure, Lead, Logged, OwnTime, Recovered, Retries, Serial, named
 from ..diagnosis.trees import Trees
+from ..overview import operation_changes
 from .signatures import ENOUGH
 
 When = Literal["Before", "After"]
@@ -93,9 +94,11 @@ def compare(before: Sequence[Telemetry], after: Sequence[Telemetry]) -> Job:
     seconds: Views = {key: view.second for key, view in views.items()}
     grounds = TraceGrounds([new, old], seconds, [note], reads(views["After", True]))
     suspects: dict[str, Lead] = {}
-    return Job(
-        claim, [PlannedDrafter(claim, _plan(views, grounds, suspects))], grounds, lambda r: as_suspects(suspects, r)
-    )
+
+    def finish(report: Report) -> Report:
+        return as_suspects(suspects, report).but(operations=operation_changes(old, new))
+
+    return Job(claim, [PlannedDrafter(claim, _plan(views, grounds, suspects))], grounds, finish)
 
 
 def _dated(when: When, fact: Fact[Trees], against_other: bool = False) -> Dated:
