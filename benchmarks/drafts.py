@@ -1,8 +1,8 @@
 """Comparing two drafts: whether each edit is listed, and rightly called material or not, and better or worse.
 
-    python benchmarks/drafts.py DATA [--errors]
+    python benchmarks/drafts.py DATA SET [--errors]
 
-The edits in texts/drafts_held_out.jsonl are model-written and model-labelled.
+A SET is drafts_held_out or drafts_blind, in texts/. The edits are model-written and model-labelled.
 """
 
 import sys
@@ -31,10 +31,10 @@ def is_of(change, edit):
     return all(shown) and (not is_short or "".join(words_in(edit["next"])) in "".join(words_in(change.before or "")))
 
 
-def main(data, errors=False):
+def main(data, name, errors=False):
     marks = defaultdict(list)
     with scratch_workspace() as workspace, TemporaryDirectory() as folder:
-        for row in lines_of(ROOT / "benchmarks" / "texts" / "drafts_held_out.jsonl"):
+        for row in lines_of(ROOT / "benchmarks" / "texts" / f"{name}.jsonl"):
             before = after = other_texts(data)[row["contract"]]
             edits = [
                 edit | {"old": before[slice(*edit["at"])], "next": before[edit["at"][1] :][:25].split(".")[0]}
@@ -55,8 +55,8 @@ def main(data, errors=False):
                     "Material or not": bool(change) and change.material == edit["material"],
                 }
                 right |= {"Better or worse": bool(change) and change.effect == edit["effect"]} if edit["effect"] else {}
-                for name, is_right in right.items():
-                    marks[name].append(is_right)
+                for measure, is_right in right.items():
+                    marks[measure].append(is_right)
                 if edit["effect"]:
                     marks["Called the opposite"].append(bool(change) and change.effect not in (None, edit["effect"]))
                 if errors and not all(right.values()):

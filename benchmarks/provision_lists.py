@@ -2,7 +2,8 @@
 
     python benchmarks/provision_lists.py DATA SET [--errors]
 
-A SET is provisions_tuning or provisions_held_out. Both are model-labelled, and point into the extracted text.
+A SET is provisions_tuning, provisions_held_out or provisions_blind.
+All are model-labelled, and point into the extracted text.
 """
 
 import csv

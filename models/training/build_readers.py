@@ -24,14 +24,13 @@ from build_examples import (
     write,
     written_examples,
 )
-from edited import READER_UNSEEN, edits
+from edited import READER_UNSEEN, as_redline, edits, good_for
 from labelled import finding_of, records
 from other_contracts import HELD_OUT, clauses_holding, contracts_in, excerpts, nearest_elsewhere
 
 from verify_tui.contracts.playbooks import load_playbook
 from verify_tui.contracts.text.sentences import sentences
 from verify_tui.contracts.text.words import SearchIndex, keywords, stems
-from verify_tui.contracts.witnesses.edits import as_redline, good_for
 from verify_tui.contracts.witnesses.workings import with_workings
 from verify_tui.inference.prompts import NO_ANSWER, checker_prompt
 from verify_tui.inference.spelling import spelt_out

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from edited import READER_UNSEEN, edits
+from edited import edits
 from fitting import fit_likelihood
 from scipy.sparse import lil_matrix, vstack
 from sklearn.linear_model import LogisticRegression
@@ -14,12 +14,9 @@ from verify_tui.contracts.assertions import Favours
 from verify_tui.contracts.verify.changes import effect_clues, reading_clues
 from verify_tui.contracts.witnesses.edits import (
     FEATURES,
-    as_redline,
     burden_of,
     effect_features,
-    good_for,
     hashed,
-    leaning_of,
     weight_features,
 )
 from verify_tui.paths import shipped
@@ -59,8 +56,7 @@ def fitted(rows, features, labels, is_mirrored):
 def step_on(models, row, odds, is_right):
     """The clues to a step that says whom an edit favours, rightly or not."""
     before, after = row["before"], row["after"]
-    second = leaning_of(models.read_again(as_redline(before, after), good_for(row["favours"] or row["harms"])))
-    clues = {"words": odds, "second reader": second if row["favours"] else -second}
+    clues = {"words": odds}
     return effect_clues(
         models, Favours(before, after, is_right, clues, burden_of(models, before, after, sides_in(row)))
     ), is_right
@@ -84,14 +80,9 @@ def main(data, scratch):
         for name, is_edited in (("edited", True), ("added", False)):
             own = np.array([one for one, row in zip(odds, sided, strict=True) if bool(row["before"]) == is_edited])
             print(f"Whom an {name} sentence favours: {np.mean(own > 0):.1%} right, {np.mean(own < 0):.1%} wrong")
-        unseen = [(row, one) for row, one in zip(sided, odds, strict=True) if not int(row["contract"]) % READER_UNSEEN]
+        unseen = list(zip(sided, odds, strict=True))[::READ]
         examples = [step_on(models, row, one, at % 2 == 0) for at, (row, one) in enumerate(unseen)]
-        alone = np.mean([(clues["second reader"] > 0) == right for clues, right in examples])
-        print(f"The second reader alone: {alone:.1%} right")
         fit_likelihood("effect", examples)
-        fit_likelihood(
-            "effect, one reader", [({name: c[name] for name in ("words", "checker")}, right) for c, right in examples]
-        )
     np.savez_compressed(shipped("edits.npz"), material=material, better=better)
 
 

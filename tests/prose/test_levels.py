@@ -74,7 +74,12 @@ def test_a_commitment(text, read):
             "9",
             "$100",
         ),
-        (LATENCY + "If it is missed, the credit is 5% of the fee; or 10% if it exceeds 1 s; or 20% if it exceeds 2 s.", 1500, "$1,000"),
+        (
+            LATENCY
+            + "If it is missed, the credit is 5% of the fee; or 10% if it exceeds 1 s; or 20% if it exceeds 2 s.",
+            1500,
+            "$1,000",
+        ),
         (LATENCY + "If it is missed, the credit is 5% of the fee, rising to 10% above 3 seconds.", 1500, "$500"),
         (LATENCY + "If it is over 1 s the credit is $50, and if it is over 2 s the credit is $90.", 1500, "$50"),
         (LATENCY + "If it is missed, we credit 5% of the fee. That becomes 8% if it is over 1 s.", 1500, "$800"),
@@ -150,7 +155,7 @@ def test_other_traffic_that_would_settle_it_otherwise_leaves_it_open(with_models
         return with_models.check("Was the latency commitment met?", [contract, export]).result()
 
     assert verdict("of GET /flights/search").verdict == "fail"
-    assert verdict("of all requests other than bookings, and above all of checkin,").verdict == "uncertain"
+    assert verdict("of flights").verdict == "uncertain"
 
 
 def test_a_wrong_sum_fails_its_step(with_models, monkeypatch):

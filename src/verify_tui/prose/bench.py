@@ -11,7 +11,7 @@ from verify_tui.inference import Models
 from verify_tui.schema import Attempt, Draft, LogRecord, Span, Step
 
 from . import references
-from .sorting import level_asked, sort
+from .sorting import is_of_performance, level_asked, sort
 
 if TYPE_CHECKING:  # each side is imported when it is first used
     from verify_tui.contracts.case import Case
@@ -48,7 +48,7 @@ class Bench:
 
         odds = sort(claim)
         # A promise taken for its performance is the worse mistake, so a service level gets the benefit of the doubt.
-        if asked := level_asked(odds, 0.5 if _OF_A_PROMISE.search(claim) else 0.15):
+        if asked := level_asked(odds, 0 if is_of_performance(claim) else 0.5 if _OF_A_PROMISE.search(claim) else 0.15):
             return asked
         if odds.get("term", 0) > _SURE or (odds.get("trace", 0) > _SURE and not _OF_A_PROMISE.search(claim)):
             return max(odds, key=odds.__getitem__)
@@ -56,7 +56,7 @@ class Bench:
 
     def _needs_traces(self, claim: str) -> str:
         """What a contract promises does not show what was delivered."""
-        if not ((asked := level_asked(sort(claim), _SURE)) and self.case):
+        if not ((asked := level_asked(sort(claim), 0 if is_of_performance(claim) else _SURE)) and self.case):
             return ""
         from .levels import has_levels
 

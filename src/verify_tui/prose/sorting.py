@@ -17,6 +17,9 @@ ABOUT_MEETING = ("met", "missed")
 LEVELS = (*ABOUT_MEETING, "credit", "owed", "unowed", "equals", "differs", "tier", "capped")
 LABELS = ("term", "trace", *LEVELS)
 FEATURES = 1 << 15
+_DID = re.compile(r"(?i)(?<!be )(?<!is )(?<!are )\b(?:met|missed|achieved|breached|fell short|failed to)\b")
+_A_TARGET = re.compile(r"(?i)\b(?:KPI|SL[AO]|target|commitment|guarantee|objective|service level)")
+_SUPPOSES = re.compile(r"(?i)\b(?:if|when\w*|where|unless|once|after|each|every|for an?|shall|must|will|may|can)\b")
 _SHAPES = {
     "amount": r"(?:[A-Z]{0,3}[$€£¥]|\b[A-Z]{3} ?)\d[\d,.]*|\d[\d,.]* ?(?:dollars|euros|pounds)",
     "percent": r"\d[\d.]* ?(?:%|per ?cent)",
@@ -53,6 +56,11 @@ def sort(claim: str) -> Mapping[str, float]:
     logits = _weights("labels")[features(claim[:2000])].sum(0)
     odds = np.exp(logits - logits.max())
     return dict(zip(LABELS, (odds / odds.sum()).tolist(), strict=True))
+
+
+def is_of_performance(claim: str) -> bool:
+    """Whether it says that a target was met or missed, which the contract's promise alone can never show."""
+    return bool(_DID.search(claim) and _A_TARGET.search(claim)) and not _SUPPOSES.search(claim)
 
 
 def level_asked(odds: Mapping[str, float], least: float) -> str:

@@ -17,14 +17,11 @@ from ..source.contract import Contract
 from ..source.names import mentions
 from ..source.parties import Party, our_party
 from ..text.clauses import cite
-from ..witnesses import CODE, EDITS, PLAN, SECOND_READER
+from ..witnesses import CODE, EDITS, PLAN
 from ..witnesses.edits import (
-    as_redline,
     burden_of,
     effect_features,
     figures_changed,
-    good_for,
-    leaning_of,
     odds_of,
     weight_features,
 )
@@ -182,16 +179,14 @@ class Comparison:
         is_mutual = stated and all(one.is_mutual for one in stated) and not mentions(f"{before} {after}", parties)
         if not ours or is_mutual:
             return []
-        second = models.read_again(as_redline(before, after), good_for(ours.label))
-        clues = {"words": odds_of("better", effect_features(models, before, after, side_of))}
-        clues |= {"second reader": leaning_of(second)} if second else {}
-        leaning, burden = clues.get("second reader", clues["words"]), burden_of(models, before, after, side_of)
+        leaning = odds_of("better", effect_features(models, before, after, side_of))
+        clues, burden = {"words": leaning}, burden_of(models, before, after, side_of)
         return [
             Draft(
                 type="inference",
                 claim=f"It is {'better' if is_better else 'worse'} for us, {called(ours)}.",
                 depends_on=[weighed.number],
-                proposed_by=SECOND_READER if second else EDITS,
+                proposed_by=EDITS,
                 assertion=Favours(before, after, is_better, clues, burden),
             )
             for is_better in (leaning > 0, leaning < 0)

@@ -7,7 +7,7 @@ from verify_tui.schema import Check, Draft
 
 from ..assertions import Differs, Favours, Matters
 from ..case import Case
-from ..witnesses import CHECKER, EDITS, TEXT_SEARCH
+from ..witnesses import CHECKER, TEXT_SEARCH
 
 _SURELY_ALIKE = 0.9
 _LEAST = 0.45
@@ -58,12 +58,8 @@ def effect_clues(models: Models, said: Favours) -> Clues:
 
 def check_effect(case: Case, said: Favours) -> Check:
     method, clues = "weighed its words, and read which wording asks for more", effect_clues(case.models, said)
-    is_read_twice = "second reader" in clues
-    witnesses = {CHECKER: clues["checker"], **({EDITS: clues["words"]} if is_read_twice else {})}
-    if (probability := likelihood("effect" if is_read_twice else "effect, one reader", clues)) < _LEAST:
-        return failed("fact", method, "Taken together, the readings point the other way.").but(
-            witness=" and ".join(witnesses)
-        )
-    if agreeing := [name for name, odds in witnesses.items() if odds > _PLAINLY]:
-        return passed("fact", method, "That points the same way.", probability).but(witness=" and ".join(agreeing))
+    if (probability := likelihood("effect", clues)) < _LEAST:
+        return failed("fact", method, "Taken together, the readings point the other way.").but(witness=CHECKER)
+    if clues["checker"] > _PLAINLY:
+        return passed("fact", method, "That points the same way.", probability).but(witness=CHECKER)
     return passed("fact", method, "Nothing confirms it, so it rests on its proposer.", probability)

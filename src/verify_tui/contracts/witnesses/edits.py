@@ -10,8 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from verify_tui.inference import Models, Reading
-from verify_tui.inference.calibration import log_odds
+from verify_tui.inference import Models
 from verify_tui.paths import shipped
 from verify_tui.presentation import Swap, swaps_between
 
@@ -23,7 +22,6 @@ from .provisions import Provision, provisions_in
 FEATURES = 1 << 16
 Features = Counter[str]
 Sides = Callable[[str], int]  # of some words: 1 if they name our party, -1 if another, and 0 if both or neither
-_AROUND = 25  # words
 _PLAINER = {"will": "shall", "must": "shall", "can": "may"}
 _NEGATION = re.compile(r"(?i)\b(?:not?|never|neither|nor|non|without)\b")
 
@@ -66,39 +64,6 @@ def rise_of(old: Quantity | None, new: Quantity | None) -> int:
     if not (old and new):
         return 0
     return bool(compare(new, Bound(">", old, 0, 0)).holds) - bool(compare(new, Bound("<", old, 0, 0)).holds)
-
-
-def as_redline(before: str, after: str) -> str:
-    """How the second reader is shown an edit. Training and inference must agree on this to the letter."""
-    parts, at = [], 0
-    for swap in swaps_between(before, after):
-        old, new = before[slice(*swap.old)], after[slice(*swap.new)]
-        parts += [
-            _shortened(before[at : swap.old[0]]),
-            old and f"[deleted: {_shortened(old)}]",
-            new and f"[inserted: {_shortened(new)}]",
-        ]
-        at = swap.old[1]
-    rises = [(old, new, rise_of(old, new)) for old, new in figures_changed(before, after)]
-    parts += [
-        " ".join(before[at:].split()[:_AROUND]),
-        *(f"{new} is {'more' if rise > 0 else 'less'} than {old}." for old, new, rise in rises[:2] if rise),
-    ]
-    return " ".join(filter(None, parts))
-
-
-def good_for(party: str) -> str:
-    return f"The change is good for {party}."
-
-
-def leaning_of(reading: Reading) -> float:
-    """The log odds that the change is good for the party asked about."""
-    return log_odds(reading.supported / max(reading.supported + reading.contradicted, 1e-9))
-
-
-def _shortened(text: str) -> str:
-    words = text.split()
-    return " ".join(words if len(words) < 3 * _AROUND else [*words[:_AROUND], "...", *words[-_AROUND:]])
 
 
 def _words(text: str) -> list[str]:

@@ -18,7 +18,8 @@ _OPEN = re.compile(
 _DENIES = re.compile(r"(?i)\b(?:not?|never|nothing|none|neither|zero)\b|n[’']t\b")
 _NO_MATTER = re.compile(r"(?i)\bno(?:t)? (?:more|less|fewer|slower|longer) than|,? or not\b|\bif any\b")
 _GOES_ON = re.compile(
-    r"(?i)\b(?:so|because|therefore|but|although|before the cap|without the cap|uncapped)\b(?! far)|;"
+    r"(?i)\b(?:so|because|therefore|but|although|before the cap|without the cap|uncapped"
+    r"|in a row|consecutive)\b(?! far)|;"
 )
 _SUPPOSES = re.compile(r"(?i)\b(?:if|would|when|unless|suppose)\b")
 _MEETS = re.compile(r"(?i)\b(?:me[e]?ts?|hit|keep|kept|honou?r\w*|achiev\w+|satisf\w+|compl[iy]\w*|within)\b")

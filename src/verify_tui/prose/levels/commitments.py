@@ -39,6 +39,11 @@ _PROMISES = re.compile(
 _DISCLAIMS = re.compile(
     r"(?i)\b(?:not?|n[’']t) (?:\w+ )?(?:guarant|warrant|promis|commit|represent)|\bmay terminate (?:\w+ )*if\b"
 )
+_OF_THE_FEE = re.compile(
+    r"(?i)\)? (?:of (?:[\w’'-]+ ){0,5}?(?:fees?|charges?|price|instal+ments?|invoice|bill|amounts?|payments?)\b"
+    r"|(?:service )?credit|rebate|back\b|off\b)"
+)
+_GIVES = re.compile(rf"{CREDIT.pattern}|\bof (?:\w+ ){{0,3}}(?:fee|charge)|remed")
 _SUPPOSES = re.compile(r"(?i)^\W*(?:if|where|should|for example|in any month|example|e\.g)\b|, (?:if|where) ")
 
 
@@ -54,6 +59,7 @@ class Commitment:
     def marks(self) -> set[str]:
         """The numbers that it goes by: its clause's, and its row's."""
         own = {self.line.passage.clause.passage.label, self.line.text.partition("\t")[0]}
+        own |= set(re.findall(r"\b[A-Z]{2,3}-?\d\d?\b", self.line.passage.clause.quote[:20]))
         return own | {mark[mark.index("(") :] for mark in own if re.fullmatch(r"[\d.]+\(\w\)", mark)}
 
     @property
@@ -108,9 +114,9 @@ def _in_seconds(milliseconds: str) -> str:
 def commitments_in(lines: Sequence[Line]) -> list[Commitment]:
     found: list[Commitment] = []
     for line in filter(_may_promise, lines):
-        pieces = re.split(r"(?:[;,]? and|;) (?!a half)(?=[^;\d]*\d)", line.text)
-        is_several = len(pieces) > 1 and all(figures_in(piece) for piece in pieces)
-        own = [_commitment(replace(line, text=piece)) for piece in (pieces if is_several else [line.text])]
+        cuts = (re.split(rf"{joint} (?!a half)(?=[^;\d]*\d)", line.text) for joint in ("(?:[;,]? and|;)", ";"))
+        pieces = next((own for own in cuts if all(map(figures_in, own))), [line.text])
+        own = [_commitment(replace(line, text=piece)) for piece in pieces]
         found += [one for one in own if one and all(own)]
     return found
 
@@ -129,7 +135,26 @@ def unplaced(lines: Sequence[Line], commitments: Sequence[Commitment]) -> list[L
 def _may_promise(line: Line) -> bool:
     said = f"{line.lead_in[-300:]} {line.text}"
     is_other = CREDIT.search(said) or NOT_TRAFFIC.search(said) or _SUPPOSES.search(line.text)
-    return not is_other and bool(_PROMISES.search(said)) and not _DISCLAIMS.search(line.text)
+    is_a_tier = "\t" in line.text and gives_something(line)
+    is_promised = _PROMISES.search(said) or (any(one.operator for one in line.figures) and not gives_something(line))
+    return bool(is_promised and not (is_other or is_a_tier or _DISCLAIMS.search(line.text)))
+
+
+def gives_something(line: Line) -> bool:
+    """Whether it has a share of the fee, or sets a sum or a share beside a limit, whatever it calls that."""
+    figures = line.figures
+    if any(is_of_the_fee(line.text, one) for one in figures if one.kind == "percentage"):
+        return True
+    limits = [one for one in figures if one.operator and one.kind != "amount"]
+    bare = [one for one in figures if not one.operator and one.kind != "time"]
+    is_a_sum = any(one.kind == "amount" for one in bare)
+    return (
+        bool(limits and bare) and "\t" in line.text and (is_a_sum or bool(_GIVES.search(f"{line.heading} {line.text}")))
+    )
+
+
+def is_of_the_fee(text: str, figure: Figure) -> bool:
+    return bool(_OF_THE_FEE.match(text[figure.end :]))
 
 
 def _commitment(line: Line) -> Commitment | None:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from verify_tui.contracts.text.clauses import Clause
 from verify_tui.contracts.text.words import keywords
 
-from .commitments import CREDIT, NOT_TRAFFIC, RELIABILITY, SPEED, Commitment
+from .commitments import CREDIT, NOT_TRAFFIC, RELIABILITY, SPEED, Commitment, gives_something, is_of_the_fee
 from .wording import Figure, Line
 
 _CAPS = re.compile(
@@ -20,7 +20,7 @@ _EACH = re.compile(
     r"(?i)\b(?:for (?:each|every)|per) (?:(full|complete|whole|entire) |additional |further )*(?:[a-z-]+ ){0,3}?\(?$"
 )
 _IN_PART = re.compile(r"(?i)or (?:any )?(?:part|fraction|portion)|started|rounded up")
-_OF_LEVELS = re.compile(
+OF_LEVELS = re.compile(
     r"(?i)service[ -]levels?|\bSL[AO]s?\b|target|commitment|guarantee|warrant|(?:paragraph|section|clause) \d"
     r"|standard|promise|objective|\bmiss|service credit"
     r"|fail\w* to (?:meet|achieve)|not (?:met|meet|achieved?)|availab|uptime|latency|response time|error rate"
@@ -44,7 +44,8 @@ _BILLED = re.compile(
 )
 _BY = re.compile(r"(?i)\bby (?:no |not )?(?:more|less|at least|at most|up to|over|under|\d)")
 _NO_CREDIT = re.compile(
-    r"(?i)\b(?:(?:not|never) (?:subject to|eligible for)|earns? no|carr(?:y|ies) no|net of|less) (?:any )?(?:service )?credits?"
+    r"(?i)\b(?:(?:not|never) (?:subject to|eligible for)|earns? no|carr(?:y|ies) no|net of|less) "
+    r"(?:any )?(?:service )?credits?"
 )
 _FEE = re.compile(r"(?i)\b(?:fees?|charges?|price|pays?|subscription|instal+ments?|costs?)\b")
 _MONTHLY = re.compile(r"(?i)monthly|(?:per|a|each|every) (?:calendar |billing )?month\b|/ ?mo")
@@ -100,9 +101,9 @@ def credits_in(lines: Sequence[Line], commitments: Sequence[Commitment]) -> Cred
         # "That becomes 12% if …" goes on from the sentence before it.
         goes_on = line.passage.clause in giving and any(one.operator for one in line.figures)
         if (
-            not (is_of_credits or goes_on)
+            not (is_of_credits or goes_on or (own == line.text and gives_something(line) and not _fees(line)))
             or NOT_TRAFFIC.search(own)
-            or (_OF_PAYING.search(own) and not _OF_LEVELS.search(own))
+            or (_OF_PAYING.search(own) and not OF_LEVELS.search(own))
         ):
             found.fees += _fees(line)
         elif re.search(r"(?i)\bexample\b|\be\.g\.|illustrat", line.text):
@@ -141,20 +142,10 @@ def _caps(line: Line) -> list[tuple[Line, Figure]]:
     if not figures and CREDIT.search(line.text) and (whole := _CAPPED_IN_WORDS.search(line.text)):
         return [(line, Figure("percentage", Decimal(50 if whole["half"] else 100)))] if words else []
     is_of_credits = CREDIT.search(line.text) or re.search(r"(?i)\btotal|aggregate|\bcap\b|ceiling", line.text)
-    is_plain = all(one.kind == "amount" or _is_of_the_fee(line.text, one) for one in figures)
+    is_plain = all(one.kind == "amount" or is_of_the_fee(line.text, one) for one in figures)
     is_a_tier = re.search(r"(?i)\bif\b|for (?:each|every)|\t", line.text) and len(figures) > 1
     follows = words and all(one.start > words.start() for one in figures)
     return [(line, one) for one in figures] if follows and is_of_credits and is_plain and not is_a_tier else []
-
-
-def _is_of_the_fee(text: str, figure: Figure) -> bool:
-    return bool(
-        re.match(
-            r"(?i)\)? (?:of (?:[\w’'-]+ ){0,5}?(?:fees?|charges?|price|instal+ments?|invoice|bill|amounts?"
-            r"|payments?)|(?:service )?credit|rebate)",
-            text[figure.end :],
-        )
-    )
 
 
 def _tiers(line: Line) -> list[Tier]:
@@ -172,7 +163,7 @@ def _tiers(line: Line) -> list[Tier]:
 
 
 def _is_given(text: str, figure: Figure) -> bool:
-    return figure.kind == "amount" or _is_of_the_fee(text, figure)
+    return figure.kind == "amount" or is_of_the_fee(text, figure)
 
 
 def _is_bare(text: str, figure: Figure) -> bool:
@@ -200,7 +191,7 @@ def _tier(line: Line) -> Tier | None:
         )
     if by := _BY.search(text):
         return Tier(line, given[0], tuple(one for one in limits if one.start > by.start()), by_margin=True)
-    is_of_a_level = _OF_LEVELS.search(f"{line.heading} {line.lead_in} {text}") or SPEED.search(text)
+    is_of_a_level = OF_LEVELS.search(f"{line.heading} {line.lead_in} {text}") or SPEED.search(text)
     if not (limits or is_of_a_level or RELIABILITY.search(text) or "\t" in text):
         return None
     is_for_each = re.search(

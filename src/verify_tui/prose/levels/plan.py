@@ -12,6 +12,7 @@ from verify_tui.contracts.case import Case
 from verify_tui.contracts.coverage import listed
 from verify_tui.contracts.plans.wording import asks as form_of
 from verify_tui.contracts.plans.wording import sentence
+from verify_tui.contracts.text.words import keywords
 from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.contracts.witnesses import CODE, PLAN
 from verify_tui.incidents.language.typed_rules import as_translation
@@ -25,7 +26,7 @@ from ..sorting import ABOUT_MEETING
 from .asked import Sum, agreed, answered, is_of_another_kind
 from .checks import Adds, Falls, LevelGrounds, Reads, Settles, value_of
 from .commitments import NOT_TRAFFIC, RELIABILITY, SPEED, Commitment, commitments_in, unplaced
-from .credits import Credits, Tier, credits_in, marks_in, named_in
+from .credits import OF_LEVELS, Credits, Tier, credits_in, marks_in, named_in
 from .reckoning import Earned, applies, earned_by, reckoned, the_fee
 from .traffic import Traffic, of_the_customer, rivals_of, rule_for, traffic_for
 from .wording import Figure, Line, lines_of
@@ -33,6 +34,7 @@ from .wording import Figure, Line, lines_of
 MAX_COMMITMENTS = 5  # each takes a step
 _APART = 3  # so many are each read in a step of their own
 _CITED = 2
+_SAME_SUBJECT = 3  # words in common
 _SERVER_ERRORS = re.compile(r"(?i)\b[45]xx\b|server(?:-side)? (?:error|fault)|\bHTTP 5\d\d")
 _NO_NAME = re.compile(r"\b(?:requests|calls|all|other than|GET|POST|PUT|PATCH|DELETE)\b")
 _OF_MONEY = re.compile(r"(?i)dollars?|euros?|pounds?|money|amount|[$€£]")
@@ -129,11 +131,25 @@ class _Level:
     def _name(self, line: Line) -> str:
         return self.case.name_of(line.passage.clause)
 
+    def _other_subject(self, every: Sequence[Commitment]) -> Line | None:
+        """A term that shares more words with the claim than any commitment or credit does, such as one on notice."""
+        parties = " ".join(f"{one.name} {one.label}" for own in self.case.contracts for one in own.parties)
+        words, promised = keywords(self.claim) - keywords(parties), {one.line.passage for one in every}
+
+        def is_of_a_level(line: Line) -> bool:
+            is_worded_so = any(own.search(line.text) for own in (SPEED, RELIABILITY, OF_LEVELS))
+            return bool(line.figures or line.passage in promised or is_worded_so)
+
+        best = max(self.lines, key=lambda line: (len(words & keywords(line.text)), is_of_a_level(line)))
+        return best if len(words & keywords(best.text)) >= _SAME_SUBJECT and not is_of_a_level(best) else None
+
     def _chosen(self, every: Sequence[Commitment]) -> list[Commitment]:
         """Those that the claim names, or else all."""
         can_do = "Traces can measure a commitment on latency, errors or availability."
         if not every or NOT_TRAFFIC.search(self.claim):
             raise CannotDraft(f"No such commitment that the traces could measure was found in the contract. {can_do}")
+        if other := self._other_subject(every):
+            raise CannotDraft(f"It seems to be about {self._name(other)}, which traces cannot show. {can_do}")
         marks = marks_in(self.claim)
         tiers = credits_in(self.lines, every).tiers if marks else {}
         giving = {one: {tier.line.passage.clause.passage.label for tier in own} for one, own in tiers.items()}

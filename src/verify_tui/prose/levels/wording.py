@@ -128,7 +128,7 @@ def _with_operators(text: str, figures: list[Figure]) -> Iterator[Figure]:
         operators.append(next(iter(stated), None))
     for at, (low, high) in enumerate(pairwise(figures)):
         joint = re.fullmatch(
-            r" ?(?:[-–—]|to|through|(and)) ?(?:< ?|less than |under |below )?", text[low.end : high.start]
+            r" ?(?:[-–—]|to|through|(and)) ?(?:< ?|(?:just )?(?:less than|under|below) )?", text[low.end : high.start]
         )
         if joint and low.kind == high.kind and (not joint[1] or "etween" in text[: low.start][-12:]):
             is_rising = low.value < high.value
