@@ -62,7 +62,7 @@ def in_the_app(folder, file, pasted, key, *awaited):
 async def over_mcp(folder, tool, arguments):
     from mcp import Client, StdioServerParameters
 
-    options = ["mcp", "--root", str(ROOT), "--db", f"{folder}/mcp.db"]
+    options = ["mcp", "--root", str(ROOT), "--root", folder, "--db", f"{folder}/mcp.db"]
     async with Client(StdioServerParameters(command=COMMAND, args=options, env=dict(os.environ))) as client:
         started = time.perf_counter()
         assert json.loads((await client.call_tool(tool, arguments)).content[0].text)["ok"]

@@ -1,6 +1,6 @@
 """Speed beside the alternatives, measured side by side: python benchmarks/speed.py [--data DATA] [PART...]
 
-Parts: app, audit, scale, plain, bert, llama, traces. Run it on a quiet machine. `bert` needs a Python with torch and
+Parts: app, audit, drafts, scale, plain, bert, llama, traces. Run it on a quiet machine. `bert` needs a Python with torch and
 transformers in TORCH_PYTHON, `llama` needs llama-bench on the PATH or in LLAMA_BENCH, and `scale` and `bert` need DATA.
 """
 
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import app_speed
 import audit_speed
+import drafts_speed
 import model_speed
 import scale_speed
 import trace_speed
@@ -17,6 +18,7 @@ from common import print_table
 PARTS = {
     "app": lambda data: app_speed.measure(),
     "audit": lambda data: audit_speed.measure(),
+    "drafts": lambda data: drafts_speed.measure(),
     "scale": scale_speed.measure,
     "plain": lambda data: model_speed.against_the_plain_design(),
     "bert": model_speed.against_bert,

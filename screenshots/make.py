@@ -63,6 +63,9 @@ async def main(database):
         "checkout never triggers a refund",
     )
     await shoot(
+        "overview", database, [HERE.parent / "benchmarks" / "exports" / "tickets.json.xz"], (120, 40), keys=["ctrl+t"]
+    )
+    await shoot(
         "wide",
         database,
         [SUPPLY],

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from verify_tui.chain import Plan
 from verify_tui.inference.calibration import log_odds
@@ -28,6 +28,9 @@ _MAY_BIND = re.compile(
 _SENT_TO = re.compile(
     r"\bbe (?:\w+ly )?(?:paid|delivered|returned|provided|sent|given|furnished|payable)\b[^,;]{0,30} to (?:the )?$"
 )
+_RECEIVES = re.compile(r"\b(?:paid|payable|due|owed|delivered|given) to (?:the )?$")
+_INFINITIVE = re.compile(r"(?:\(?\w{1,4}[.)] )?(?:Not(?:,[^,]{0,80},)? to|To(?! the\b))\b")
+_COVENANTS = re.compile(r"\b(?:agrees|covenants|undertakes)\b")
 _WHICHEVER = re.compile(r"(?:other|such|that|prevailing|non-?\w+ing) [Pp]arty")
 _ROLE = re.compile(r"(?!This|Such|Each|Any)[A-Z]\w+ Party|[Yy]ou|[Ww]e")
 _READ_AT_ONCE = 130  # words; the reader stops at 256 tokens
@@ -54,14 +57,20 @@ class Bound:
 def provisions_of(case: Case) -> Iterator[Bound]:
     """In the order of the source. Of an amended clause, the new wording counts."""
     leading = {(clause.document.path, clause.passage.lead_in[1]) for clause in case.clauses if clause.passage.lead_in}
+    covenant = ""  # "The Borrower agrees:", which later clauses go on from with "To pay …"
     for clause in filter(case.is_term, case.clauses):
         agreement, contract = case.group_of(clause)[0], case.contract_of(clause)
         parties = agreement.actors or contract.actors
         own = sentences_of(clause)
         for at, sentence in enumerate(own):
             leads_in = at == len(own) - 1 and (clause.document.path, clause.passage.end) in leading
+            lead_in = _lead_in(clause) * (not at)
+            if _INFINITIVE.match(lead_in or sentence):
+                lead_in = f"{covenant} {lead_in}".strip()
+            elif sentence.rstrip().endswith(":") and _COVENANTS.search(sentence):
+                covenant = " ".join(sentence.split())
             if not (leads_in and len(re.split(_MAY_BIND, sentence)[-1].split()) < _LEAD_IN_WORDS // 4):
-                yield from _in_sentence(case, clause, sentence, _lead_in(clause) * (not at), parties)
+                yield from _in_sentence(case, clause, sentence, lead_in, parties)
 
 
 def _lead_in(clause: Clause) -> str:
@@ -77,6 +86,10 @@ def _in_sentence(case: Case, clause: Clause, sentence: str, lead_in: str, partie
     pieces = filter(_MAY_BIND.search, _pieces(own if stands_alone else " ".join([*leading, own])))
     found: dict[str, dict[Party, Provision]] = {}
     for stated in (one for piece in pieces for one in provisions_in(case.models, piece)):
+        if stated.party and _RECEIVES.search(
+            stated.sentence[: stated.party.start]
+        ):  # who is paid is not the one to pay
+            stated = replace(stated, party=None)
         kind = "prohibition" if stated.kind == "no_right" else stated.kind
         bound = _parties_of(stated, parties) if kind in KINDS else ()
         for party in sorted(bound, key=lambda one: one.start):
