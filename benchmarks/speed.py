@@ -1,6 +1,6 @@
 """Speed beside the alternatives, measured side by side: python benchmarks/speed.py [--data DATA] [PART...]
 
-Parts: app, audit, drafts, scale, plain, bert, llama, traces. Run it on a quiet machine. `bert` needs a Python with torch and
+Parts: app, audit, drafts, scale, plain, bert, llama, traces. Run it on a quiet machine. `bert` needs torch and
 transformers in TORCH_PYTHON, `llama` needs llama-bench on the PATH or in LLAMA_BENCH, and `scale` and `bert` need DATA.
 """
 

@@ -29,6 +29,9 @@ from ..witnesses.provisions import provisions_in
 from .aligning import Alignment, Pair, Unit, aligned, text_of
 from .describing import described, reach_of
 
+_YOU = re.compile(r"(?i)\byour?\b")
+_EVERY_PARTY = re.compile(r"(?i)\b(?:n?either|each|both|no) part(?:y|ies)\b")
+_OFTEN, _OPENING_WORDS = 5, 50
 _LEANS = 0.1  # log odds under which nobody is said to be favoured
 _REFERENCE = re.compile(r"(?i)(?:(?<=clause )|(?<=section )|(?<=article )|(?<=clauses )|(?<=sections ))\d+(?:\.\d+)*")
 
@@ -121,7 +124,7 @@ class Comparison:
         )
         steps, is_material = [weighed], weighed.assertion.is_material
         effect = None
-        if is_material and pair.kind != "moved" and (drafts := self._effects(before, after, weighed)):
+        if is_material and pair.kind != "moved" and (drafts := self._effects(pair, weighed)):
             steps.append((yield iter(drafts)))
             effect = "better" if steps[-1].assertion.is_better else "worse"
         change = Change(
@@ -158,6 +161,8 @@ class Comparison:
             return True, None, ": it refers to other clauses"
         if any(old and new for old, new in figures_changed(before, after)):
             return True, None, ": a figure changes"
+        if _bound_in(before, self.later) != _bound_in(after, self.later):
+            return True, None, ": it names other parties"
         odds = odds_of("material", weight_features(followed, after))
         return odds > 0, odds, ""
 
@@ -167,13 +172,23 @@ class Comparison:
         continued = words_in(unit.clause.document.text[slice(*lead_in)])[-12:] if lead_in else ()
         return continued, contract.part_of[unit.clause].kind, unit.clause in contract.recitals
 
-    def _effects(self, before: str, after: str, weighed: Step) -> list[Draft]:
+    @cached_property
+    def _is_named_often(self) -> bool:
+        """A party that a letter keeps naming is not the one that it calls "you"."""
+        return bool(self.ours) and len(mentions(self.later.document.text[:20_000], [self.ours])) >= _OFTEN
+
+    def _effects(self, pair: Pair, weighed: Step) -> list[Draft]:
         """The likelier first. There is none where the change touches both sides alike, or nobody can tell."""
         models, ours, parties = self.case.models, self.ours, self.later.actors
+        before, after = text_of(pair.before), text_of(pair.after)
+        if not mentions(f"{before} {after}", parties):  # then its lead-in, or the words before it, say whose it is
+            opening = _opening((pair.after or pair.before)[0])
+            before, after = (text and f"{opening} {text}".strip() for text in (before, after))
 
         def side_of(words: str) -> int:
             named = {party for _, _, party in mentions(f"the {words}", parties)}
-            return (ours in named) - bool(named - {ours})
+            is_to_another = bool(_YOU.search(words)) and self._is_named_often
+            return (ours in named) - bool(named - {ours} or (is_to_another and not named))
 
         stated = [one for text in (before, after) if text for one in provisions_in(models, text)]
         is_mutual = stated and all(one.is_mutual for one in stated) and not mentions(f"{before} {after}", parties)
@@ -192,6 +207,16 @@ class Comparison:
             for is_better in (leaning > 0, leaning < 0)
             if abs(leaning) > _LEANS
         ]
+
+
+def _opening(unit: Unit) -> str:
+    text, passage = unit.clause.document.text, unit.clause.passage
+    lead_in = text[slice(*passage.lead_in)] if passage.lead_in else ""
+    return " ".join(f"{lead_in} {text[passage.start : unit.start]}".split()[-_OPENING_WORDS:])
+
+
+def _bound_in(text: str, contract: Contract) -> tuple[set[str], bool]:
+    return {party.label for _, _, party in mentions(text, contract.actors)}, bool(_EVERY_PARTY.search(text))
 
 
 def _is_a_heading(unit: Unit) -> bool:
