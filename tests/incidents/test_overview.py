@@ -52,6 +52,18 @@ def test_with_no_baseline_a_fault_is_found_by_its_onset():
     assert [(one.name, one.hit) for one in impact.endpoints] == [("GET /buy", 30)]
 
 
+def test_errors_head_a_diagnosis_and_not_what_went_missing_with_them():
+    well, broken = requests(range(30)), requests(range(30, 60), error="declined")
+    logs = [line(one, "info", "charged") for one in well if one.service == "pay"]
+    assert "It says: declined" in outcome(diagnose(export(*well, *broken, *logs))).conclusion
+
+
+def test_spans_with_no_times_date_nothing(workspace):
+    untimed = [replace(one, start_ns=0, end_ns=0, unknown=("time", "duration")) for one in requests([0], error="no")]
+    report = outcome(diagnose(export(*untimed)))
+    assert (report.verdict, report.impact, workspace.traces.overview(export(*untimed)).start) == ("fail", None, "")
+
+
 def test_a_fault_that_was_there_from_the_start_is_not_dated():
     impact = outcome(diagnose(export(*requests(range(30), error="declined")))).impact
     assert (impact.hit, impact.saw_onset, impact.saw_end) == (30, False, False)

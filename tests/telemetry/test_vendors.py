@@ -53,7 +53,7 @@ def found(span, parent, start, nanoseconds, status, name, kind):
 
 
 def read(value):
-    return read_telemetry(Path("export.json"), json.dumps(value).encode())
+    return read_telemetry(Path("export.json"), (value if isinstance(value, str) else json.dumps(value)).encode())
 
 
 NS = 1700000000 * 10**9
@@ -88,7 +88,25 @@ WRAPPINGS = {
         }
     },
     "elastic search": {"hits": {"total": {"value": 2}, "hits": [{"_source": TRANSACTION}, {"_source": SPAN}]}},
-    "kibana": {"hits": {"hits": [{"fields": as_kibana_fields(one)} for one in (TRANSACTION, SPAN)]}},
+    "kibana": {"rawResponse": {"hits": {"hits": [{"fields": as_kibana_fields(one)} for one in (TRANSACTION, SPAN)]}}},
+    "kibana csv": (
+        "processor.event,trace.id,parent.id,service.name,timestamp.us,event.outcome,span.type,span.id,span.name,"
+        "span.duration.us,transaction.id,transaction.name,transaction.duration.us\n"
+        'transaction,c1,-,shop,"1,700,000,000,000,000",success,-,-,-,-,a1,GET /,"250,000"\n'
+        'span,c1,a1,shop,"1,700,000,000,100,000",failure,db,b1,DynamoDB,"100,000",a1,-,-\n'
+    ),
+    "kibana console": json.dumps(
+        {"_shards": {}, "hits": {"hits": [{"_source": one | {"note": "?"}} for one in (TRANSACTION, SPAN)]}}, indent=1
+    ).replace('"?"', '"""a "b"\nc"""'),
+    "x-ray daemon": "\n".join(map(json.dumps, [{"format": "json", "version": 1}, NESTED])),
+    "datadog tracer": {
+        "traces": [
+            [
+                WEB | {"trace_id": "7", "span_id": "1", "start": str(NS), "duration": "250000000"},
+                SQL | {"trace_id": "7", "span_id": "2", "parent_id": "1", "start": NS + 10**8, "duration": 10**8},
+            ]
+        ]
+    },
 }
 
 
@@ -144,6 +162,7 @@ def test_real_exports(shared_data, name, counts):
         ({"traceEvents": [{"ph": "X", "ts": 1}]}, "Chrome"),
         ({"log": {"version": "1.2", "entries": [{"time": 1}]}}, "HAR"),
         ({"data": {"trace": {"spans": [{"segmentId": "a", "spanId": 0}]}}}, "SkyWalking"),
+        ({"contexts": {"trace": {}}, "spans": [{"trace_id": "a1", "span_id": "b1"}]}, "Sentry"),
         ({"apples": 3, "pears": []}, "JSON with the keys apples, pears"),
         ([{"spanGuid": "a"}], "another tool's traces"),
     ],

@@ -10,6 +10,7 @@ from . import options
 from .contracts import offering_models
 
 if TYPE_CHECKING:
+    from verify_tui.schema import Span
     from verify_tui.workspace import Run, Workspace
 
 Strings = tuple[str, ...]
@@ -134,7 +135,7 @@ def recurrence(
 @options.windowed
 def search(workspace: "Workspace", selector: str, files: Strings, limit: int, as_json: bool) -> None:
     """List the spans and log lines that match a selector, such as '{ duration > 1s }', or plain words."""
-    from verify_tui.presentation import message_of, span_fields
+    from verify_tui.presentation import span_fields
 
     from .output import table, write, write_json
 
@@ -145,13 +146,18 @@ def search(workspace: "Workspace", selector: str, files: Strings, limit: int, as
     for span in found if as_json else []:
         write_json(span_fields(span))
     if not as_json:
-        rows = [
-            (span.service, message_of(log)[:100], "log", log.level, span.ref)
-            if (log := getattr(span, "record", None))
-            else (span.service, span.name, f"{span.duration_ns / 1e6:,.1f}", span.status, span.ref)
-            for span in found
-        ]
-        table([("service", "name", "ms", "status", "ref"), *rows])
+        table([("start (UTC)", "service", "name", "ms", "status", "ref"), *map(_hit, found)])
+
+
+def _hit(span: "Span") -> Strings:
+    from verify_tui import presentation as say
+    from verify_tui.incidents.wording import instant
+
+    start = say.time_of_day(instant(span.start_ns)) if span.start_ns else say.UNKNOWN
+    if log := getattr(span, "record", None):
+        return start, span.service, say.message_of(log)[:100], "log", log.level, span.ref
+    took = say.UNKNOWN if "duration" in span.unknown else f"{span.duration_ns / 1e6:,.1f}"
+    return start, span.service, span.name, took, span.status, span.ref
 
 
 @click.command()

@@ -106,10 +106,14 @@ def status(message: str = "") -> None:
 
 def table(rows: Sequence[Sequence[str]]) -> None:
     """The first row is the heading."""
+    from rich.cells import cell_len
+
     cells = [[say.one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for number, row in enumerate(cells):
-        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        line = "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
         emit(click.style(line, bold=number == 0))
 
 

@@ -57,7 +57,7 @@ def overview(
 def _show(found: "Overview", diagnosis: "Outcome") -> None:
     from verify_tui import presentation as say
 
-    from .output import emit, summary_line, table, write
+    from .output import emit, table, write
 
     write(say.overview_extent(found), bold=True)
     for line in say.overview_charts(found, getattr(diagnosis, "impact", None), shutil.get_terminal_size().columns):
@@ -79,8 +79,9 @@ def _show(found: "Overview", diagnosis: "Outcome") -> None:
             if rest := len(rows[_ROWS_SHOWN:]):
                 write(f"and {rest:,} more, which --json and --export list", dim=True)
     write()
-    write(summary_line(diagnosis), hang=2, bold=True)
-    for note in (*found.limitations, f"For every step of the diagnosis: verify-tui show {diagnosis.id}"):
+    write(f"Diagnosis: {say.badge(diagnosis)}", bold=True)
+    write(say.conclusion_after_result(diagnosis))
+    for note in (*found.limitations, *[f"For every step: verify-tui show {diagnosis.id}"] * diagnosis.ok):
         write(note, hang=2, dim=True)
 
 

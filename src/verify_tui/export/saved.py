@@ -147,7 +147,7 @@ def _waterfall(workspace: "Workspace", outcome: Outcome, mask: bool) -> tuple[st
         if id(span) in shown
         for name, start in [(f"{span.service} {span.name}"[:160], max(span.start_ns - trace.start_ns, 0))]
     ]
-    return (trace.id, bars) if bars else None
+    return (trace.id, bars) if bars and trace.start_ns else None
 
 
 def _stretches(document: Document, outcome: Outcome) -> list[Stretch]:

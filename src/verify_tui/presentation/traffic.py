@@ -63,9 +63,10 @@ def overview_tables(overview: Overview) -> dict[str, list[Traffic]]:
 
 
 def overview_extent(overview: Overview) -> str:
-    counts = f"{overview.traces:,} traces, {overview.spans:,} spans, {overview.logs:,} logs"
+    held = {"trace": overview.traces, "span": overview.spans, "log": overview.logs}
+    counts = ", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in held.items())
     until = overview.end[11:19] if overview.start[:10] == overview.end[:10] else overview.end[:19].replace("T", " ")
-    return f"{counts}; {overview.start[:19].replace('T', ' ')} to {until} UTC" if overview.spans else counts
+    return f"{counts}; {overview.start[:19].replace('T', ' ')} to {until} UTC" if overview.start else counts
 
 
 def overview_charts(overview: Overview, impact: Impact | None, room: int) -> list[str]:

@@ -21,6 +21,9 @@ MAX_BYTES = 2 * 1024**3
 _CHUNK = 1024**2
 # Colour codes, and the hole that rotating a log in place leaves. Either makes a text look like binary data.
 _NOISE = re.compile(rb"\x1b\[[0-9;?]{0,20}[A-Za-z]|\x00{16,}")
+_OF_A_KNOWN_DOCUMENT = re.compile(
+    rb'(?i)"(?:operation_?name|resource_?(?:spans|logs|metrics)|batches|processes|data|PARTIAL)"'
+)
 
 
 def read_telemetry(path: Path, data: bytes | None = None) -> Telemetry:
@@ -48,7 +51,7 @@ def read_telemetry(path: Path, data: bytes | None = None) -> Telemetry:
         if is_foreign and unpacked[:64].strip(b"[]{} \r\n\t"):
             raise InputError(f"{not_recognised(path.name, unpacked)} {lost}".strip())
         if lost:
-            raise InputError(f"{path.name} has no span or log that could be read. {lost}")
+            raise InputError(f"{path.name} could not be read. {lost}")
         raise NoRecords(f"{path.name} holds no spans or logs. Supply an export with at least one.")
     telemetry.path, telemetry.sha256 = str(path), digest.hexdigest()
     return telemetry
@@ -82,6 +85,8 @@ def _read(path: Path, data: Bytes, omissions: Omissions) -> Telemetry:
             from .formats.text_log import read_text_log
 
             return read_text_log(_text(data, name), omissions)
+        case "documents" if not _OF_A_KNOWN_DOCUMENT.search(data, 0, HEAD) and _is_utf8(data):
+            raise InputError(not_recognised(name, data))  # many tools have a list of "spans"
         case None if not data[:HEAD].lstrip().startswith((b"{", b"[")):
             raise InputError(not_recognised(name, data))
     try:

@@ -37,7 +37,8 @@ _DOCUMENT_KEYS = re.compile(
 )
 _VENDOR_KEYS = re.compile(
     r'"Document"\s*:\s*"?\{|"trace_id"\s*:\s*"1-[0-9a-f]{8}-'  # X-Ray
-    r'|"type"\s*:\s*"spans"|"(?:root_id|traceIDFull|resource_hash|children_ids|parentID)"\s*:'  # Datadog
+    r'|"type"\s*:\s*"spans"|"(?:root_id|traceIDFull|resource_hash|children_ids|parentID|tracerPayloads|_sampling_priority_v1)"\s*:'
+    r'|"traces"\s*:\s*\[\s*\['  # Datadog
     r'|"processor"\s*:\s*\{[^{}]*"event"|"processor\.event"\s*:'  # Elastic
 )
 _FRAME_KEYS = re.compile(r'"fields"\s*:\s*\[\s*\{\s*"(?:name|type|typeInfo|config|values)"')

@@ -232,7 +232,7 @@ class MainScreen(Screen[None]):
     @on(OverviewPane.Opened)
     def _open_traces(self, message: OverviewPane.Opened) -> None:
         if book := self.run_view.evidence.traces:
-            self.app.push_screen(TracesScreen(book, message.selector))
+            self.app.push_screen(TracesScreen(book, message.selector, asks=not message.selector))
 
     @on(OverviewPane.Claimed)
     def _verify_figure(self, message: OverviewPane.Claimed) -> None:

@@ -36,6 +36,7 @@ class OverviewPane(Rows):
         Binding("b", "app.baseline", "Baseline"),
         Binding("e", "screen.postmortem", "Postmortem"),
         Binding("E", "screen.export_overview", "Export these tables", show=False),
+        Binding("slash", "all_traces", "Filter the traces", show=False),
         Binding("right", "table(1)", "The next table", show=False),
         Binding("left", "table(-1)", "The table before", show=False),
     ]
@@ -92,6 +93,9 @@ class OverviewPane(Rows):
     def action_open(self) -> None:
         if self.row:
             self.post_message(self.Opened(self.row.selector))
+
+    def action_all_traces(self) -> None:
+        self.post_message(self.Opened(""))
 
     def action_claim(self) -> None:
         def chosen(rule: str | None) -> None:

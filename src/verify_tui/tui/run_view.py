@@ -269,6 +269,8 @@ class RunView(Vertical):
         report = self.outcome if isinstance(self.outcome, Report) else None
         if action in _STATES:
             return bool(report and _STATES[action] in TRANSITIONS[(self.text.part or report).review_state])
+        if action == "search":
+            return self.evidence.display
         if action == "enqueue":
             return bool(report and report.review_state == "pending")
         if action == "mark":

@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.widgets import Footer, Input
 
 from verify_tui import presentation as say
-from verify_tui.telemetry.ids import short_id
+from verify_tui.telemetry.ids import written_id
 
 from .base import app_of
 from .dialogs import Choice
@@ -24,8 +24,9 @@ from .waterfall import Waterfall
 if TYPE_CHECKING:
     from verify_tui.incidents.reviews.layout import TraceBook, TraceLine
 
+_ID = 12  # digits; the first eight of X-Ray's are a time
 ORDERS: dict[str, Callable[["TraceLine"], object]] = {
-    "errors first": lambda line: (not line.errors, -line.length_ns),
+    "errors first": lambda line: (not line.errors, not line.error_logs, -line.length_ns),
     "slowest first": lambda line: -line.length_ns,
     "earliest first": lambda line: line.start_ns,
     "latest first": lambda line: -line.start_ns,
@@ -34,7 +35,7 @@ ORDERS: dict[str, Callable[["TraceLine"], object]] = {
 
 
 class TraceList(Rows):
-    """A trace lasts from its first start to its last end. Its errors are its failed spans and its error logs."""
+    """A trace lasts from its first start to its last end."""
 
     FIXED = 1
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "app.focus_next", "Waterfall")]
@@ -50,26 +51,20 @@ class TraceList(Rows):
         from verify_tui.incidents.wording import instant
 
         if row < 0:
-            cells, look = (
-                ("trace", "start (UTC)", "request", "took", "spans", "errors"),
-                self.look() + self.ink("muted"),
-            )
+            cells = ["trace", "start (UTC)", "request", "took", "spans", "failed", "err logs"]
+            look = self.look() + self.ink("muted")
         else:
             line = self.lines[row]
-            cells = (
-                short_id(line.id),
-                say.time_of_day(instant(line.start_ns)) if line.start_ns else say.UNKNOWN,
-                f"{line.service} {line.operation}",
-                *(say.duration(line.length_ns), f"{line.spans:,}", f"✗ {line.errors:,}" if line.errors else "0"),
-            )
-            look = self.look("cursor" if row == self.cursor else "") + (self.ink("low") if line.errors else None)
-        name = set_cell_size(say.one_line(cells[2]), max(self.width - 48, 0))
+            times = [say.time_of_day(instant(line.start_ns)), say.duration(line.length_ns)]
+            start, took = times if line.start_ns else [say.UNKNOWN] * 2
+            counts = (f"{count:,}" for count in (line.spans, line.errors, line.error_logs))
+            cells = [written_id(line.id)[:_ID], start, f"{line.service} {line.operation}", took, *counts]
+            look = self.look("cursor" if row == self.cursor else "")
+            look += self.ink("low") if line.errors or line.error_logs else None
+        name = set_cell_size(say.one_line(cells[2]), max(self.width - _ID - 46, 0))
+        figures = "".join(cell.rjust(width) for cell, width in zip(cells[3:], (9, 6, 7, 9), strict=True))
         mark = "›" if row == self.cursor else " "
-        return [
-            Segment(
-                f"{mark}{say.one_line(cells[0]):<9}{cells[1]:<13}{name}{cells[3]:>9}{cells[4]:>7}{cells[5]:>8}", look
-            )
-        ]
+        return [Segment(f"{mark}{say.one_line(cells[0]):<{_ID}} {cells[1]:<13}{name}{figures}", look)]
 
 
 class TracesScreen(ClosesOnce[None]):
@@ -82,10 +77,11 @@ class TracesScreen(ClosesOnce[None]):
         Binding("s", "sort", "Sort"),
     ]
 
-    def __init__(self, book: "TraceBook", selector: str = "") -> None:
+    def __init__(self, book: "TraceBook", selector: str = "", asks: bool = False) -> None:
         super().__init__()
         self._book, self._order = book, next(iter(ORDERS))
         self._filter = LineInput(selector, placeholder="Filter: words, or a selector", compact=True)
+        self._asks = asks  # for a filter first
         self._refs: dict[str, str] = {}  # the longest match in each trace
         self.list, self.waterfall = TraceList(classes="pane"), Waterfall(classes="pane")
 
@@ -107,7 +103,8 @@ class TracesScreen(ClosesOnce[None]):
         def show(found: "tuple[list[TraceLine], dict[str, str]]") -> None:
             self.list.lines, self._refs = found
             self._sort(self._order)
-            self.list.focus()
+            (self._filter if self._asks else self.list).focus()
+            self._asks = False
 
         app_of(self).background(find, show)
 

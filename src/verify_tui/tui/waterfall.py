@@ -239,4 +239,4 @@ class Waterfall(Rows):
             time = start + length * (cells * at // ticks) / max(cells, 1)
             axis = axis.ljust(cells * at // ticks, "─") + f"┬{say.duration(time) if time else 0}"
         room = max(cells - len(last), 0)
-        return ((axis if len(axis) <= room else axis[: axis.rindex("┬") + 1]).ljust(room, "─")[:room] + last)[:cells]
+        return ((axis if len(axis) < room else axis[: axis.rindex("┬") + 1]).ljust(room, "─")[:room] + last)[:cells]

@@ -186,7 +186,8 @@ class Export:
         read = []
         if spans := self.index.spans:
             traces = counted(len(self.index.distinct("trace:id")), "trace")
-            read.append(f"{counted(len(spans), 'span')} in {traces} over {duration(self.period[1] - self.period[0])}")
+            extent = f" over {duration(self.period[1] - self.period[0])}" * bool(self.period[0])
+            read.append(f"{counted(len(spans), 'span')} in {traces}{extent}")
         if self.logs or not spans:
             times = [log.time_ns for log in self.logs if log.time_ns]
             extent = f" over {duration(max(times) - min(times))}" if times else ""

@@ -33,7 +33,8 @@ class TraceLine:
     start_ns: int
     length_ns: int
     spans: int
-    errors: int  # failed spans and error logs
+    errors: int  # failed spans
+    error_logs: int
 
 
 def _extent(spans: Sequence[Span]) -> tuple[int, int]:
@@ -72,8 +73,8 @@ class TraceBook:
     def lines(self) -> list[TraceLine]:
         def line(trace: str, spans: list[Span]) -> TraceLine:
             root = min(spans, key=lambda span: (span.parent_id is not None, span.start_ns))
-            errors = sum(map(has_failed, spans)) + sum(log.error for log in self._logs_by_trace.get(trace, ()))
-            return TraceLine(trace, root.service, operation_of(root), *_extent(spans), len(spans), errors)
+            errors = sum(map(has_failed, spans)), sum(log.error for log in self._logs_by_trace.get(trace, ()))
+            return TraceLine(trace, root.service, operation_of(root), *_extent(spans), len(spans), *errors)
 
         return [line(*pair) for pair in self.by_id.items()]
 

@@ -1,5 +1,6 @@
 """Datadog: the results of a span search, and whole traces from the API, the UI or a tracer."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..log_rows import flattened
 from ..outcomes import error_of, settled, status_of
 from ..times import instant_ns
 
+_NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,20})?(?:e-\d\d?)?")
 _KINDS = {"web": "server", "http": "client", "sql": "client", "db": "client", "cache": "client", "redis": "client"}
 
 
@@ -19,7 +21,7 @@ def is_found(record: dict[str, Any]) -> bool:
 
 
 def is_record(record: dict[str, Any]) -> bool:
-    has_ids = {"traceID", "spanID", "startTime"} <= record.keys() or {"trace_id", "span_id", "start"} <= record.keys()
+    has_ids = {"traceID", "spanID"} <= record.keys() or {"trace_id", "span_id", "start"} <= record.keys()
     return is_found(record) or (has_ids and isinstance(record.get("resource"), str))
 
 
@@ -63,6 +65,6 @@ def _times(own: dict[str, Any], exact_ns: object) -> tuple[int, int]:
     start, length = instant_ns(given) or 0, own.get("duration")
     if isinstance(exact_ns, int | float):
         return start, start + int(exact_ns)
-    if isinstance(length, int | float) and isinstance(given, int | float):
-        return start, start + int(Decimal(str(length)) * (10**9 if given < 10**11 else 1))
+    if _NUMBER.fullmatch(str(length)) and _NUMBER.fullmatch(str(given)):
+        return start, start + int(Decimal(str(length)) * (10**9 if Decimal(str(given)) < 10**11 else 1))
     return start, instant_ns(own.get("end_timestamp") or own.get("endTime")) or 0

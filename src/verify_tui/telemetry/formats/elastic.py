@@ -1,5 +1,6 @@
 """Elastic APM documents: transactions and spans, with the errors and logs beside them."""
 
+import re
 from typing import Any
 
 from msgspec import ValidationError
@@ -13,6 +14,8 @@ from ..times import instant_ns
 
 Fields = dict[str, Any]
 _OUTCOMES = {"failure": "error", "success": "ok"}
+_NUMERIC = (".us", ".count", ".dropped", ".status_code")
+_NUMBER = re.compile(r"\d{1,20}(?:[,. ]\d{3}){0,6}")
 _OF_THE_PROCESS = ("service.", "host.", "agent.", "container.", "kubernetes.", "cloud.", "process.")
 _USED = ("@timestamp", "timestamp.", "processor.", "trace.", "parent.", "observer.", "ecs.", "data_stream.", "event.")
 _RENAMED = {
@@ -35,7 +38,25 @@ def fields_of(record: dict[str, Any]) -> Fields | None:
     return fields if isinstance(fields.get("processor.event"), str) else None
 
 
-def span_of(fields: Fields, place: str, omissions: Omissions) -> PlainSpan:
+def fields_in_row(row: dict[str, str]) -> Fields:
+    """Kibana's CSV has a dash for no value, and separates the thousands of a number."""
+    return {
+        name: int(re.sub(r"\D", "", cell)) if name.endswith(_NUMERIC) and _NUMBER.fullmatch(cell) else cell
+        for name, cell in row.items()
+        if cell not in ("", "-")
+    }
+
+
+def read_document(fields: Fields, number: int, omissions: Omissions) -> PlainSpan | LogRecord | None:
+    if fields["processor.event"] in ("span", "transaction"):
+        return _span_of(fields, f"record {number}", omissions)
+    if fields["processor.event"] in ("error", "log"):
+        return _log_of(fields, number)
+    omissions.add("its metrics were not read")
+    return None
+
+
+def _span_of(fields: Fields, place: str, omissions: Omissions) -> PlainSpan:
     event = fields["processor.event"]  # a span also carries its transaction's id
     if not (fields.get("trace.id") and fields.get(f"{event}.id")):
         raise ValidationError(f"it has no trace.id or {event}.id")
@@ -80,7 +101,7 @@ def span_of(fields: Fields, place: str, omissions: Omissions) -> PlainSpan:
     )
 
 
-def log_of(fields: Fields, number: int) -> LogRecord:
+def _log_of(fields: Fields, number: int) -> LogRecord:
     thrown = fields.get("error.exception")
     thrown = thrown[0] if isinstance(thrown, list) and thrown else thrown
     fields = fields | (log_rows.flattened(thrown, "error.exception.") if isinstance(thrown, dict) else {})

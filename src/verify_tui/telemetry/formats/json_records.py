@@ -1,5 +1,6 @@
 """JSON that is a run of records, each a span or a log line, in whatever a search API wraps them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -31,8 +32,10 @@ _WRAPPERS = (
     "entries",
     "items",
     *("Traces", "Segments", "Spans"),  # X-Ray
-    *("attributes", "trace", "orphaned", "spans"),  # Datadog
+    *("attributes", "trace", "traces", "orphaned", "spans", "tracerPayloads", "chunks"),  # Datadog
+    "rawResponse",  # Kibana
 )
+_TRIPLE_QUOTED = re.compile(rb'(?s)(?<=: )"""(.*?)"""(?=,?\r?\n)')
 _MAX_DEPTH = 24
 _table_of = lru_cache(maxsize=256)(SpanTable)
 
@@ -42,26 +45,28 @@ def read_records(utf8: bytes | bytearray, omissions: Omissions) -> Telemetry:
     segments: list[PlainSpan] = []
     logs: list[LogRecord] = []
     statuses: set[bool] = set()  # whether each record of a format that may lack one has a place for a status
+    if b'"_shards"' in utf8[:1000]:  # Kibana's console puts a text of several lines in triple quotes
+        utf8 = _TRIPLE_QUOTED.sub(lambda text: msgspec.json.encode(text[1].decode()), utf8)
     values = [decoder(Any).decode(raw) for raw in values_in(utf8, omissions)]
     for number, record in enumerate(_records(values, omissions), 1):
         place = f"record {number}"
         try:
             if not isinstance(record, dict):
                 omissions.add("what is neither a span nor a log record was not read", RECORDS, place)
+            elif record.keys() == {"format", "version"}:  # what X-Ray's daemon is sent before each segment
+                continue
             elif xray.is_record(record):
                 segments += xray.spans_of(record)
             elif datadog.is_record(record):
                 found["datadog"].append(datadog.span_of(record))
-                statuses.add(datadog.has_status(record))
+                statuses.add(datadog.has_status(record) or found["datadog"][-1].error)
                 if datadog.is_found(record):
                     omissions.add("a search gives only the spans that were retained, so traces are partial", ("spans",))
             elif fields := elastic.fields_of(record):
-                if fields["processor.event"] in ("span", "transaction"):
-                    found["elastic-apm"].append(elastic.span_of(fields, place, omissions))
-                elif fields["processor.event"] in ("error", "log"):
-                    logs.append(elastic.log_of(fields, number))
-                else:
-                    omissions.add("its metrics were not read")
+                if isinstance(read := elastic.read_document(fields, number, omissions), LogRecord):
+                    logs.append(read)
+                elif read:
+                    found["elastic-apm"].append(read)
             elif zipkin.is_record(record):
                 found["zipkin-v2"].append(zipkin.span_of(_as(zipkin.Record, record, omissions)))
             elif console.is_record(record):

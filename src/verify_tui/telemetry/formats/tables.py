@@ -6,16 +6,20 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from verify_tui.schema import RECORDS, Telemetry
+from msgspec import ValidationError
+
+from verify_tui.schema import RECORDS, LogRecord, PlainSpan, Telemetry
 
 from .. import log_rows
 from ..omissions import Omissions
 from ..span_rows import SpanTable
 from ..times import instant_ns
+from . import elastic
 
 MAX_TITLE_ROWS = 10
 MAX_CELL = 16 * 1024**2
 _SEPARATORS = ",;\t|"
+_ELASTIC = "processor.event"
 _HEAD = 64 * 1024
 _INSTANT = re.compile(r"\d:\d\d:\d\d|\b1\d{9}")
 
@@ -28,7 +32,7 @@ def find_header(text: str) -> tuple[int, str] | None:
             continue
         for separator in _SEPARATORS:
             names = tuple(name.strip().strip('"') for name in line.split(separator))
-            if SpanTable(names).holds_spans or (log_rows.is_log(names) and _is_dated(names, text)):
+            if _ELASTIC in names or SpanTable(names).holds_spans or (log_rows.is_log(names) and _is_dated(names, text)):
                 return above, separator
     return None
 
@@ -43,6 +47,8 @@ def read_table(text: str, omissions: Omissions) -> Telemetry:
     above, separator = find_header(text) or (0, ",")
     csv.field_size_limit(MAX_CELL)
     rows = _Rows(list(io.StringIO(text, newline="")), above, separator, omissions)
+    if _ELASTIC in rows.header:
+        return _read_elastic(rows, omissions)
     table = SpanTable(rows.header)
     if table.holds_spans and not {"body", "level"} <= rows.log_fields.keys():
         spans = [span for line, row in rows if (span := table.span(row, f"line {line}", omissions))]
@@ -50,6 +56,20 @@ def read_table(text: str, omissions: Omissions) -> Telemetry:
     rows.free_text = rows.log_fields.get("body")
     logs = [log_rows.log_of(row, number, omissions) for number, (_, row) in enumerate(rows, 1)]
     return Telemetry(omissions.name, "log-csv", [], logs=logs)
+
+
+def _read_elastic(rows: "_Rows", omissions: Omissions) -> Telemetry:
+    found = []
+    for line, row in rows:
+        try:
+            found.append(elastic.read_document({_ELASTIC: "span"} | elastic.fields_in_row(row), line, omissions))
+        except ValidationError as error:
+            omissions.add(f"a span is not valid, since {error}", RECORDS, f"line {line}")
+    spans, logs = (
+        [one for one in found if isinstance(one, PlainSpan)],
+        [one for one in found if isinstance(one, LogRecord)],
+    )
+    return Telemetry(omissions.name, "elastic-apm", spans, logs=logs)
 
 
 class _Rows:

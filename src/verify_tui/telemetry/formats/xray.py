@@ -14,6 +14,8 @@ from ..outcomes import flag_of, settled
 from ..times import instant_ns
 
 _TRACE_ID = re.compile(r"1-[0-9a-fA-F]{8}-[0-9a-fA-F]{24}")
+_PATH = re.compile(r"\w+://[^/?#]*([^?#]*)")
+_ID = re.compile(r"(?<=/)(?:\d+|[0-9a-fA-F-]{16,})(?=/|$)")
 _FLAGS = ("error", "fault", "throttle")
 _RENAMED = {
     "http.request.url": "url.full",
@@ -47,7 +49,7 @@ def spans_of(segment: dict[str, Any]) -> Iterator[PlainSpan]:
             span_id=ids.hex_id(str(own["id"]), ids.SPAN_DIGITS),
             parent_id=parent,
             service=service,
-            name=str(own.get("name") or ""),
+            name=(own is segment and not is_alone and _endpoint(attributes)) or str(own.get("name") or ""),
             kind=_kind(own, own is segment and not is_alone),
             start_ns=instant_ns(own.get("start_time")) or 0,
             end_ns=end,
@@ -73,6 +75,13 @@ def assembled(spans: Sequence[PlainSpan]) -> list[PlainSpan]:
         for one in passed.values():
             one.service, one.resource = above.service, above.resource
     return list(spans)
+
+
+def _endpoint(attributes: dict[str, Any]) -> str:
+    """A segment is named for its service, so its request says more. Ids in the path would make each one unlike."""
+    path = _PATH.match(str(attributes.get("url.full")))
+    method = attributes.get("http.request.method")
+    return f"{method} {_ID.sub('*', path[1] or '/')}" if path and method else ""
 
 
 def _kind(own: dict[str, Any], is_segment: bool) -> str:

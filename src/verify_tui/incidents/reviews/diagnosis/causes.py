@@ -44,7 +44,8 @@ class Examination:
         if before.all:
             leads += [*slowdowns(now, before), *changed_structure(now, before)]
         else:
-            leads += (dated := _since_onset(now))
+            is_explained = any(lead.score >= FAULT for lead in leads)  # by errors, which say more
+            leads += (dated := [] if is_explained else _since_onset(now))
             leads += [lead for lead in long_gaps(now) if _pair(lead) not in set(map(_pair, dated))]
         leads += new_trouble(now, before) if self.baseline.logs else logged_errors(now)
         if before.all and not any(lead.fault and lead.score >= FAULT for lead in leads):

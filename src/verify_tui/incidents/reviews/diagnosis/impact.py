@@ -79,7 +79,7 @@ def hit_by(examination: Examination, leads: Sequence[Lead]) -> Hit | None:
             window = exposed[first].start_ns, exposed[end - 1].start_ns
     figures = _figures(export.spans, requests, signs, through, window)
     hit = Hit(figures=figures, signals=tuple(lead.signal for lead in leads), services=services, window=window)
-    return hit if figures[0] else None
+    return hit if figures[0] and figures[2] else None  # with no times there is no onset
 
 
 def _family(lead: Lead) -> type[Signal]:

@@ -228,7 +228,7 @@ class Slower(Slowdown):
     operation: Operation
 
     def sentence(self) -> str:
-        return f"The time that {named(self.operation)} spends by itself has {self.times()}"
+        return f"The time that {named(self.operation)} spends within its service has {self.times()}"
 
     def recount(self, second: Trees) -> Found:
         second = second.within(self.window)
@@ -295,8 +295,10 @@ class Changed(Signal):
     def sentence(self) -> str:
         odd, calls, odd_before, calls_before = self.figures
         reached = "" if self.after == START else f" that got as far as {_event(self.after)}"
+        does = "lacks" if self.missing else "has"
+        does = "fails" if self.event == ("failure", self.operation[1]) else f"{does} {_event(self.event)}"
         return self.compared(
-            f"{named(self.operation)} {'lacks' if self.missing else 'has'} {_event(self.event)} in {odd:,} of "
+            f"{named(self.operation)} {does} in {odd:,} of "
             f"{counted(calls, 'call')}{reached}, against {odd_before:,} of {calls_before:,}"
         )
 

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from math import inf, log
 from statistics import fmean, median
 
+from verify_tui.schema import Span
+
 from ...data.gaps import is_untimed
 from ...rules.paths import MS, time_on_path, uncovered
+from ...wording import printable
 from .signals import SLOW_NS, Gap, Lead, OwnTime, Slowdown, Slower, slow_limit, spread
 from .visits import Visit, Visits
 
@@ -158,7 +161,18 @@ def slowdowns(now: Visits, baseline: Visits) -> Iterator[Lead]:
             fault = stalled or (score >= FAULT and rise >= _LEAST_RISE_NS)
             lead = _lead(shift.signal, shift.samples, blame.of(shift.signal, shift.effect - drift), score, fault)
             if lead.cited:
+                lead.remark = _inner_span(now, lead.cited[0]) if fault and isinstance(shift.signal, Slower) else ""
                 yield lead
+
+
+def _inner_span(now: Visits, entry: Span) -> str:
+    """A query or other work that is recorded beneath the entry is part of its service's own time."""
+    rows = [now.export.row_at(entry.ref) or 0]
+    for row in rows:
+        rows += [child for child in now.children(row) if now.spans[child].service == entry.service]
+    own, row = max((uncovered(now.spans[row], now.child_spans(row)), row) for row in rows)
+    is_most = row != rows[0] and 2 * own > entry.duration_ns
+    return f"Most of the slowest call went on “{printable(now.spans[row].name)}”." * is_most
 
 
 def long_gaps(now: Visits) -> Iterator[Lead]:
