@@ -5,6 +5,7 @@ import json
 import pytest
 from scripted import AMENDMENT, LEASE, ROOT, SAAS, SUPPLY, ScriptedDrafter, run
 
+from verify_tui.contracts.plans import strange_figures
 from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.documents import document_from_text
 from verify_tui.schema import Draft
@@ -314,3 +315,15 @@ def test_one_part_is_not_given_for_a_total(ws):
     text = "1. Rent. The Tenant shall pay rent of £84,000 in the first year and £140,000 in the second year."
     report = ws.check("What is the total rent for the first two years?", [document_from_text(text, "lease")]).result()
     assert report.verdict == "uncertain" or "224,000" in report.answer
+
+
+def test_a_cap_is_no_minimum(ws):
+    text = "1. Your spending on remodelling during the term will not exceed $100,000.\n\n2. Notices must be in writing."
+    contract = ws.sources.from_text(text, "franchise")
+    report = ws.check("The franchisee must spend at least $100,000 on remodelling.", [contract]).result()
+    assert report.verdict != "pass"
+
+
+def test_the_pronoun_one_is_no_figure():
+    assert strange_figures("You may not compete with that restaurant or any other one in the system.", []) == []
+    assert [one.text for one in strange_figures("You may open one restaurant.", [])] == ["one"]

@@ -28,6 +28,7 @@ _SAYS_SO = 0.5
 _PER = re.compile(
     r"(?i)(?: ?\(\w+\))? (?:per|an?) (pound|kilo\w*|ton\w*|gram|lit[er]+|gallon|hour|day|week|month|quarter|year)"
 )
+_STANDS_FOR_A_NOUN = re.compile(r"(?i)\b(?:any|each|every|no|the|this|that|which|an?other|an?)(?: \w+)? $")
 _SUPPOSES = re.compile(r"(?i)\b(?:if|when|suppose|say|example)\b")
 _GAP = re.compile(r"\.\.\.|…|\[[^\]]*\]")
 _TURNS = re.compile(r"(?i)\b(?:not?|never|neither|nor|unless|except)\b")
@@ -88,6 +89,7 @@ def strange_figures(claim: str, steps: Sequence[Step]) -> list[Quantity]:
         and one.known
         and not equal_in(shown, one)
         and not re.match(r"an? ", one.text)
+        and not (one.text == "one" and _STANDS_FOR_A_NOUN.search(claim, 0, one.start))
         if not any(same(one, other) or _is_rounded(one, other) for other in (*worked, *find_quantities(shown)))
     ]
 

@@ -41,7 +41,9 @@ def names(case: Case, clauses: Iterable[Clause]) -> str:
 
 def called(party: Party) -> str:
     """ "The Supplier", but "Acme"."""
-    is_role = party.labels and party.label.split()[0].lower() not in (*party.name.lower().split(), "we", "you")
+    if party.label.lower() in ("we", "you"):
+        return party.label.lower()
+    is_role = party.labels and party.label.split()[0].lower() not in party.name.lower().split()
     return f"the {party.label}" if (is_role and not party.label.isupper()) or not party.is_named else party.label
 
 

@@ -22,6 +22,7 @@ from .workings import rivals_of
 _EQUATED = 0.5  # how well the claim must fit with the text's figure in place of its own
 _UP_TO = re.compile(r"(?i)\b(?:within(?: the (?:last|first|next))?|up to|for) $")
 _ALLOWED = re.compile(r"(?i)\b(?:may|can|allowed to|entitled to)\b")
+_MUST = re.compile(r"(?i)\b(?:must|shall|ha(?:ve|s) to|required to)\b")
 _IN_ADVANCE = re.compile(r"(?i)[’']? (?:before|ahead|prior|in advance|notice)")
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when|once|unless|whenever|where)\b[^,]*$|\b(?:orders?|anything|amounts?|expenses) $"
@@ -65,6 +66,8 @@ def _judge(models: Models, claim: str, text: str, derivations: Sequence[Derivati
     if margin := _only_a_margin(claim, text):
         gap = f"The text's {margin} is added to another rate, and is not the rate itself."
         return Judgement(Reading(0, 1, 0), gap=gap)
+    if limit := _turned_limit(claim, text):
+        return Judgement(Reading(0, 1, 0), gap=f"The text's limit is {limit}, which is the other way round.")
     cases = [
         str(bound.quantity)
         for bound in find_bounds(claim)
@@ -138,6 +141,17 @@ def _only_a_margin(claim: str, text: str) -> Quantity | None:
         is_whole = bound.operator == "=" and not open_ended(claim, own) and _MEASURES.search(claim[: own.start])
         if equal and is_whole and {open_ended(text, q) for q in find_quantities(text) if same(q, own)} == {"margin"}:
             return equal
+    return None
+
+
+def _turned_limit(claim: str, text: str) -> Bound | None:
+    """The text's cap, if the claim makes a duty of it as a minimum, or the reverse."""
+    for bound in find_bounds(claim) if not _NEGATION.search(claim) else ():
+        stated = [bound_at(text, one) for one in find_quantities(text) if same(one, bound.quantity)]
+        is_a_duty = _MUST.search(claim[: bound.start]) and not _CONDITION.search(claim[: bound.start])
+        is_plain = not any(_CONDITION.search(text[max(one.start - 120, 0) : one.start]) for one in stated)
+        if stated and is_a_duty and is_plain and all({one.operator, bound.operator} == {"<=", ">="} for one in stated):
+            return stated[0]
     return None
 
 

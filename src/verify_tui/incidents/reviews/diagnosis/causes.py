@@ -10,7 +10,7 @@ from ...wording import printable
 from .changes import changed_structure, logged_errors, new_trouble
 from .failures import Failures
 from .messages import Messages
-from .onset import suspect_window
+from .onset import suspect_windows
 from .signals import Changed, Gap, Lead, Logged, Slowdown
 from .timing import FAULT, NOTABLE, hotspot, long_gaps, slowdowns
 from .trees import Tree, Trees
@@ -64,13 +64,12 @@ def _pair(lead: Lead) -> tuple[str, str] | None:
 
 def _since_onset(visits: Visits) -> list[Lead]:
     """The faults of the worst stretch. It was chosen for looking bad, so it takes more to make one."""
-    if not (window := suspect_window(visits)):
-        return []
-    now, before = map(visits.part, visits.export.split(*window))
-    leads = [*slowdowns(now, before), *changed_structure(now, before), *new_trouble(now, before)]
-    if not any(lead.fault and lead.score >= _CHOSEN * FAULT for lead in leads):
-        return []
-    return [replace(lead, signal=replace(lead.signal, window=window)) for lead in leads if lead.score >= NOTABLE]
+    for window in suspect_windows(visits):
+        now, before = map(visits.part, visits.export.split(*window))
+        leads = [*slowdowns(now, before), *changed_structure(now, before), *new_trouble(now, before)]
+        if any(lead.fault and lead.score >= _CHOSEN * FAULT for lead in leads):
+            return [replace(one, signal=replace(one.signal, window=window)) for one in leads if one.score >= NOTABLE]
+    return []
 
 
 def is_suspect(lead: Lead) -> bool:

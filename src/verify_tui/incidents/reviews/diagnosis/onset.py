@@ -8,10 +8,10 @@ from statistics import fmean
 from ...data.gaps import is_untimed
 from ...rules.paths import MS
 from .changes import surprise
-from .timing import FAULT, LEAST_VARIANCE, variance
+from .timing import DAILY_VARIANCE, FAULT, LEAST_VARIANCE, variance
 from .visits import TROUBLE, Visit, Visits, Window
 
-_LEAST_TRACES = 20
+_LEAST_TRACES, _TRIED = 20, 3
 _MOST_TRACES = 2_000  # of more, an even sample is searched
 _LEAST_INSIDE, _LEAST_OUTSIDE = 3, 5
 Series = dict[int, list[float]]  # by the start of each trace
@@ -27,13 +27,14 @@ def worst_stretch(values: Sequence[float]) -> tuple[int, int]:
     return stretch
 
 
-def suspect_window(visits: Visits) -> Window | None:
+def suspect_windows(visits: Visits) -> list[Window]:
+    """The worst of each of a few services, worst first."""
     starts = visits.export.trace_starts
     if len(starts) < _LEAST_TRACES:
-        return None
+        return []
     sample = set(sorted(starts, key=starts.__getitem__)[:: len(starts) // _MOST_TRACES + 1])
-    best, window = FAULT, None
-    for kind, series in _series([visit for visit in visits.all if visit.entry.trace_id in sample], starts):
+    found: dict[str, tuple[float, Window]] = {}
+    for service, kind, series in _series([visit for visit in visits.all if visit.entry.trace_id in sample], starts):
         times = sorted(series)
         values = [fmean(series[time]) for time in times]
         first, end = worst_stretch(values)
@@ -43,17 +44,19 @@ def suspect_window(visits: Visits) -> Window | None:
             continue
         if kind == "time":
             spread = max(variance(outside), LEAST_VARIANCE) + variance(inside) / 4
-            score = (fmean(inside) - fmean(outside)) ** 2 / (2 * spread * (1 / len(inside) + 1 / len(outside)))
+            doubt = spread * (1 / len(inside) + 1 / len(outside)) + DAILY_VARIANCE
+            score = (fmean(inside) - fmean(outside)) ** 2 / (2 * doubt)
         else:
             score = surprise(sum(inside), len(inside), sum(outside), len(outside))
-        if score > best:
+        # A longer series has more stretches to be unlucky in.
+        if score > max(FAULT, 1.5 * log(len(values)), found.get(service, (0,))[0]):
             since = times[first] if first else min(starts.values())
-            best, window = score, (since, times[end - 1] if end < len(times) else max(starts.values()))
-    return window
+            found[service] = score, (since, times[end - 1] if end < len(times) else max(starts.values()))
+    return list(dict.fromkeys(window for _, window in sorted(found.values(), reverse=True)))[:_TRIED]
 
 
-def _series(visits: list[Visit], starts: dict[str, int]) -> Iterator[tuple[str, Series]]:
-    times: dict[object, Series] = defaultdict(lambda: defaultdict(list))
+def _series(visits: list[Visit], starts: dict[str, int]) -> Iterator[tuple[str, str, Series]]:
+    times: dict[tuple[str, ...], Series] = defaultdict(lambda: defaultdict(list))
     operations = defaultdict(list)
     for visit in visits:
         start = starts[visit.entry.trace_id]
@@ -61,9 +64,9 @@ def _series(visits: list[Visit], starts: dict[str, int]) -> Iterator[tuple[str, 
         if not is_untimed(visit.entry):
             times[visit.operation][start].append(log(visit.own_ns + MS))
         if (gap := visit.gap_ns) is not None:
-            times["gap", visit.call.service, visit.entry.service][start].append(log(gap + MS))
-    yield from (("time", series) for series in times.values())
-    for own in operations.values():
+            times[visit.entry.service, "from", visit.call.service][start].append(log(gap + MS))
+    yield from ((key[0], "time", series) for key, series in times.items())
+    for (service, _), own in operations.items():
         for event, count in Counter(event for _, visit in own for event in visit.events).items():
             kind = "has" if event[0] in TROUBLE else "lacks"
             # Leaving out rare events keeps the work linear.
@@ -71,4 +74,4 @@ def _series(visits: list[Visit], starts: dict[str, int]) -> Iterator[tuple[str, 
                 series: Series = defaultdict(list)
                 for start, visit in own:
                     series[start].append((event in visit.events) == (kind == "has"))
-                yield kind, series
+                yield service, kind, series

@@ -20,7 +20,7 @@ _FLOOR_NS = MS // 2, 3 * MS  # the least and most that is added to every time
 _TOLERATED = log(1.2)  # healthy exports differ by this much from day to day
 LEAST_VARIANCE = 0.08
 _UNSEEN_VARIANCE = 0.2
-_DAILY_VARIANCE = 0.02  # of one operation's mean from day to day, which no number of traces narrows
+DAILY_VARIANCE = 0.02  # of one operation's mean from day to day, which no number of traces narrows
 _STALL = log(8)  # one baseline trace that is so much slower than the next is left out
 _LEAST_RISE_NS = 2 * MS
 _FAINT = 0.5  # several such scores in one service add up
@@ -54,7 +54,7 @@ class _Shift:
         if excess <= 0 or self.signal.objection():
             return 0
         doubt = (self.variance + variance(self.now) / 4) * (1 / len(self.now) + 1 / self.traces_before)
-        surprise = excess**2 / (2 * (doubt + _DAILY_VARIANCE))
+        surprise = excess**2 / (2 * (doubt + DAILY_VARIANCE))
         # Latency has a long tail, so one stall proves little however long it is.
         return min(surprise, sum(max(each - self.usual - drift - _TOLERATED, 0) for each in self.now))
 
