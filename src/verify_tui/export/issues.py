@@ -83,12 +83,10 @@ def _issue(run: SavedRun) -> Issue:
             else "Nothing was found on this.",
         )
     place = next((piece.location for piece in outcome.evidence if piece.type == "doc"), "")
-    # A bare yes or no answers the check's own wording, which the reader does not have.
-    found = (
-        outcome.conclusion
-        if outcome.position is None
-        else outcome.conclusion.removeprefix("Yes. ").removeprefix("No. ")
-    )
+    # A bare yes or no answers the check's own wording, which the reader has only where the title is made of its id.
+    is_of_the_id = position.title.casefold() == (outcome.check or "").replace("-", " ").casefold()
+    is_kept = outcome.position is None or is_of_the_id
+    found = outcome.conclusion if is_kept else outcome.conclusion.removeprefix("Yes. ").removeprefix("No. ")
     return Issue(run, standing, position, say.place_in(place, outcome), found)
 
 
@@ -158,7 +156,7 @@ def _contract(row: SavedRow, review: SavedReview) -> Iterator[Block]:
         yield Heading(3, "Other points")
         yield Table(
             {"Point": 38, "What the contract says": 62},
-            [[_named(one), Cell(say.one_line(one.found, 240))] for one in rest],
+            [[_named(one), Cell(say.one_line(one.found, 240).replace("……", "…"))] for one in rest],
         )
     for label, checks in ((wording.NOT_RUN, _not_run(row, review)), (wording.SKIPPED, sorted(row.skipped))):
         yield from [Paragraph(", ".join(map(review.name_of, checks)), label)] * bool(checks)

@@ -83,11 +83,11 @@ def _page(contract: Json, as_of: date) -> Iterator[Block]:
     if not contract["ok"]:
         return
     key_terms = [row(line["title"], line["value"], line) for line in contract["key_terms"]]
-    yield Table({"Term": 20, "What it says": 54, "Where": 13, "Confidence": 13}, key_terms)
+    yield Table({"Term": 20, "What it says": 50, "Where": 14, "Confidence": 16}, key_terms)
     coming = [line for line in contract["dates"] if (line["date"] or "") >= as_of.isoformat()]
     if coming:
         rows = [row(line["value"], line["title"], line) for line in coming[:_DATES_SHOWN]]
-        yield Table({f"From {as_of}": 20, "What falls then": 54, "Where": 13, "Confidence": 13}, rows)
+        yield Table({f"From {as_of}": 20, "What falls then": 50, "Where": 14, "Confidence": 16}, rows)
     counts = Counter((party, line["kind"]) for line in contract["provisions"] for party in line["parties"])
     by_party = "; ".join(
         f"{party}, "

@@ -42,6 +42,8 @@ _OPENS = re.compile(r"(?i)\b(?:not?|nor) (?:be )?(?P<how>more|earlier|sooner) th
 _IS_DUE = re.compile(
     r"(?i)\b(?:within|(?:no|not|nor) (?:later|less|fewer|more) than|at least|by|due|on or before) (?:\w+ )?$"
 )
+_SALUTATION = re.compile(r"(?i)dear\b|(?:ladies and )?gentlemen|sirs?\b")
+_TITLE_WORDS = 9
 _OF_ANOTHER_TEXT = re.compile(r"(?i)\b(?:(?:dated|made|entered into|signed)(?: as of| on)?|act of|of the \w+ of) $")
 
 
@@ -100,9 +102,10 @@ class Diary:
             own if (own := focus_at(passage.clause, text[quantity.start :])).sentence == passage.sentence else passage
         )
         if quantity.kind == "date":
-            if (day := day_of(quantity)) and not _OF_ANOTHER_TEXT.search(before):
+            if (day := day_of(quantity)) and not _OF_ANOTHER_TEXT.search(before) and title:
                 yield Dated(title, passage, day, quantity.text)
             return
+        title = title or passage.clause.name.capitalize()
         if quantity.kind == "count" and (other := _other_bound(quantity, text)):  # "12 nor less than 6 months"
             quantity = replace(quantity, kind=other.kind, unit=other.unit)
         if quantity.kind != "period" or not quantity.value:
@@ -119,7 +122,8 @@ class Diary:
                 what, passage, day, working, Derivation(what, as_quantity(day), working, sources, tuple(assumed))
             )
         elif (due := _IS_DUE.search(before)) or (relation and "notice" in relation[0]):
-            words = re.split(r"[,;.(](?!\d)", text[quantity.end :])[0].split()[:10]
+            words = re.split(r"[,;.(](?!\d)", text[quantity.end :])[0].split()
+            words[10:] = ["…"] * (len(words) > 10)
             start = due.start() if due else quantity.start
             title = title.replace("'s break", "'s right to terminate").replace("Break", "Termination")  # it has no day
             yield Dated(
@@ -141,7 +145,11 @@ class Diary:
         if kind:
             return f"{holders[0][2].label}'s {kind.lower()}" if holders and not is_mutual else kind
         heading = clause.passage.heading.rpartition(" / ")[2]
-        return (heading.capitalize() if heading.isupper() else heading) or clause.name.capitalize()
+        if (heading and clause.passage.label) or (heading and not _SALUTATION.match(heading) and text[:at].strip()):
+            return "" if "/s/" in text.lower() else heading.capitalize() if heading.isupper() else heading
+        # With no heading, the words before it say what it is for. A date by itself is only that of a letter.
+        words = text[:at].split()
+        return f"“{'… ' * (len(words) > _TITLE_WORDS)}{' '.join(words[-_TITLE_WORDS:])} …”" if words else ""
 
     def _anchor(self, text: str, depth: int = 0) -> _Anchor | None:
         """The day that these words open with."""

@@ -119,6 +119,7 @@ def _parties_of(stated: Provision, known: Sequence[Party]) -> set[Party]:
         to = {party for start, _, party in mentions(stated.scope, main) if _SENT_TO.search(stated.scope[:start])}
         return set(main) - to if len(to) == 1 and stated.kind == "duty" else set()
     words = re.sub(r"(?i)^the ", "", stated.party.text)
+    words = words.capitalize() if words in ("you", "we") else words
     if stated.is_mutual or _WHICHEVER.fullmatch(words):
         return {*main, *(party for party in known if party.labels and not party.is_blank)}
     return stated.parties(known) or ({Party(words, (words,), is_blank=True)} if _ROLE.fullmatch(words) else set())
