@@ -84,6 +84,12 @@ def test_a_cover_page_before_the_standard_terms():
     assert winner(deal(f"{cover}\n\nStandard Terms\n\n1. The Buyer shall pay $800 in 20 days.")) == "the Cover Page"
 
 
+def test_parts_that_are_ranked_by_their_letters():
+    order = "SUPPLY AGREEMENT\n\nPART A: ORDER FORM\n\nPayment is due in 65 days.\n\nPART B: STANDARD TERMS\n\n"
+    rule = "2. Where the parts of this agreement conflict, they rank in this order: first Part A, then Part B."
+    assert winner(deal(f"{order}1. The Buyer shall pay $800 in 20 days.\n\n{rule}")) == "the Order Form"
+
+
 def test_two_rules_that_disagree_settle_nothing_unless_one_gives_way():
     order = f"{ORDER}\n\n2. This Order Form prevails over the Agreement."
     assert winner(deal(f"{SALE}4. This Agreement prevails over any Order.", order)) is None

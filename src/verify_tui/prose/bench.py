@@ -60,7 +60,7 @@ class Bench:
             return ""
         from .levels import has_levels
 
-        return asked * has_levels(self.case)
+        return asked * has_levels(self.case, claim)
 
     def is_a_rule(self, claim: str) -> bool:
         if not self.traces or "{" not in claim:

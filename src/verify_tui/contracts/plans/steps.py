@@ -3,7 +3,7 @@
 import re
 from collections.abc import Generator, Iterator, Sequence
 
-from verify_tui.chain import Plan, Proposal, Revisable
+from verify_tui.chain import BELOW_HIGH, Plan, Proposal, Revisable
 from verify_tui.inference.calibration import log_odds
 from verify_tui.schema import Attempt, Draft, Evidence, Finding, Side, Step
 
@@ -168,8 +168,11 @@ def against(case: Case, evidence: Sequence[Evidence], proposed_by: str) -> Draft
     source = wording.names(case, case.cited(evidence))
     return Draft(
         type="observation",
-        claim=sentence(f"{source} points the other way, and nothing settles which prevails: “{evidence[0].deciding}”"),
-        evidence=list(evidence),
+        claim=sentence(
+            f"{source} may point the other way, and nothing settles which prevails: “{evidence[0].deciding}”"
+        ),
+        # A text search tests that the words are there, and not that they are an exception.
+        evidence=[piece.but(credibility=min(piece.credibility, BELOW_HIGH)) for piece in evidence],
         proposed_by=proposed_by,
         assertion=Quotes((evidence[0].deciding,)),
     )

@@ -37,6 +37,7 @@ _KINDS = [
     r"annex(?:ure)?(?:e?s)?",
     r"appendi(?:x|ces)",
 ]
+_PART_HEADING = re.compile(r"(?m)^(?:PART|Part) (\w{1,4})(?: ?[-–—:.] .{0,60})?$")
 _ATTACHMENTS = r"attachments?"
 _WITHIN = re.compile(r"(?i)(?: \([^()]*\))? (?:(?:set out |contained |attached )?(?:of|to|in|under)) | ?\(")
 _BESIDE = re.compile(r"(?i) (?:and|or|and/or) ")
@@ -74,11 +75,18 @@ class PartNames:
             for part in contract.parts
         }
         titles = sorted({title for title in self._titles.values() if " " in title}, key=len, reverse=True)
+        self._headed = {  # "PART A: ORDER FORM" is also called Part A
+            found[1].lower(): part
+            for part in self._titles
+            for clause in part.clauses
+            for found in _PART_HEADING.finditer(clause.quote)
+        }
         self._pattern = re.compile(
             r"(?i)\b(?:(?P<article>this|these|the|an?|any|each|all|its|that|such) )?"
             r"(?:(?:applicable|relevant|attached) )?"
             rf"(?:(?P<label>(?:{ATTACHMENT_KINDS}) (?-i:{ATTACHMENT_ID}))"
             rf"|(?P<name>{'|'.join([*map(re.escape, titles), _BODY, *_KINDS, _ATTACHMENTS, _AGREEMENT])})\b)"
+            r"|\bpart (?P<lettered>(?-i:[A-Z]|[IVX]{2,4}|\d\d?))\b(?! of (?:the )?(?:schedule|exhibit|annex))"
             r"|\b(?P<here>herein|(?<=terms )hereof)\b"
         )
 
@@ -104,6 +112,8 @@ class PartNames:
         is_own = (match["article"] or "").lower() in ("this", "these")
         if match["label"]:
             return {part: _BY_NAME for part in self._titles if part.label.lower() == match["label"].lower()}
+        if letter := match["lettered"]:
+            return {self._headed[letter.lower()]: _BY_NAME} if letter.lower() in self._headed else {}
         if match["here"]:
             return {own: _WHOLE}
         titled = [part for part, title in self._titles.items() if title.lower() == name.lower()]

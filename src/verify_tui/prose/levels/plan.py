@@ -25,7 +25,7 @@ from verify_tui.schema import Draft, Evidence, Side, Step
 from ..sorting import ABOUT_MEETING
 from .asked import Sum, agreed, answered, is_of_another_kind
 from .checks import Adds, Falls, LevelGrounds, Reads, Settles, value_of
-from .commitments import NOT_TRAFFIC, RELIABILITY, SPEED, Commitment, commitments_in, unplaced
+from .commitments import CREDIT, NOT_TRAFFIC, RELIABILITY, SPEED, Commitment, commitments_in, unplaced
 from .credits import OF_LEVELS, Credits, Tier, credits_in, marks_in, named_in
 from .reckoning import Earned, applies, earned_by, reckoned, the_fee
 from .traffic import Traffic, of_the_customer, rivals_of, rule_for, traffic_for
@@ -37,13 +37,16 @@ _CITED = 2
 _SAME_SUBJECT = 3  # words in common
 _SERVER_ERRORS = re.compile(r"(?i)\b[45]xx\b|server(?:-side)? (?:error|fault)|\bHTTP 5\d\d")
 _NO_NAME = re.compile(r"\b(?:requests|calls|all|other than|GET|POST|PUT|PATCH|DELETE)\b")
+_OF_A_DEBT = re.compile(r"(?i)\b(?:ow(?:e[sd]?|ing)|back|KPIs?|undertaking)\b")
 _OF_MONEY = re.compile(r"(?i)dollars?|euros?|pounds?|money|amount|[$€£]")
 _EXCLUDES = re.compile(r"(?i)\bexclu(?:de|sion)\w*|\b(?:not|no)\b[^.]{0,30}\b(?:count|appl)\w+|maintenance|disregard")
 _EXCUSES = re.compile(r"(?i)maintenance|caused by|force majeure|attributable|result(?:s|ing)? from|outside")
 
 
-def has_levels(case: Case) -> bool:
-    return bool(commitments_in(lines_of(case)))
+def has_levels(case: Case, claim: str) -> bool:
+    """Whether the contract has service levels, and the claim has a word for one or for what is owed."""
+    is_worded_so = any(words.search(claim) for words in (SPEED, RELIABILITY, CREDIT, OF_LEVELS, _OF_A_DEBT))
+    return is_worded_so and bool(commitments_in(lines_of(case)))
 
 
 def check_level(claim: str, asks: str, case: Case, traces: TraceGrounds | None) -> Job:
