@@ -86,5 +86,5 @@ def measure():
         audit, asked = {"text": SUMMARY, "files": str(CONTRACT)}, {"query": QUESTION, "files": str(EXPORT)}
         yield "All of it, MCP", asyncio.run(over_mcp(folder, "verify_audit", audit)), WHOLE, "s"
         yield "A question on traces, Python", timed(asked_in_python())[0], ASKED, "s"
-        yield "The same, app", in_the_app(folder, EXPORT, QUESTION, "\r", "confidence")[0], ASKED, "s"
+        yield "The same, app", in_the_app(folder, EXPORT, QUESTION, "\r", "→ [^●]*●")[0], ASKED, "s"
         yield "The same, MCP", asyncio.run(over_mcp(folder, "verify_run", asked)), ASKED, "s"

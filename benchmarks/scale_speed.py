@@ -9,10 +9,10 @@ from statistics import median
 import pypdf
 from common import ROOT, SAMPLES, run_command, scratch_workspace
 
+from verify_tui.incidents.reviews.layout import TraceBook
 from verify_tui.schema import PlainSpan
 from verify_tui.tui import VerifyApp
 from verify_tui.tui.review_screen import ReviewScreen
-from verify_tui.tui.waterfall import Traces
 from verify_tui.workspace.review import Row
 
 
@@ -60,7 +60,7 @@ async def on_screen(workspace):
             )
             for n in range(100_000)
         ]
-        pane.load([], Traces("large", spans, []))
+        pane.load([], TraceBook("large", spans, []))
         await app.idle()
         await pilot.pause()
         pane.waterfall.focus()

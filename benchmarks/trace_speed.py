@@ -1,4 +1,4 @@
-"""`verify-tui assert` and a question as whole commands, beside json.load and DuckDB. It takes an optional scale."""
+"""`assert`, `diagnose`, `overview` and a question as whole commands, beside json.load and DuckDB. It takes a scale."""
 
 import json
 import random
@@ -103,6 +103,9 @@ def measure(scale: float = 1.0) -> list[tuple[str, float, float, str]]:
         what = f"assert on {spans:,} spans"
         rows = [(f"{what}, against json.load", seconds, loading, "s"), (f"{what}, memory", memory, held, "MB")]
         rows.append((f"a question on {spans:,} spans, against json.load", _run(*asking, large)[0], loading, "s"))
+        for name in ("diagnose", "overview"):
+            taken, _ = _run(program, name, large, "--json", "--db", database, exits=(0, 1, 3))
+            rows.append((f"{name} on {spans:,} spans, against json.load", taken, loading, "s"))
         if find_spec("duckdb"):
             rows.append((f"{what}, against DuckDB", seconds, _run(sys.executable, "-c", DUCKDB, large)[0], "s"))
     rows.append(("a question on 50 spans, against the target", question, QUESTION_TARGET, "s"))

@@ -16,7 +16,8 @@ from verify_tui.telemetry.storage import as_plain
 
 from ..rules import SpanIndex
 from ..rules.log_entries import LogEntry, as_entry
-from ..rules.tree import mentions_logs
+from ..rules.meanings import has_failed
+from ..rules.tree import Spanset, mentions_logs
 from ..wording import counted, describe, describe_log, duration, listed, printable
 from .context import related_logs, surroundings
 from .gaps import Gaps, is_untimed
@@ -84,6 +85,16 @@ class Export:
             return min(map(attrgetter("start_ns"), timed)), max(map(attrgetter("end_ns"), timed))
         times = [log.time_ns for log in self.logs if log.time_ns and not self.spans]
         return min(times, default=0), max(times, default=0)
+
+    @cached_property
+    def failed(self) -> list[bool]:
+        return list(map(has_failed, self.spans))
+
+    def among_errors(self, spans: Spanset) -> list[int]:
+        """The rows of a set that needs a failed span in the trace, so that all other traces can be left out."""
+        broken = {span.trace_id for span in compress(self.spans, self.failed)}
+        rows = [row for row, span in enumerate(self.spans) if span.trace_id in broken]
+        return [rows[at] for at in SpanIndex([self.spans[row] for row in rows]).select(spans)]
 
     @cached_property
     def trace_starts(self) -> dict[str, int]:

@@ -83,11 +83,12 @@ def _of(service: str) -> t.Selector:
 class _Tables:
     def __init__(self, export: Export) -> None:
         self._export, self._index, self._spans = export, export.index, export.spans
+        self._failed = {one.word: set(export.among_errors(one)) for one in (FAILED, FAILED_REQUESTS)}
         self._incoming = self._index.select(INCOMING)
 
     def traffic(self, rows: Sequence[int], spans: t.Spanset, failed: t.Named = FAILED, **about: Any) -> Traffic:
         selector, own = show(spans), [self._spans[row] for row in rows]
-        errors: int | None = len(self._index.marked(failed).intersection(rows))
+        errors: int | None = len(self._failed[failed.word].intersection(rows))
         if not errors and (self._export.gaps.no_status or any("status" in span.unknown for span in own)):
             errors = None
         times = sorted(span.duration_ns for span in own if not is_untimed(span))

@@ -10,7 +10,7 @@ from verify_tui.schema import Check, LogRecord, Span
 
 from ...data.gaps import is_untimed
 from ...data.releases import Release
-from ...rules.meanings import FAILED_REQUESTS, REQUESTS
+from ...rules.meanings import FAILED_REQUESTS
 from ...verify.facts import Fact, Found, Inference
 from ...verify.marking import Marking
 from ...wording import clock, counted, duration, listed, printable
@@ -52,8 +52,9 @@ class Requests(Fact[Trees]):
 
     def recount(self, second: Trees) -> Found:
         tree = second.now
-        with_errors = {span.trace_id for span in tree.spans if tree.failed(span)}
-        requests, failed = map(Marking(tree.export.spans).matching, (REQUESTS, FAILED_REQUESTS))
+        with_errors = {span.trace_id for span in tree.export.spans if tree.failed(span)}
+        requests = tree.requests
+        failed = Marking([span for span in tree.export.spans if span.trace_id in with_errors]).matching(FAILED_REQUESTS)
         others = tree.origins.keys() - {span.trace_id for span in failed}
         figures = len(requests), len(failed), len(others), len(with_errors - tree.origins.keys())
         return Found(figures, [root for root in tree.children(None) if root.trace_id not in tree.origins])

@@ -8,7 +8,6 @@ from verify_tui.schema import Endpoint, Impact, Span
 
 from ...rules.meanings import REQUESTS, operation_of
 from ...verify.facts import Fact, Found
-from ...verify.marking import Marking
 from ...wording import clock, counted, instant, printable
 from .causes import Examination
 from .changes import surprise
@@ -55,8 +54,7 @@ class Hit(Fact[Trees]):
     def recount(self, second: Trees) -> Found:
         signs = {one.trace_id for signal in self.signals for one in signal.recount(second).witnesses}
         through = {span.trace_id for span in second.now.spans if span.service in self.services}
-        requests = Marking(second.now.export.spans).matching(REQUESTS)
-        return Found(_figures(second.now.spans, requests, signs, through, self.window))
+        return Found(_figures(second.now.spans, second.now.requests, signs, through, self.window))
 
 
 def hit_by(examination: Examination, leads: Sequence[Lead]) -> Hit | None:

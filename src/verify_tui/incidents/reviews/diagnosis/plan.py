@@ -81,7 +81,7 @@ def extent_of(export: Export, subject: str = "The export") -> Extent:
 
 def requests_of(examination: Examination) -> Requests:
     failures, index = examination.failures, examination.export.index
-    requests, failed = index.select(REQUESTS), index.select(FAILED_REQUESTS)
+    requests, failed = index.select(REQUESTS), examination.export.among_errors(FAILED_REQUESTS)
     others = failures.origins.keys() - {index.spans[row].trace_id for row in failed}
     figures = len(requests), len(failed), len(others), len(failures.recovered)
     return Requests(figures=figures, has_status=not examination.export.gaps.no_status)

@@ -9,8 +9,9 @@ from verify_tui.schema import LogRecord, Span
 
 from ...data import Export
 from ...data.gaps import is_untimed
-from ...rules.meanings import absorbs, follows, has_failed, http_status, is_call, is_edge, target, timed_out
+from ...rules.meanings import REQUESTS, absorbs, follows, has_failed, http_status, is_call, is_edge, target, timed_out
 from ...rules.paths import placed
+from ...verify.marking import Marking
 from .messages import Messages
 from .visits import START, Event, Operation, Window, call_event
 
@@ -42,6 +43,10 @@ class Tree:
     @cached_property
     def spans(self) -> list[Span]:
         return list(self.beneath(self.children(None)))
+
+    @cached_property
+    def requests(self) -> list[Span]:
+        return list(Marking(self.export.spans).matching(REQUESTS))
 
     def span(self, ref: str) -> Span | None:
         item = self.export.at(ref)

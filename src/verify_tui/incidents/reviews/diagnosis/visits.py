@@ -10,7 +10,7 @@ from verify_tui.schema import LogRecord, Span
 
 from ...data import Export
 from ...data.gaps import is_untimed
-from ...rules.meanings import has_failed, is_call
+from ...rules.meanings import is_call
 from ...rules.paths import uncovered
 from .messages import Messages
 
@@ -59,7 +59,7 @@ class Visits:
     def __init__(self, export: Export, messages: Messages) -> None:
         self.export, self.messages = export, messages
         self.spans, self.parents, self._children = export.spans, export.index.parents, export.index.children
-        self.failed = [has_failed(span) for span in self.spans]
+        self.failed = export.failed
         self.order = list(self._children.get(None, ()))  # parents first; spans whose parents form a loop are left out
         for row in self.order:
             self.order += self._children.get(row, ())
