@@ -5,7 +5,7 @@ import json
 import pytest
 from scripted import AMENDMENT, LEASE, ROOT, SAAS, SUPPLY, ScriptedDrafter, run
 
-from verify_tui.contracts.plans import strange_figures
+from verify_tui.contracts.plans.cited import strange_figures
 from verify_tui.contracts.verify import ContractGrounds
 from verify_tui.documents import document_from_text
 from verify_tui.schema import Draft

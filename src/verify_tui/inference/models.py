@@ -15,6 +15,7 @@ from .prompts import HEADS, WORD
 from .spelling import spelt_out
 
 _CACHED_RESULTS = 50_000
+_STOP_AFTER_A_FIGURE = re.compile(r"(?<=\d)\.$")
 _LETTER = re.compile(r"[^\W\d_]")
 _LATIN = re.compile(r"[A-Za-zÀ-ɏ]")
 
@@ -55,6 +56,11 @@ class Tagged(NamedTuple):
 def readable(text: str) -> bool:
     """Whether the starter models have tokens for this text. They would answer about Chinese too, blindly."""
     return text.isascii() or len(_LATIN.findall(text)) >= 0.9 * len(_LETTER.findall(text))
+
+
+def _as_shown(pair: tuple[str, ...]) -> tuple[str, ...]:
+    """A full stop joins the last digits of a claim in one token, and they then look unlike the text's."""
+    return spelt_out(pair[0]), _STOP_AFTER_A_FIGURE.sub("", spelt_out(pair[1]))
 
 
 class Models:
@@ -127,7 +133,7 @@ class Models:
             self._results.clear()
         new = [p for p in dict.fromkeys(pairs) if (role, method, *p) not in self._results and all(map(readable, p))]
         if new:
-            shown = [tuple(map(spelt_out, pair)) for pair in new] if role in ("checker", SECOND_READER) else new
+            shown = list(map(_as_shown, new)) if role in ("checker", SECOND_READER) else new
             results = self._call(role, self.library.require(role), method, pairs=shown)
             self._results.update({(role, method, *pair): result for pair, result in zip(new, results, strict=True)})
         return [self._results.get((role, method, *pair)) for pair in pairs]

@@ -10,9 +10,10 @@ from ..case import Case
 from ..playbooks import PlaybookCheck
 from ..playbooks.precedents import builtin_model
 from ..source.names import speaks_of_us
+from ..text.words import keywords
 from ..values.comparison import parse_limit
 from ..values.law_claims import LawClaim
-from ..witnesses.requests import Request, read_request
+from ..witnesses.requests import Request, denied_thing, read_request
 from . import accepted, balance, law, lists, risk, term, value
 from .parts import split_claim
 from .reasoner import ReasonerDrafter
@@ -73,6 +74,9 @@ def _choose(case: Case, claim: str, check: PlaybookCheck) -> Plan:
         return value.plan(case, claim, limit=limit, by_code=by_code)
     is_ruled = len(case.groups) == 1 and case.precedents.on(case.key_of(claim))
     request = Request("claim") if is_built_in or check.clause else read_request(case.models, claim)
+    thing = denied_thing(claim) if request.intent == "claim" and not check.id else ""
+    if thing and all(keywords(thing).isdisjoint(clause.words) for clause in case.clauses):
+        request = Request("absent", thing)  # no passage could say that there is none, so it is about the silence
     if not is_built_in and (check.value or limit or check.accept or request.intent == "value"):
         kind = limit.quantity.kind if limit else check.value or ""
         return value.plan(case, claim, value.kinds_of(kind), limit)

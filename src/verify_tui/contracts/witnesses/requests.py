@@ -33,11 +33,16 @@ def read_request(models: Models, claim: str) -> Request:
         if affirmed.intent in _JUDGEMENTS:
             return replace(affirmed, is_denied=not claim.rstrip().endswith("?"))
     if tagged is None or tagged.certainty < _SURE or (tagged.intent == "claim" and _ONLY_ASKS.match(claim)):
-        if absent := _NO_SUCH.fullmatch(claim):
-            return Request("absent", absent[1])
+        if thing := denied_thing(claim):
+            return Request("absent", thing)
         return Request("value" if _ASKS_FOR_VALUE.search(claim) or _ONLY_ASKS.match(claim) else "claim")
     topics = stretches(claim, tagged.words, lambda word: word.role * (word.role == "topic"))
     return Request(tagged.intent, claim[topics[0].start : topics[-1].end] if topics else "")
+
+
+def denied_thing(claim: str) -> str:
+    """ "Automatic renewal", of "there is no automatic renewal"."""
+    return found[1] if (found := _NO_SUCH.fullmatch(claim)) else ""
 
 
 def is_a_case(models: Models, claim: str, figure: Quantity) -> bool:
