@@ -28,7 +28,6 @@ CLAIMS = {
     "The Supplier must place its source code in escrow": "not_addressed",
     "The Buyer may hire the Supplier's engineers": "not_addressed",
 }
-SEEDS = range(3)
 
 
 class Unverified(ContractGrounds):
@@ -101,10 +100,12 @@ def sure_checks(workspace):
     return [(NDA, ask, one.finding) for ask, one in zip(asks, reports, strict=True) if one.confidence == "high"]
 
 
-@pytest.mark.parametrize(("witness", "cases"), [(random_checker, typed_claims), (random_precedents, sure_checks)])
-def test_nine_in_ten_wrong_conclusions_of_a_random_witness_are_stopped(with_models, witness, cases):
+@pytest.mark.parametrize(
+    ("witness", "cases", "seeds"), [(random_checker, typed_claims, 3), (random_precedents, sure_checks, 9)]
+)
+def test_nine_in_ten_wrong_conclusions_of_a_random_witness_are_stopped(with_models, witness, cases, seeds):
     asked, tested = cases(with_models), []
-    for seed in SEEDS:
+    for seed in range(seeds):
         with pytest.MonkeyPatch.context() as patch:
             witness(with_models.models, patch, seed)
             tested += [

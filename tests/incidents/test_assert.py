@@ -162,10 +162,15 @@ def test_a_question_of_health_is_diagnosed(grounds_for, run, claim, verdict):
 
 @pytest.mark.parametrize(
     ("text", "rows"),
-    [("PAY work", [1]), ("b2b2", [2]), ("", [0, 1]), ("{ status = error }", [2]), ("logs { level = error }", [1])],
+    [("PAY work", [1]), ("b2b2", [2]), ("", [0, 1]), ("{ status = error }", [2]), ("logs { level = error } < {}", [1])],
 )
 def test_search(grounds_for, text, rows):
     assert search(grounds_for().exports[0], text, 2) == [SPANS[row] for row in rows]
+
+
+def test_a_search_of_logs_gives_the_lines(grounds_for):
+    [line] = search(grounds_for().exports[0], "logs { level = error }", 2)
+    assert (line.record.body, line.parent_id) == ("card\x1b declined", SPANS[1].span_id)
 
 
 def test_junit(grounds_for, asserted, run):

@@ -30,7 +30,7 @@ def pull(monkeypatch):
 
     def run(*arguments):
         fetched = []
-        monkeypatch.setattr(Library, "pull", lambda self, name, *rest: fetched.append(name))
+        monkeypatch.setattr(Library, "pull", lambda self, name, *rest, **options: fetched.append(name))
         assert CliRunner().invoke(cli, ["models", "pull", *arguments]).exit_code == 0
         return fetched
 

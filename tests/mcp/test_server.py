@@ -65,10 +65,12 @@ def test_the_tools_and_their_arguments(ask, mode):
     assert {tool.name: set(tool.input_schema["properties"]) for tool in ask(mode=mode)} == {
         "verify_run": {"query", "evidence_context", "files"},
         "verify_audit": {"text", "doc_ref", "files"},
-        "verify_run_session": over_traces | {"expectation", "doc_refs", "code_scope"},
+        "verify_run_session": over_traces | {"expectation", "doc_refs", "code_scope", "baseline"},
         "verify_assert_rules": over_traces | {"rules"},
         "verify_diff_with_docs": over_traces | {"doc_refs", "code_scope"},
         "trace_search": {"query", "limit", "offset", "files"},
+        "trace_overview": {"files", "offset"},
+        "trace_get": {"trace_id", "files", "offset"},
         "crash_recurrence": {"signature", "since", "version", "files"},
         "verify_get_run": {"run_id", "field", "offset"},
         "verify_terms": {"files", "offset"},
@@ -114,6 +116,16 @@ def test_every_trace_tool_answers(ask, root):
     assert [one["verdict"] for one in (expected, both, docs, rules, back)] == ["fail"] * 5
     assert [[one["verdict"] for one in many["reports"]] for many in (both, rules)] == [["pass", "fail"]] * 2
     assert gone["verdict"] != "fail" and claim["verdict"] == "pass"
+
+
+def test_an_agent_goes_from_the_overview_to_a_waterfall(ask):
+    (overview,) = ask(("trace_overview", {}))
+    payment = next(row for row in overview["rows"] if row["table"] == "services" and "payment" in row["selector"])
+    (found,) = ask(("trace_search", {"query": f"{payment['selector']} & {{ status = error }}", "limit": 1}))
+    [failed] = found["spans"]
+    (trace,) = ask(("trace_get", {"trace_id": failed["trace_id"][:10]}))
+    assert failed["service"] == "payment" and trace["spans"][0]["depth"] == 0
+    assert next(row for row in trace["spans"] if row["span_id"] == failed["span_id"])["depth"] > 0
 
 
 def test_secrets_are_masked_and_code_is_cited_within_its_scope(ask, root):

@@ -155,7 +155,7 @@ def test_other_traffic_that_would_settle_it_otherwise_leaves_it_open(with_models
         return with_models.check("Was the latency commitment met?", [contract, export]).result()
 
     assert verdict("of GET /flights/search").verdict == "fail"
-    assert verdict("of flights").verdict == "uncertain"
+    assert verdict("of bookings").verdict == "uncertain"
 
 
 def test_a_wrong_sum_fails_its_step(with_models, monkeypatch):

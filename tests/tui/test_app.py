@@ -1,6 +1,7 @@
 """The app as a user drives it. Snapshots use runs that need no model, so they are the same on every machine."""
 
 import asyncio
+import itertools
 import shutil
 import threading
 from pathlib import Path
@@ -20,7 +21,8 @@ from verify_tui.tui.tour import STOPS, TourApp
 @pytest.fixture
 def steady(monkeypatch):
     """No id, time or duration that differs from run to run."""
-    monkeypatch.setattr("verify_tui.workspace.run.secrets.token_hex", lambda size: "0123456789ab")
+    ids = itertools.count(0x0123456789AB)
+    monkeypatch.setattr("verify_tui.workspace.run.secrets.token_hex", lambda size: f"{next(ids):012x}")
     monkeypatch.setattr("verify_tui.presentation.usage_line", lambda usage: "0.1 s")
     monkeypatch.setattr("textual.widgets.Input.cursor_blink", False)
 
@@ -186,7 +188,7 @@ def test_the_palette_offers_what_can_be_done_and_a_project_can_be_switched(works
         def titles():
             return {command.title for command in pilot.app.get_system_commands(pilot.app.screen)}
 
-        assert "Diagnose" in titles() and "Adopt" not in titles()
+        assert "Diagnose" in titles() and "Edit the rule" not in titles()
         await press(pilot, "=checkout never triggers a refund", "enter")
         assert {"Adopt", "Edit the rule", "Export a memo"} <= titles()
         workspace.history.enqueue(workspace.history.find()[0].id)

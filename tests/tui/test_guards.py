@@ -37,7 +37,7 @@ def test_a_paste_keeps_all_its_lines(workspace):
         await press(pilot, "enter")
 
     drive(VerifyApp(workspace, [CHECKOUT]), scenario)
-    [run] = workspace.history.find()
+    run, _diagnosis = workspace.history.find()
     assert (run.claim, run.verdict) == ("checkout never triggers a refund", "fail")
     assert workspace.history.trail(run.id)[0].reason == "the order was cancelled, 可以退款"
 

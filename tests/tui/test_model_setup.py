@@ -9,7 +9,7 @@ def test_an_upgrade_fetches_only_the_new_starter_and_says_how_to_add_the_second_
     *installed, new = FOR_CONTRACTS
     notices = []
     monkeypatch.setattr(Library, "has", lambda self, name: name in installed)
-    monkeypatch.setattr(Library, "pull", lambda self, name, progress: installed.append(name))
+    monkeypatch.setattr(Library, "pull", lambda self, name, progress, **options: installed.append(name))
     monkeypatch.setattr(VerifyApp, "notify", lambda self, message, **options: notices.append(message))
 
     async def scenario(pilot):

@@ -87,7 +87,7 @@ def test_a_new_check_works_at_once_with_a_limit(with_models, tmp_path):
 
 
 def test_a_check_that_no_ruling_has_taught_is_never_at_high_confidence(with_models, tmp_path):
-    claim = "The Buyer may set off amounts that the Supplier owes"
+    claim = "The Buyer may source similar goods from other vendors"
     (tmp_path / "ours.yaml").write_text(
         f"checks:\n- {{id: said, statement: {claim}}}\n- {{id: there, clause: {claim}}}\n"
     )

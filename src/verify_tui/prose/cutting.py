@@ -12,6 +12,7 @@ from verify_tui.inference import Models
 from verify_tui.paths import shipped
 
 from .prompts import SAME, Masks, cutting_prompt
+from .references import QUOTED
 from .sorting import states_a_fact
 
 Kind = Literal["claim", "opinion", "no_claim", "outside"]  # spans and logs cannot show what is outside
@@ -43,9 +44,9 @@ class Cut:
 def cut(models: Models, sentence: str, heading: str, before: Sequence[str]) -> Cut:
     masks = Masks()
     written, certainty = models.cut(cutting_prompt(sentence, heading, before, masks)) or (SAME, 1.0)
-    asserts = _BLAMES.search(sentence) or (written == "none" and _COUNTS.search(sentence))
+    asserts = _BLAMES.search(sentence) or (written == "none" and (_COUNTS.search(sentence) or QUOTED.search(sentence)))
     if written in _KINDS and asserts and not _ADVISES.search(sentence):
-        return Cut("claim", (sentence,))  # a cause or a count is what must least go unchecked
+        return Cut("claim", (sentence,))  # a cause, a count or a quotation is what must least go unchecked
     factual = states_a_fact(sentence)  # a second witness, since a claim that is dismissed goes unchecked
     if written in ("opinion", "none") and factual > _SURE and len(sentence.split()) > _FEW_WORDS:
         return Cut("claim", (sentence,))

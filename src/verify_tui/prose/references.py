@@ -25,7 +25,7 @@ _AS_ASIDE = (
     rf"|provided) in) {_CITED}{_OF_ANOTHER}{_OF_THIS}(?=[.,;]|$)",
 )
 _AS_SUBJECT = re.compile(rf"(?i)(?:^|(?<=: )|(?<=, )){_CITED}{_OF_ANOTHER}{_OF_THIS}(?= (?:also )?[a-z]+s\b)")
-_QUOTED = re.compile(r"[“\"]([^“”\"]{4,400})[”\"]")
+QUOTED = re.compile(r"[“\"]([^“”\"]{4,400})[”\"]")
 _YOU = re.compile(r"(?i)\b(?:(?P<both>either|neither|both|each) of you|you(?P<rest>rself|rs|r|[’']\w\w)?)\b")
 _CUSTOMERS = re.compile(
     r"(?i)customer|client|tenant|lessee|employee|executive|borrower|licensee|buyer|purchaser|subscriber|user|franchisee"
@@ -59,7 +59,7 @@ def without_citations(sentence: str) -> tuple[str, list[str]]:
 
 def quotations(sentence: str) -> list[str]:
     """One word in quotation marks is a name, or irony."""
-    quotes = (match[1].strip(" .,;") for match in _QUOTED.finditer(sentence))
+    quotes = (match[1].strip(" .,;") for match in QUOTED.finditer(sentence))
     return [quote for quote in quotes if " " in quote]
 
 

@@ -44,6 +44,7 @@ _OF_THE_FEE = re.compile(
     r"|(?:service )?credit|rebate|back\b|off\b)"
 )
 _GIVES = re.compile(rf"{CREDIT.pattern}|\bof (?:\w+ ){{0,3}}(?:fee|charge)|remed")
+_IF = re.compile(r"(?i)\bif\b")
 _SUPPOSES = re.compile(r"(?i)^\W*(?:if|where|should|for example|in any month|example|e\.g)\b|, (?:if|where) ")
 
 
@@ -136,7 +137,9 @@ def _may_promise(line: Line) -> bool:
     said = f"{line.lead_in[-300:]} {line.text}"
     is_other = CREDIT.search(said) or NOT_TRAFFIC.search(said) or _SUPPOSES.search(line.text)
     is_a_tier = "\t" in line.text and gives_something(line)
-    is_promised = _PROMISES.search(said) or (any(one.operator for one in line.figures) and not gives_something(line))
+    # With no word of promise a limit is one, unless it is the condition of something else.
+    is_a_limit = any(one.operator for one in line.figures) and not (gives_something(line) or _IF.search(line.text))
+    is_promised = _PROMISES.search(said) or is_a_limit
     return bool(is_promised and not (is_other or is_a_tier or _DISCLAIMS.search(line.text)))
 
 

@@ -19,7 +19,7 @@ from .visits import Visit, Visits
 _SYMPTOM = 0.15  # of its score, a symptom keeps this much, and hands half to its cause
 _NOTABLY_SLOW = 1.5  # a slowdown's score already allows for drift and stalls
 _CAUSE = 2.0  # the least score that can explain another lead
-_CHOSEN = 1.5
+_CHOSEN_SLOW, _CHOSEN = 1.5, 3.0  # times FAULT. Healthy systems have bursts of one exception, so those need more
 _SEPARATE, _REPEATED = 0.8, 0.4  # the weight of a service's second lead; the third has its square
 
 
@@ -67,9 +67,13 @@ def _since_onset(visits: Visits) -> list[Lead]:
     for window in suspect_windows(visits):
         now, before = map(visits.part, visits.export.split(*window))
         leads = [*slowdowns(now, before), *changed_structure(now, before), *new_trouble(now, before)]
-        if any(lead.fault and lead.score >= _CHOSEN * FAULT for lead in leads):
+        if any(map(_makes_a_fault, leads)):
             return [replace(one, signal=replace(one.signal, window=window)) for one in leads if one.score >= NOTABLE]
     return []
+
+
+def _makes_a_fault(lead: Lead) -> bool:
+    return lead.fault and lead.score >= (_CHOSEN_SLOW if isinstance(lead.signal, Slowdown) else _CHOSEN) * FAULT
 
 
 def is_suspect(lead: Lead) -> bool:

@@ -56,7 +56,8 @@ class Requests(Fact[Trees]):
         requests = tree.requests
         failed = Marking([span for span in tree.export.spans if span.trace_id in with_errors]).matching(FAILED_REQUESTS)
         others = tree.origins.keys() - {span.trace_id for span in failed}
-        figures = len(requests), len(failed), len(others), len(with_errors - tree.origins.keys())
+        recovered = {span.trace_id for span in tree.spans if tree.failed(span)} - tree.origins.keys()
+        figures = len(requests), len(failed), len(others), len(recovered)
         return Found(figures, [root for root in tree.children(None) if root.trace_id not in tree.origins])
 
 
