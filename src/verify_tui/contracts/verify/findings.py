@@ -26,6 +26,8 @@ _REVERSES = 0.6  # where one reader says yes and the other no with less than thi
 _DENIED = 0.15  # a reader who gives a finding less than this denies it
 # Missing a clause costs more than pointing at one in vain: 0.37 counts as even, and a sure absence needs under 0.07.
 _LEAN_TO_PRESENT = 0.7
+_MAY_SOMETIMES = re.compile(r"(?i)\b(?:may|can)\b(?! not).*\b(?:some|certain|limited) (?:circumstance|case|situation)")
+_CARVES_OUT = re.compile(r"(?i)\b(?:except|save|other than)\b(?![^.;]*\b(?:consent|approv|permi[st]|authori[sz]))")
 _ANSWERS = {"supported": "yes", "contradicted": "no", "not_addressed": "not addressed"}
 
 
@@ -163,7 +165,7 @@ def check_finding(case: Case, draft: Draft, said: Holds) -> Check:
     elif reading.finding != said.finding or probability < said.least:
         detail = f"Taken together, the readings say {_ANSWERS[reading.finding]} ({max(reading):.2f})."
         return failed("fact", method, " ".join([detail, *(one.content for one in found)])).but(witness=witness)
-    elif _is_denied(said, heard, views):
+    elif _is_denied(said, heard, views) or _leaves_room(said):
         probability = min(probability, UNSETTLED)
     detail = "The witnesses agree." if all(agreeing) else "The witnesses disagree."
     return passed("fact", method, detail if witness else "No other witness tested it.", probability).but(
@@ -173,6 +175,12 @@ def check_finding(case: Case, draft: Draft, said: Holds) -> Check:
 
 def _rests_on_figures(said: Holds) -> bool:
     return any(said.basis.signals.get("figures", ()))
+
+
+def _leaves_room(said: Holds) -> bool:
+    """A ban with an exception does not rule out that a thing is allowed in some cases."""
+    is_ruled_out = said.finding == "contradicted" and _MAY_SOMETIMES.search(said.claim)
+    return bool(is_ruled_out and _CARVES_OUT.search(said.basis.passages[0].sentence))
 
 
 def _is_denied(said: Holds, heard: Testimony, views: dict[str, Reading]) -> bool:
