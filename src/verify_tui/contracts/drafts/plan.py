@@ -175,7 +175,7 @@ class Comparison:
     @cached_property
     def _is_named_often(self) -> bool:
         """A party that a letter keeps naming is not the one that it calls "you"."""
-        return bool(self.ours) and len(mentions(self.later.document.text[:20_000], [self.ours])) >= _OFTEN
+        return bool(self.ours and len(mentions(self.later.document.text[:20_000], [self.ours])) >= _OFTEN)
 
     def _effects(self, pair: Pair, weighed: Step) -> list[Draft]:
         """The likelier first. There is none where the change touches both sides alike, or nobody can tell."""

@@ -99,13 +99,14 @@ class _Tables:
         claims |= {
             name: f"{name} ({selector}) = {Decimal(ns).scaleb(-6).normalize():f}ms" for name, ns in ranked.items()
         }
+        about |= {f"{name}_ms": ranked[name] / 10**6 if ranked else None for name in PERCENTILES}
         return Traffic(
             selector=selector,
             requests=len(rows),
             errors=errors,
             error_rate=None if errors is None or not rows else round(100 * errors / len(rows), 3),
             claims=claims,
-            **about | {f"{name}_ms": ranked[name] / 10**6 if ranked else None for name in PERCENTILES},
+            **about,
         )
 
     def services(self) -> list[Traffic]:

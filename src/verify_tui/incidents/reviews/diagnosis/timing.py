@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf, log
 from statistics import fmean, median
 
-from verify_tui.schema import Span
+from verify_tui.schema import LogRecord, Span
 
 from ...data.gaps import is_untimed
 from ...rules.paths import MS, time_on_path, uncovered
@@ -161,7 +161,9 @@ def slowdowns(now: Visits, baseline: Visits) -> Iterator[Lead]:
             fault = stalled or (score >= FAULT and rise >= _LEAST_RISE_NS)
             lead = _lead(shift.signal, shift.samples, blame.of(shift.signal, shift.effect - drift), score, fault)
             if lead.cited:
-                lead.remark = _inner_span(now, lead.cited[0]) if fault and isinstance(shift.signal, Slower) else ""
+                is_own_time = fault and isinstance(shift.signal, Slower)
+                slowest = lead.cited[0]
+                lead.remark = _inner_span(now, slowest) if is_own_time and not isinstance(slowest, LogRecord) else ""
                 yield lead
 
 
