@@ -45,8 +45,9 @@ class Examination:
             leads += [*slowdowns(now, before), *changed_structure(now, before)]
         else:
             is_explained = any(lead.score >= FAULT for lead in leads)  # by errors, which say more
-            leads += (dated := [] if is_explained else _since_onset(now))
-            leads += [lead for lead in long_gaps(now) if _pair(lead) not in set(map(_pair, dated))]
+            dated = [] if is_explained else _since_onset(now)
+            pairs = set(map(_pair, dated))
+            leads += [*dated, *(lead for lead in long_gaps(now) if _pair(lead) not in pairs)]
         leads += new_trouble(now, before) if self.baseline.logs else logged_errors(now)
         if before.all and not any(lead.fault and lead.score >= FAULT for lead in leads):
             leads += _since_onset(now)  # a short fault is lost in the figures of the whole export
